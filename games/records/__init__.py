@@ -1,0 +1,1 @@
+"""Game record formats. Pure: nothing here imports Django."""

@@ -1,0 +1,41 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from games.records.notation import (
+    NotationError,
+    format_offsets,
+    format_pos,
+    parse_line,
+)
+
+
+@pytest.mark.parametrize(
+    "text", ["h8j3", "H8 J3", "h8, j3", "1. h8 2. j3", "0,0, 2,-5", "0,0,2,-5", " 0 0; +2 −5\r"]
+)
+def test_every_spelling_names_the_same_cells(text):
+    assert parse_line(text, 15, 15) == [(7, 7), (2, 9)]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("h8p1", "p1 is off the 15x15 board"),
+        ("h0", "h0 is off"),
+        ("h8 hello", "found 'hello'"),
+        ("h123", "found 'h123'"),
+        ("0,0,1", "pairs"),
+        ("8,0", "8,0 is off"),
+        ("0.5,1", "whole number"),
+    ],
+)
+def test_a_bad_line_names_its_cause(text, cause):
+    with pytest.raises(NotationError, match=cause):
+        parse_line(text, 15, 15)
+
+
+@settings(derandomize=True, max_examples=50, deadline=None)
+@given(st.lists(st.tuples(st.integers(0, 19), st.integers(0, 25))))
+def test_both_notations_round_trip(cells):
+    assert parse_line(format_pos(cells), 26, 20) == cells
+    assert parse_line(format_offsets(cells, 26, 20), 26, 20) == cells

@@ -1,0 +1,112 @@
+"""The cells: where a stone may go, and whether it wins there. Knows nothing of turns."""
+
+from games.rules import renju
+from games.rules.grid import EMPTY, grid_of
+from games.rules.lines import win_rule
+from games.rules.notation import cell_name
+from games.rules.values import Cell, IllegalMove
+from games.rules.variant import Variant
+
+_CHARACTERS = b"01234567.\n".ljust(256)
+
+
+class Board:
+    """Read it with `board[row, col]` and `rows()`. Change it only through its `Game`."""
+
+    def __init__(self, variant: Variant) -> None:
+        self.width = variant.width
+        self.height = variant.height
+        self._gravity = variant.gravity
+        self._restricted = renju.BLACK if variant.rule == "renju" else None
+        self._grid = grid = grid_of(variant.width, variant.height)
+        self._origin = grid.origin
+        self._stride = grid.stride
+        self._cells = list(grid.blank)
+        self._rule = win_rule(variant, grid, self._cells)
+        self._landing_rows = [variant.height - 1] * variant.width
+
+    def __getitem__(self, cell: Cell) -> int | None:
+        """The seat whose stone is on (row, col), or None."""
+        row, col = cell
+        if not (0 <= row < self.height and 0 <= col < self.width):
+            raise IndexError(cell)
+        value = self._cells[self._grid.index(row, col)]
+        return None if value == EMPTY else value
+
+    def rows(self) -> list[str]:
+        """The rows from the top, with a seat's digit for a stone and "." for an empty cell."""
+        return bytes(self._cells).translate(_CHARACTERS).decode().split()
+
+    def _place(self, seat: int, row: int, col: int) -> tuple[Cell, ...] | None:
+        """Put a stone down, or raise and change nothing. Returns the line if the stone wins."""
+        cells = self._cells
+        try:
+            if not (0 <= row < self.height and 0 <= col < self.width):
+                raise self._off_board()
+            index = self._origin + row * self._stride + col
+            if cells[index] != EMPTY:
+                raise IllegalMove("cell_taken", f"{cell_name(row, col)} is taken.")
+        except TypeError:
+            raise self._off_board() from None
+        if seat == self._restricted and (shape := self._forbidden_shape(index)):
+            raise IllegalMove(
+                "forbidden_move", f"{cell_name(row, col)} is forbidden: it would make {shape}."
+            )
+        if self._gravity:
+            if row != self._landing_rows[col]:
+                landing = cell_name(self._landing_rows[col], col)
+                raise IllegalMove("forbidden_move", f"A stone in that column falls to {landing}.")
+            self._landing_rows[col] = row - 1
+        cells[index] = seat
+        run = self._rule.placed(index, seat)
+        return None if run is None else tuple(map(self._grid.cell, run))
+
+    def _remove(self, seat: int, row: int, col: int) -> None:
+        index = self._grid.index(row, col)
+        self._cells[index] = EMPTY
+        self._rule.removed(index, seat)
+        self._landing_rows[col] = row
+
+    def _landing_row(self, col: int) -> int:
+        if not self._gravity:
+            raise IllegalMove("out_of_range", "A move needs a row, as this board has no gravity.")
+        if not (isinstance(col, int) and 0 <= col < self.width):
+            raise self._off_board()
+        if self._landing_rows[col] < 0:
+            raise IllegalMove("cell_taken", f"Column {cell_name(0, col)[0]} is full.")
+        return self._landing_rows[col]
+
+    def _open_cells(self, seat: int) -> list[Cell]:
+        if self._gravity:
+            return [(row, col) for col, row in enumerate(self._landing_rows) if row >= 0]
+        cells, grid = self._cells, self._grid
+        empty = [grid.cell(index) for index in grid.indexes if cells[index] == EMPTY]
+        barred = self._forbidden(seat)
+        return [cell for cell in empty if cell not in barred] if barred else empty
+
+    def _forbidden(self, seat: int) -> list[Cell]:
+        if seat != self._restricted:
+            return []
+        suspects = renju.suspects(self._cells, self._grid.steps)
+        return [self._grid.cell(index) for index in suspects if self._forbidden_shape(index)]
+
+    def _is_shut_out(self, seat: int) -> bool:
+        """Whether every empty cell is forbidden. The first one tried nearly always settles it."""
+        if seat != self._restricted:
+            return False
+        for index in self._grid.indexes:
+            if self._cells[index] == EMPTY and not self._forbidden_shape(index):
+                return False
+        return True
+
+    def _forbidden_shape(self, index: int) -> str | None:
+        verdict = renju.verdict(self._cells, self._grid.steps, index)
+        return None if verdict == renju.FIVE else verdict
+
+    def _off_board(self) -> IllegalMove:
+        last = cell_name(self.height - 1, self.width - 1)
+        return IllegalMove(
+            "out_of_range",
+            f"That is off the board, which has rows 0 to {self.height - 1} "
+            f"and columns 0 to {self.width - 1} (a1 to {last}).",
+        )

@@ -1,0 +1,100 @@
+"""Win rules. Each looks only at the lines through the stone just placed."""
+
+from games.rules.grid import EMPTY, Grid
+from games.rules.variant import Variant
+
+
+class Freestyle:
+    """k or more in a row wins."""
+
+    def __init__(self, variant: Variant, grid: Grid, cells: list[int]) -> None:
+        self.k = variant.k
+        self.grid = grid
+        self.steps = grid.steps
+        self.cells = cells
+
+    def placed(self, index: int, seat: int) -> range | None:
+        """The winning line through a new stone, if there is one."""
+        cells = self.cells
+        for step in self.steps:
+            after = index + step
+            while cells[after] == seat:
+                after += step
+            before = index - step
+            while cells[before] == seat:
+                before -= step
+            if after - before > self.k * step:
+                run = range(before + step, after, step)
+                if self.wins(run, seat):
+                    return run
+        return None
+
+    def removed(self, index: int, seat: int) -> None:
+        """Forget a stone. Only a rule that keeps counts has anything to forget."""
+
+    def wins(self, run: range, seat: int) -> bool:
+        """Whether an unbroken run of k or more stones wins."""
+        return True
+
+
+class Exact(Freestyle):
+    """Exactly k wins; a longer run is legal and does not."""
+
+    def wins(self, run: range, seat: int) -> bool:
+        return len(run) == self.k
+
+
+class Renju(Freestyle):
+    """Black needs exactly five; White also wins with more."""
+
+    def wins(self, run: range, seat: int) -> bool:
+        return seat == 1 or len(run) == self.k
+
+
+class Caro(Freestyle):
+    """Exactly k wins unless opposing stones close both ends. The edge closes nothing (Gomocup)."""
+
+    def wins(self, run: range, seat: int) -> bool:
+        closed = self.cells[run.start - run.step] < EMPTY and self.cells[run.stop] < EMPTY
+        return len(run) == self.k and not closed
+
+
+class WholeLine(Freestyle):
+    """Where k = width = height every rule agrees, and a count per line and seat decides."""
+
+    def __init__(self, variant: Variant, grid: Grid, cells: list[int]) -> None:
+        super().__init__(variant, grid, cells)
+        self.counts = [[0] * (2 * self.k + 2) for _ in range(variant.seats)]
+
+    def placed(self, index: int, seat: int) -> range | None:
+        counts = self.counts[seat]
+        won = None
+        for line, first, step in self._lines_through(index):
+            counts[line] += 1
+            if counts[line] == self.k and won is None:
+                won = range(first, first + self.k * step, step)
+        return won
+
+    def removed(self, index: int, seat: int) -> None:
+        for line, _, _ in self._lines_through(index):
+            self.counts[seat][line] -= 1
+
+    def _lines_through(self, index: int) -> list[tuple[int, int, int]]:
+        """Each line's number, first cell and step."""
+        k, origin = self.k, self.grid.origin
+        across, down, falling, rising = self.steps
+        row, col = self.grid.cell(index)
+        lines = [(row, index - col, across), (k + col, origin + col, down)]
+        if row == col:
+            lines.append((2 * k, origin, falling))
+        if row + col == k - 1:
+            lines.append((2 * k + 1, origin + k - 1, rising))
+        return lines
+
+
+_BY_NAME = {"freestyle": Freestyle, "exact": Exact, "renju": Renju, "caro": Caro}
+
+
+def win_rule(variant: Variant, grid: Grid, cells: list[int]) -> Freestyle:
+    whole = variant.k == variant.width == variant.height
+    return (WholeLine if whole else _BY_NAME[variant.rule])(variant, grid, cells)

@@ -1,0 +1,15 @@
+"""Limits on what a request or an account may ask of the site: see docs/limits.md."""
+
+from config.settings import environment as _env
+
+MAX_BODY_BYTES = _env.number("INAROW_MAX_BODY_KB", 2048) * 1024
+MAX_UPLOAD_BYTES = _env.number("INAROW_MAX_UPLOAD_MB", 32) * 1024 * 1024
+DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_BODY_BYTES
+# A result sheet has a field or two for each match of a round.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 25_000
+MAX_JSON_DEPTH = 20
+MAX_OPEN_GAMES = _env.number("INAROW_MAX_OPEN_GAMES", 1000)
+ABANDON_HOURS = _env.number("INAROW_ABANDON_HOURS", 72)
+
+GUARD_MIDDLEWARE: list[str] = []
+API_THROTTLES: list[str] = []

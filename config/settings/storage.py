@@ -1,0 +1,49 @@
+"""Where the site keeps its data and passes its messages."""
+
+from typing import Any
+
+import dj_database_url
+from django.core.exceptions import ImproperlyConfigured
+
+from config.settings import environment as _env
+
+DATA_DIR = _env.data_folder()
+SECRET_KEY = _env.text("INAROW_SECRET_KEY") or _env.secret_key(DATA_DIR)
+REDIS_URL = _env.text("REDIS_URL")
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://")):
+    raise ImproperlyConfigured("REDIS_URL must start with redis:// or rediss://.")
+
+
+def _postgresql(url: str) -> dict[str, Any]:
+    if not url.startswith(("postgres://", "postgresql://")):
+        raise ImproperlyConfigured(
+            "DATABASE_URL must start with postgresql://. Leave it unset to use SQLite."
+        )
+    try:
+        database = dict(dj_database_url.parse(url, conn_health_checks=True))
+    except ValueError as error:
+        raise ImproperlyConfigured(f"DATABASE_URL cannot be read: {error}") from None
+    pool = {"min_size": 1, "max_size": _env.number("INAROW_DB_CONNECTIONS", 16), "timeout": 5}
+    options: Any = database.get("OPTIONS", {})
+    return database | {"OPTIONS": {"pool": pool, "connect_timeout": 5, **options}}
+
+
+def _sqlite() -> dict[str, Any]:
+    return {
+        "ENGINE": "config.db.sqlite",
+        "NAME": str(DATA_DIR / "inarow.sqlite3"),
+        "CONN_MAX_AGE": None,
+        "OPTIONS": {
+            # A deferred BEGIN fails at once with "database is locked" when it meets a writer.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 30,
+            "init_command": "PRAGMA synchronous=FULL; PRAGMA journal_size_limit=67108864",
+        },
+        "TEST": {"NAME": str(DATA_DIR / "test.sqlite3")},
+    }
+
+
+_url = _env.text("DATABASE_URL")
+DATABASES = {"default": _postgresql(_url) if _url else _sqlite()}

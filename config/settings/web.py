@@ -1,0 +1,103 @@
+"""Apps, pages and the address that the site answers on."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from django.core.exceptions import ImproperlyConfigured
+
+from config.settings import accounts as _accounts
+from config.settings import environment as _env
+from config.settings import limits as _limits
+from config.settings.storage import DATA_DIR
+
+DEBUG = False
+ROOT_URLCONF = "config.urls"
+USE_I18N = False
+USE_TZ = True
+TIME_ZONE = "UTC"
+
+INSTALLED_APPS = [
+    "config.apps.SiteConfig",
+    "players",
+    "games",
+    "ratings",
+    "tournaments",
+    "config.apps.OrganiserAdminConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "axes",
+    "django_filters",
+    "django_htmx",
+    "drf_spectacular",
+    "knox",
+    "rest_framework",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "config.middleware.ContentSecurityPolicy",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "config.middleware.RefusalPages",
+    *_limits.GUARD_MIDDLEWARE,
+    *_accounts.ACCOUNT_MIDDLEWARE,
+]
+
+_package = Path(__file__).resolve().parent.parent
+# A wheel carries the templates inside this package; a checkout has them beside it.
+_templates = _package / "templates"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_templates if _templates.is_dir() else _package.parent / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "config.middleware.site_context",
+            ]
+        },
+    }
+]
+
+STATIC_URL = "/static/"
+# Files are served from the installed packages, so there is nothing to collect.
+WHITENOISE_USE_FINDERS = True
+
+SITE_NAME = _env.text("INAROW_SITE_NAME", "inarow")
+PUBLIC_URL = _env.text("INAROW_PUBLIC_URL").rstrip("/")
+# `serve` leaves its address here, so that the links other commands print lead to it.
+ADDRESS_FILE = DATA_DIR / "address"
+SITE_URL = PUBLIC_URL or (ADDRESS_FILE.read_text() if ADDRESS_FILE.exists() else "")
+SITE_URL = SITE_URL or "http://127.0.0.1:8000"
+TRUSTED_PROXIES = _env.text("INAROW_TRUSTED_PROXIES", "127.0.0.1")
+
+# Links that leave the site are built from SITE_URL, never from the Host header. Without a public
+# URL any host is allowed, as a club's laptop is reached by whatever address it has that evening.
+ALLOWED_HOSTS = ["*"]
+if PUBLIC_URL:
+    _public = urlsplit(PUBLIC_URL)
+    if _public.scheme not in {"http", "https"} or not _public.hostname or _public.path:
+        raise ImproperlyConfigured(
+            f"INAROW_PUBLIC_URL must look like https://games.example.org, not {PUBLIC_URL!r}."
+        )
+    ALLOWED_HOSTS = [_public.hostname, "localhost", "127.0.0.1", "[::1]"]
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+
+if PUBLIC_URL.startswith("https://"):
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_REDIRECT_EXEMPT = [r"^(healthz|readyz|metrics)$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True

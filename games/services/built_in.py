@@ -1,0 +1,2 @@
+def create_built_ins() -> None:
+    pass

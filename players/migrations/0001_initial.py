@@ -1,0 +1,67 @@
+import django.db.models.deletion
+import django.db.models.functions.text
+import django.utils.timezone
+from django.conf import settings
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = []
+
+    operations = [
+        migrations.CreateModel(
+            name="Player",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("password", models.CharField(max_length=128, verbose_name="password")),
+                (
+                    "last_login",
+                    models.DateTimeField(blank=True, null=True, verbose_name="last login"),
+                ),
+                ("name", models.CharField(max_length=40, unique=True)),
+                ("display_name", models.CharField(blank=True, max_length=100)),
+                ("email", models.EmailField(blank=True, max_length=254)),
+                ("email_confirmed", models.BooleanField(default=False)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("human", "Human"), ("bot", "Bot"), ("house", "House")],
+                        default="human",
+                        max_length=8,
+                    ),
+                ),
+                ("is_organiser", models.BooleanField(default=False)),
+                ("is_superuser", models.BooleanField(default=False, verbose_name="runs the site")),
+                ("is_active", models.BooleanField(default=True)),
+                ("version", models.CharField(blank=True, max_length=64)),
+                ("max_games", models.PositiveIntegerField(default=1)),
+                ("time_zone", models.CharField(default="UTC", max_length=64)),
+                ("present_until_ms", models.BigIntegerField(default=0)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="bots",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        django.db.models.functions.text.Lower("name"), name="player_name_any_case"
+                    )
+                ],
+            },
+        ),
+    ]

@@ -1,0 +1,3 @@
+from players.models.player import Player
+
+__all__ = ["Player"]

@@ -1,0 +1,76 @@
+from typing import Any, ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.db import models
+from django.db.models.functions import Lower
+from django.utils import timezone
+
+from players.refusals import Refusal
+
+
+class PlayerManager(BaseUserManager["Player"]):
+    def called(self, name: str) -> models.QuerySet["Player"]:
+        """The account of that name, whatever its case, as a queryset."""
+        return self.alias(folded=Lower("name")).filter(folded=name.lower())
+
+    def named(self, name: str) -> "Player":
+        player = self.called(name).filter(is_active=True).first()
+        if player is None:
+            raise Refusal(404, "unknown_player", f"There is no player named {name[:60]!r}.")
+        return player
+
+    def get_by_natural_key(self, username: str | None) -> "Player":
+        return self.called(username or "").get()
+
+
+class Player(AbstractBaseUser):
+    class Kind(models.TextChoices):
+        HUMAN = "human"
+        BOT = "bot"
+        HOUSE = "house"
+
+    name = models.CharField(max_length=40, unique=True)
+    display_name = models.CharField(max_length=100, blank=True)
+    email = models.EmailField(blank=True)
+    email_confirmed = models.BooleanField(default=False)
+    kind = models.CharField(max_length=8, choices=Kind.choices, default=Kind.HUMAN)
+    owner = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="bots")
+    is_organiser = models.BooleanField(default=False)
+    is_superuser = models.BooleanField("runs the site", default=False)
+    is_active = models.BooleanField(default=True)
+    version = models.CharField(max_length=64, blank=True)
+    max_games = models.PositiveIntegerField(default=1)
+    time_zone = models.CharField(max_length=64, default="UTC")
+    present_until_ms = models.BigIntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    objects: ClassVar[PlayerManager] = PlayerManager()
+
+    USERNAME_FIELD = "name"
+    EMAIL_FIELD = "email"
+
+    class Meta:
+        constraints = [models.UniqueConstraint(Lower("name"), name="player_name_any_case")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def label(self) -> str:
+        return self.display_name or self.name
+
+    @property
+    def person_id(self) -> int:
+        """Who stands behind the account: a bot's owner, or else the account itself."""
+        return self.owner_id or self.pk
+
+    @property
+    def is_staff(self) -> bool:
+        return self.is_organiser
+
+    # The admin site asks these; each admin page grants organisers what they need itself.
+    def has_perm(self, perm: str, obj: Any = None) -> bool:
+        return self.is_active and self.is_superuser
+
+    def has_module_perms(self, app_label: str) -> bool:
+        return self.is_active and self.is_organiser

@@ -1,0 +1,32 @@
+from http import HTTPStatus
+from typing import Any
+
+
+class Refusal(Exception):
+    """A request that a service turns down. `code` is stable; `detail` says what to do."""
+
+    def __init__(self, status: int, code: str, detail: str, **extra: Any) -> None:
+        super().__init__(detail)
+        self.status = status
+        self.code = code
+        self.detail = detail
+        self.extra = extra
+
+    def document(self) -> dict[str, Any]:
+        """The RFC 9457 problem document."""
+        return {
+            "type": "about:blank",
+            "title": HTTPStatus(self.status).phrase,
+            "status": self.status,
+            "code": self.code,
+            "detail": self.detail,
+            **self.extra,
+        }
+
+    @property
+    def headers(self) -> dict[str, str]:
+        if self.status == HTTPStatus.UNAUTHORIZED:
+            return {"WWW-Authenticate": "Bearer"}
+        if self.status == HTTPStatus.TOO_MANY_REQUESTS or "retry_after" in self.extra:
+            return {"Retry-After": str(self.extra.get("retry_after", 5))}
+        return {}

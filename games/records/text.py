@@ -1,6 +1,7 @@
 """From the bytes of a file, however it was saved, to text."""
 
 import codecs
+import re
 from contextlib import suppress
 
 from charset_normalizer import from_bytes
@@ -13,7 +14,8 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
-_EAST_ASIAN = ["gb18030", "cp932", "cp949", "big5"]
+_NOT_ASCII = re.compile(rb"[\x80-\xff]+")
+_CYRILLIC_WORD = re.compile(rb"[\xc0-\xdf]?[\xe0-\xff\xb8]*")
 _SAMPLE = 65_536
 
 
@@ -44,9 +46,16 @@ def _decode(data: bytes, declared: str | None) -> str:
 
 
 def _guess(data: bytes) -> str:
-    """Records hold few words, too few for a free guess: accents stand alone, other scripts run."""
-    runs = data.translate(bytes(32 if byte < 128 else 120 for byte in range(256))).split()
+    """Records hold too few words for a free guess, so go by the shape of the names first."""
+    runs = _NOT_ASCII.findall(data)
+    # Accents stand alone; other scripts come in runs.
     if sum(len(run) for run in runs if len(run) > 2) * 2 < sum(map(len, runs)):
         return "cp1252"
-    best = from_bytes(data, cp_isolation=[*_EAST_ASIAN, "cp1251"]).best()
+    if all(_CYRILLIC_WORD.fullmatch(run) for run in runs):
+        return "cp1251"
+    # Chinese collections are by far the most common in a legacy encoding.
+    with suppress(UnicodeError):
+        b" ".join(runs).decode("gb2312")
+        return "gb18030"
+    best = from_bytes(data, cp_isolation=["gb18030", "cp932", "big5", "cp1251"]).best()
     return best.encoding if best else "cp1252"

@@ -1,0 +1,92 @@
+"""JSON lines: one game a line, in the words of the API. The one format that holds any game."""
+
+import json
+from typing import Any
+
+from games.records.record import UNFINISHED, Record, RecordError, Result, stated_reason
+from games.rules import InvalidVariant, Variant
+
+_RULE_FIELDS = {
+    "width": int,
+    "height": int,
+    "k": int,
+    "rule": str,
+    "gravity": bool,
+    "seats": int,
+    "stones_per_turn": int,
+}
+_KINDS = {int: "a whole number", str: "text", bool: "true or false", list: "a list"}
+
+
+def write_jsonl(record: Record, variant: Variant) -> str:
+    result = record.result
+    versions = record.versions or ("",) * len(record.names)
+    game = {
+        "id": record.id,
+        "variant": {field: getattr(variant, field) for field in _RULE_FIELDS},
+        "tournament": record.event or None,
+        "ended_at": record.played_at and record.played_at.isoformat(),
+        "seats": [
+            {"label": name, "version": version}
+            for name, version in zip(record.names, versions, strict=True)
+        ],
+        "moves": record.moves,
+        "opening_length": record.opening_length,
+        "drop_outs": record.drop_outs,
+        "outcome": result and {"winner": result.winner, "reason": result.reason},
+    }
+    return json.dumps(game, separators=(",", ":")) + "\n"
+
+
+def read_jsonl(line: str) -> Record:
+    try:
+        game = json.loads(line)
+    except (ValueError, RecursionError):
+        raise RecordError("not JSON: each game must be one object on one line") from None
+    if not isinstance(game, dict) or "moves" not in game:
+        raise RecordError('expected an object with "moves"')
+    seats = _field(game, "seats", list, [])
+    return Record(
+        moves=_rows(game, "moves", (int, int), "[row, col]"),
+        drop_outs=_rows(game, "drop_outs", (int, int, str), "[stones, seat, reason]"),
+        names=tuple(_field(seat, "label", str, "") for seat in seats),
+        versions=tuple(_field(seat, "version", str, "") for seat in seats),
+        opening_length=_field(game, "opening_length", int, 0),
+        id=_field(game, "id", str, ""),
+        variant=_variant(_field(game, "variant", dict, None)),
+        result=_result(_field(game, "outcome", dict, None)),
+    )
+
+
+def _field(holder: object, key: str, kind: type, default: Any) -> Any:
+    if not isinstance(holder, dict):
+        raise RecordError(f'expected an object with "{key}"')
+    value = holder.get(key)
+    if value is not None and type(value) is not kind:
+        raise RecordError(f'"{key}" must be {_KINDS.get(kind, "an object")}')
+    return default if value is None else value
+
+
+def _rows(game: object, key: str, kinds: tuple[type, ...], shape: str) -> tuple[Any, ...]:
+    rows = _field(game, key, list, [])
+    if not all(type(row) is list and tuple(map(type, row)) == kinds for row in rows):
+        raise RecordError(f'each of "{key}" must be {shape}')
+    return tuple(map(tuple, rows))
+
+
+def _variant(fields: dict[str, Any] | None) -> Variant | None:
+    if fields is None:
+        return None
+    given = {key: _field(fields, key, kind, None) for key, kind in _RULE_FIELDS.items()}
+    if None in (given["width"], given["height"], given["k"]):
+        raise RecordError('"variant" needs width, height and k')
+    try:
+        return Variant(**{key: value for key, value in given.items() if value is not None})
+    except InvalidVariant as error:
+        raise RecordError(f'"variant": {error}') from None
+
+
+def _result(outcome: dict[str, Any] | None) -> Result | None:
+    if outcome is None or outcome.get("reason") in ("aborted", UNFINISHED):
+        return None
+    return Result(_field(outcome, "winner", int, None), stated_reason(outcome.get("reason")))

@@ -1,0 +1,125 @@
+"""Piskvork's `.psq`, as that program and the Gomocup judge write it, and the older `.rec`."""
+
+import re
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from games.records.notation import Cell
+from games.records.record import (
+    MAX_GAME_LENGTH,
+    Record,
+    RecordError,
+    Result,
+    clean_name,
+    stated_reason,
+)
+from games.rules import Variant
+
+_HEADER = re.compile(r"piskvorky\s+(\d{1,4})\s*x\s*(\d{1,4})(?:\s*,[^,]*,\s*(\d))?", re.I)
+_MOVE = re.compile(r"(-?\d{1,9})\s*,\s*(-?\d{1,9})(\s*,\s*-?\d+)?")
+_VERDICT = re.compile(r"([012])\s*,(.*)")
+_STATUS = re.compile(r"-?\d{1,9}")
+_OUR_EVENT = re.compile(r"inarow id=(\S*) opening=(\d{1,4}) reason=(\w+)")
+# opening_A_B_result, and the names that file managers give to a copy of it.
+_JUDGE_FILE = re.compile(r"\d+_\d+_\d+_([012])(?: ?\(\d+\)| - copy| copy)?", re.I)
+_STOPPED_BY_STATUS = {"15": "timeout", "-2": "forfeit"}
+
+
+def holds(variant: Variant) -> bool:
+    return variant.seats == 2 and variant.stones_per_turn == 1 and not variant.gravity
+
+
+def read_psq(text: str, file_name: str = "") -> Record:
+    lines = _lines(text)
+    header = _HEADER.match(lines[0][1]) if lines else None
+    if header is None:
+        raise RecordError("not a Piskvork game: the first line should be like 'Piskvorky 15x15'")
+    moves, trailer = _split(lines[1:], origin=1)
+    record = Record(moves, size=(int(header[1]), int(header[2])))
+
+    verdict = _VERDICT.fullmatch(trailer[-1]) if trailer[-2:-1] == ["-1"] else None
+    if verdict:
+        record = _judged(replace(record, names=_names(trailer[:-2])), verdict)
+    else:
+        status = trailer.pop() if trailer and _STATUS.fullmatch(trailer[-1]) else ""
+        # Piskvork lists names by player slot, and the header says which slot began.
+        names = _names(trailer)[:: -1 if header[3] == "1" else 1]
+        record = replace(record, names=names, stopped_by=_STOPPED_BY_STATUS.get(status))
+
+    named = _JUDGE_FILE.fullmatch(PurePosixPath(file_name).stem)
+    if named and record.result is None:
+        record = replace(record, result=Result({"0": None, "1": 0, "2": 1}[named[1]]))
+    return record
+
+
+def read_rec(text: str) -> Record:
+    lines = _lines(text)
+    names = []
+    # A blank line stands for a missing name, so there may be fewer than two.
+    while lines and len(names) < 2 and not _MOVE.fullmatch(lines[0][1]):
+        names.append(lines.pop(0)[1])
+    moves, _ = _split(lines, origin=0)
+    if not moves:
+        raise RecordError("not a .rec game: expected two names, then lines such as 10,10,703")
+    return Record(moves, names=_names(names))
+
+
+def write_psq(record: Record, variant: Variant) -> str:
+    lines = [f"Piskvorky {variant.width}x{variant.height}, 11:11, 0"]
+    lines += [f"{col + 1},{row + 1},0" for row, col in record.moves]
+    lines += [_unlike_a_move(clean_name(name)) for name in record.names]
+    if record.result is None:
+        lines.append("0")
+    else:
+        winner, opening = record.result.winner, record.opening_length
+        seat = 0 if winner is None else (winner + opening) % 2 + 1
+        event = f"inarow id={record.id} opening={opening} reason={record.result.reason}"
+        lines += ["-1", f"{seat},{event}"]
+    return "\r\n".join(lines) + "\r\n"
+
+
+def _judged(record: Record, verdict: re.Match[str]) -> Record:
+    """Apply the judge's last line.
+
+    Its number is not a colour: 1 is whoever moved first after the opening. Only our own files
+    say how long the opening was, so in others it tells no more than draw or not.
+    """
+    seat = int(verdict[1])
+    if ours := _OUR_EVENT.fullmatch(verdict[2].strip()):
+        opening = int(ours[2])
+        winner = (seat - 1 + opening) % 2 if seat else None
+        result = Result(winner, stated_reason(ours[3]))
+        return replace(record, id=ours[1], opening_length=opening, result=result)
+    return replace(record, stopped_by="forfeit") if seat else replace(record, result=Result(None))
+
+
+def _lines(text: str) -> list[tuple[int, str]]:
+    if len(text) > MAX_GAME_LENGTH:
+        raise RecordError(f"a game may take {MAX_GAME_LENGTH:,} characters at most")
+    stripped = enumerate(map(str.strip, text.split("\n")), 1)
+    return [(number, line) for number, line in stripped if line]
+
+
+def _split(lines: list[tuple[int, str]], origin: int) -> tuple[tuple[Cell, ...], list[str]]:
+    moves = []
+    for _, line in lines:
+        move = _MOVE.fullmatch(line)
+        if move is None:
+            break
+        moves.append((int(move[2]) - origin, int(move[1]) - origin))
+    rest = lines[len(moves) :]
+    trailer = [line for _, line in rest]
+    # A damaged move must not pass for the start of the trailer, which would cut the game short.
+    later = trailer[1:-2] if trailer[-2:-1] == ["-1"] else trailer[1:]
+    if any(map(_MOVE.fullmatch, later)) or (rest and re.match(r"\d+[,;\t]", trailer[0])):
+        number, line = rest[0]
+        raise RecordError(f"line {number}: expected a move such as 8,8,0, found {line[:20]!r}")
+    return tuple(moves), trailer
+
+
+def _names(lines: list[str]) -> tuple[str, ...]:
+    return tuple(lines[:2]) if len(lines) >= 2 else ()
+
+
+def _unlike_a_move(name: str) -> str:
+    return clean_name(re.sub("[,;]", " ", name)) if re.match(r"-?\d+\s*[,;]", name) else name

@@ -1,0 +1,60 @@
+"""A game as a file holds it, whatever the format."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from games.records.notation import Cell
+from games.rules import Variant
+
+NAMELESS = "Unknown"
+UNFINISHED = "unfinished"
+MAX_NAME_LENGTH = 60
+MAX_GAME_LENGTH = 1_000_000
+
+# Endings that a replay cannot show, so a record is believed when it states one.
+STATED_REASONS = frozenset({"resignation", "timeout", "agreement", "forfeit", "reported"})
+
+DropOut = tuple[int, int, str]
+
+
+class RecordError(ValueError):
+    """Why a file, or one game in it, cannot be read. The message is shown to the user."""
+
+
+@dataclass(frozen=True)
+class Result:
+    winner: int | None
+    reason: str = "reported"
+
+
+@dataclass(frozen=True)
+class Record:
+    """What a reader found, not yet checked against the rules; or what a writer is to write."""
+
+    moves: tuple[Cell, ...]
+    names: tuple[str, ...] = ()
+    result: Result | None = None
+    versions: tuple[str, ...] = ()
+    # (stones on the board at the time, seat, reason)
+    drop_outs: tuple[DropOut, ...] = ()
+    opening_length: int = 0
+    # What the file calls this game. It tells a repeated game from a second copy of one.
+    id: str = ""
+    event: str = ""
+    played_at: datetime | None = None
+
+    # Claims that only some formats make.
+    size: tuple[int, int] | None = None
+    variant: Variant | None = None
+    movers: tuple[int, ...] = ()
+    # The file says that the side to move lost, for this reason, without saying which side it is.
+    stopped_by: str | None = None
+
+
+def clean_name(text: str) -> str:
+    printable = "".join(char if char.isprintable() else " " for char in text[:1000])
+    return " ".join(printable.split())[:MAX_NAME_LENGTH].rstrip()
+
+
+def stated_reason(text: object) -> str:
+    return text if isinstance(text, str) and text in STATED_REASONS else "reported"

@@ -1,0 +1,119 @@
+"""Check a record against the rules and settle its result."""
+
+from collections import deque
+from dataclasses import dataclass, replace
+
+from games.records.record import (
+    NAMELESS,
+    DropOut,
+    Record,
+    RecordError,
+    Result,
+    clean_name,
+    stated_reason,
+)
+from games.rules import Game, IllegalMove, Variant
+
+_FAULTS = {
+    "out_of_range": "is off the board",
+    "cell_taken": "is on a taken cell",
+    "forbidden_move": "is forbidden",
+}
+
+
+@dataclass(frozen=True)
+class Replayed:
+    """`record` holds only legal moves, a name for every seat, and the result that stands."""
+
+    record: Record
+    game: Game
+
+
+def replay(record: Record, variant: Variant) -> Replayed:
+    _check_claims(record, variant)
+    game = Game(variant)
+    leaving = deque(record.drop_outs)
+    offender = None
+    for index, (row, col) in enumerate(record.moves):
+        if leaving:
+            _drop_out(game, leaving, index)
+        mover = game.to_move
+        if mover is not None and record.movers and record.movers[index] != mover:
+            raise RecordError(f"move {index + 1} is out of turn: {('Black', 'White')[mover]} is on")
+        try:
+            game.play(row, col)
+        except IllegalMove as error:
+            if mover is None:
+                _check_overrun(record, game, index)
+            elif index + 1 < len(record.moves):
+                fault = _FAULTS.get(error.code, "is illegal")
+                raise RecordError(f"move {index + 1} of {len(record.moves)} {fault}") from None
+            offender = mover
+    played = len(game.moves)
+    _drop_out(game, leaving, played)
+    if leaving:
+        raise RecordError("a drop-out is listed out of order or after the last move")
+
+    result = _settle(record, game, offender, variant)
+    if result is None and not played:
+        raise RecordError("the game has neither a legal move nor a result")
+    seats = variant.seats
+    checked = replace(
+        record,
+        moves=record.moves[:played],
+        names=tuple(clean_name(name) or NAMELESS for name in record.names or ("",) * seats),
+        versions=tuple(map(clean_name, record.versions or ("",) * seats)),
+        drop_outs=tuple((at, seat, stated_reason(why)) for at, seat, why in record.drop_outs),
+        opening_length=max(0, min(record.opening_length, played)),
+        id=clean_name(record.id),
+        result=result,
+    )
+    return Replayed(checked, game)
+
+
+def _check_claims(record: Record, variant: Variant) -> None:
+    if record.size not in (None, (variant.width, variant.height)):
+        raise RecordError(
+            "the board is {}x{}, but this variant's is {}x{}; choose another variant".format(
+                *record.size or (), variant.width, variant.height
+            )
+        )
+    if record.variant not in (None, variant):
+        raise RecordError("it was played under other rules; choose the variant that matches")
+    seats = 2 if record.size or record.movers else len(record.names) or variant.seats
+    if seats != variant.seats:
+        raise RecordError(f"it has {seats} players, but this variant has {variant.seats} seats")
+    if record.result and record.result.winner not in (None, *range(seats)):
+        raise RecordError("the winner is not one of the seats")
+
+
+def _check_overrun(record: Record, game: Game, index: int) -> None:
+    """One move too many is an illegal last move. More, or another winner, means other rules."""
+    assert game.outcome is not None
+    disputed = record.result is not None and record.result.winner != game.outcome.winner
+    if disputed or index + 1 < len(record.moves):
+        raise RecordError(
+            f"under this variant's rules the game ends at move {index} of {len(record.moves)}; "
+            "was it played under others?"
+        )
+
+
+def _drop_out(game: Game, leaving: deque[DropOut], stones: int) -> None:
+    while leaving and leaving[0][0] == stones:
+        _, seat, reason = leaving.popleft()
+        try:
+            game.drop_out(seat, stated_reason(reason))
+        except ValueError:
+            raise RecordError(f"a drop-out after move {stones} names a seat not in play") from None
+
+
+def _settle(record: Record, game: Game, offender: int | None, variant: Variant) -> Result | None:
+    if game.outcome is not None:
+        return Result(game.outcome.winner, game.outcome.reason)
+    if record.result is not None or variant.seats > 2:
+        return record.result
+    if offender is not None:
+        return Result(1 - offender, "forfeit")
+    if record.stopped_by and game.to_move is not None:
+        return Result(1 - game.to_move, record.stopped_by)
+    return None

@@ -1,0 +1,197 @@
+"""SGF, game type 4 (gomoku and renju). sgfmill reads the grammar; the meaning is here."""
+
+import re
+from collections.abc import Iterator
+from itertools import zip_longest
+from string import ascii_letters
+
+from sgfmill import sgf_grammar
+
+from games.records.notation import Cell
+from games.records.record import (
+    MAX_GAME_LENGTH,
+    STATED_REASONS,
+    Record,
+    RecordError,
+    Result,
+    clean_name,
+)
+from games.rules import Variant
+
+Node = dict[str, list[bytes]]
+
+_START = re.compile(r"\(\s*;")
+_VALUE_OR_BRACKET = re.compile(r"\[(?:[^\\\]]++|\\.?)*+\]?|[()]", re.S)
+_CHARSET = re.compile(rb"CA\[([\w-]{1,20})\]")
+_SIZE = re.compile(r"(\d{1,4})(?:\s*:\s*(\d{1,4}))?")
+_POINTS = {
+    (col + row).encode(): (y, x)
+    for x, col in enumerate(ascii_letters)
+    for y, row in enumerate(ascii_letters)
+}
+_WINNERS = (
+    (re.compile(r"b(lack)?\s*(\+|win|$)|黑.*[胜勝]|黒.*勝|白.*[负負]|1-0$"), 0),
+    (re.compile(r"w(hite)?\s*(\+|win|$)|白.*[胜勝]|黑.*[负負]|0-1$"), 1),
+    (re.compile(r"0$|draw|jigo|1/2-1/2|和|平"), None),
+)
+_REASON_LETTERS = {"resignation": "R", "timeout": "T", "forfeit": "F"}
+_OPENING_COMMENT = b"opening move"
+
+
+def holds(variant: Variant) -> bool:
+    return variant.seats == 2
+
+
+def declared_encoding(data: bytes) -> str | None:
+    found = _CHARSET.search(data, 0, 4096)
+    name = found[1].decode().lower() if found else None
+    # Files that say GB2312 or GBK often use characters of their superset.
+    return "gb18030" if name in ("gb2312", "gbk") else name
+
+
+def split_games(text: str) -> Iterator[str]:
+    """Cut a collection into its games, so that a bad one does not spoil the rest."""
+    at = 0
+    while start := _START.search(text, at):
+        depth, at = 0, len(text)
+        for token in _VALUE_OR_BRACKET.finditer(text, start.start()):
+            depth += (token[0] == "(") - (token[0] == ")")
+            if token.end() - start.start() > MAX_GAME_LENGTH:
+                raise RecordError(f"a game may take {MAX_GAME_LENGTH:,} characters at most")
+            if depth == 0:
+                at = token.end()
+                break
+        yield text[start.start() : at][:MAX_GAME_LENGTH]
+
+
+def read_sgf(text: str, variant: Variant) -> Record:
+    """Read the main line of one game."""
+    try:
+        nodes = list(sgf_grammar.main_sequence_iter(sgf_grammar.parse_sgf_game(text.encode())))
+    except ValueError as error:
+        raise RecordError(f"broken SGF: {error}") from None
+    info = {key: values for node in reversed(nodes) for key, values in node.items()}
+    if _text(info, "GM") not in ("", "4"):
+        raise RecordError(f"GM[{_text(info, 'GM')[:8]}] is another game; gomoku is GM[4]")
+    size = _size(_text(info, "SZ"))
+    stones = _stones(nodes, tt_is_pass=max(size or (variant.width, variant.height)) < 20)
+    return Record(
+        moves=tuple(cell for _, cell in stones),
+        movers=tuple(seat for seat, _ in stones),
+        names=(_text(info, "PB"), _text(info, "PW")),
+        result=_result(_text(info, "RE").lower(), (_text(info, "TE") or _text(info, "GC")).lower()),
+        opening_length=sum(node.get("C") == [_OPENING_COMMENT] for node in nodes),
+        id=_text(info, "GN"),
+        size=size,
+    )
+
+
+def write_sgf(record: Record, variant: Variant) -> str:
+    width, height = variant.width, variant.height
+    root = {
+        "FF": "4",
+        "GM": "4",
+        "CA": "UTF-8",
+        "SZ": str(width) if width == height else f"{width}:{height}",
+        "RU": str(variant.rule),
+        "GN": record.id,
+        "EV": record.event,
+        "DT": f"{record.played_at:%Y-%m-%d}" if record.played_at else "",
+        "PB": record.names[0],
+        "PW": record.names[1],
+        "RE": _written_result(record.result),
+        "GC": record.result.reason if record.result else "",
+    }
+    lines = ["(;" + "".join(f"{key}[{_escape(value)}]" for key, value in root.items() if value)]
+    stones = variant.stones_per_turn
+    for index, (row, col) in enumerate(record.moves):
+        colour = "BW"[(index + stones - 1) // stones % 2]
+        comment = f"C[{_OPENING_COMMENT.decode()}]" if index < record.opening_length else ""
+        lines.append(f";{colour}[{ascii_letters[col]}{ascii_letters[row]}]{comment}")
+    return "\n".join(lines) + ")\n"
+
+
+def _text(node: Node, key: str) -> str:
+    if key not in node:
+        return ""
+    return str(sgf_grammar.simpletext_value(node[key][0]).decode(errors="replace")).strip()
+
+
+def _escape(value: str) -> str:
+    return str(sgf_grammar.escape_text(clean_name(value).encode()).decode())
+
+
+def _size(text: str) -> tuple[int, int] | None:
+    if not text:
+        return None
+    size = _SIZE.fullmatch(text)
+    if size is None:
+        raise RecordError(f"SZ[{text[:12]}] is not a board size")
+    return int(size[1]), int(size[2] or size[1])
+
+
+def _stones(nodes: list[Node], tt_is_pass: bool) -> list[tuple[int, Cell]]:
+    passes = (b"", b"tt") if tt_is_pass else (b"",)
+    stones: list[tuple[int, Cell]] = []
+    passed = False
+    for node in nodes:
+        if "AB" in node or "AW" in node or "AE" in node:
+            if stones or "AE" in node:
+                raise RecordError("the position is edited in mid-game (AB, AW or AE)")
+            stones = _set_up(node)
+        for seat, key in enumerate("BW"):
+            for value in node.get(key, ()):
+                if value.strip() in passes:
+                    passed = True
+                elif passed:
+                    raise RecordError(f"move {len(stones) + 1} is a pass; no variant allows one")
+                else:
+                    stones.append((seat, _point(value)))
+    return stones
+
+
+def _set_up(node: Node) -> list[tuple[int, Cell]]:
+    """Deal set-up stones out as alternating moves, which is how an opening is stored."""
+    black, white = ([_point(value) for value in node.get(key, ())] for key in ("AB", "AW"))
+    if len(black) - len(white) not in (0, 1):
+        raise RecordError(
+            f"{len(black)} black and {len(white)} white set-up stones cannot arise in turn"
+        )
+    turns = zip_longest(black, white)
+    return [(seat, cell) for turn in turns for seat, cell in enumerate(turn) if cell]
+
+
+def _point(value: bytes) -> Cell:
+    try:
+        return _POINTS[value.strip()]
+    except KeyError:
+        shown = value[:12].decode(errors="replace")
+        raise RecordError(f"expected a point such as [hh], found {shown!r}") from None
+
+
+def _result(result: str, remark: str) -> Result | None:
+    if result in ("", "?", "void"):
+        return None
+    for pattern, winner in _WINNERS:
+        if pattern.match(result[:100]):
+            return Result(winner, _reason(result, remark))
+    raise RecordError(f"RE[{result[:20]}] is not a result: write B+, W+, 0 or ?")
+
+
+def _reason(result: str, remark: str) -> str:
+    if remark in STATED_REASONS:
+        return remark
+    how = result.partition("+")[2].strip()
+    for reason, letter in _REASON_LETTERS.items():
+        if how[:1] == letter.lower() and reason.startswith(how):
+            return reason
+    # c-gomoku-cli explains the result in TE.
+    return "timeout" if "by time" in remark else "reported"
+
+
+def _written_result(result: Result | None) -> str:
+    if result is None:
+        return "Void"
+    if result.winner is None:
+        return "0"
+    return f"{'BW'[result.winner]}+{_REASON_LETTERS.get(result.reason, '')}"

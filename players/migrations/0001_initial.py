@@ -27,8 +27,9 @@ class Migration(migrations.Migration):
                 ),
                 ("name", models.CharField(max_length=40, unique=True)),
                 ("display_name", models.CharField(blank=True, max_length=100)),
-                ("email", models.EmailField(blank=True, max_length=254)),
+                ("email", models.EmailField(blank=True, db_index=True, max_length=254)),
                 ("email_confirmed", models.BooleanField(default=False)),
+                ("email_vouched", models.BooleanField(default=False)),
                 (
                     "kind",
                     models.CharField(
@@ -42,9 +43,20 @@ class Migration(migrations.Migration):
                 ("is_active", models.BooleanField(default=True)),
                 ("version", models.CharField(blank=True, max_length=64)),
                 ("max_games", models.PositiveIntegerField(default=1)),
-                ("time_zone", models.CharField(default="UTC", max_length=64)),
+                ("time_zone", models.CharField(blank=True, max_length=64)),
                 ("present_until_ms", models.BigIntegerField(default=0)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("closed_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "created_by",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
                 (
                     "owner",
                     models.ForeignKey(
@@ -56,12 +68,39 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(
-                        django.db.models.functions.text.Lower("name"), name="player_name_any_case"
-                    )
-                ],
-            },
+        ),
+        migrations.CreateModel(
+            name="Link",
+            fields=[
+                ("digest", models.CharField(max_length=64, primary_key=True, serialize=False)),
+                (
+                    "purpose",
+                    models.CharField(
+                        choices=[
+                            ("signin", "Sign in"),
+                            ("reset", "Choose a new password"),
+                            ("confirm", "Confirm your address"),
+                        ],
+                        max_length=8,
+                    ),
+                ),
+                ("email", models.EmailField(blank=True, max_length=254)),
+                ("created_at", models.DateTimeField()),
+                ("expires_at", models.DateTimeField(db_index=True)),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="links",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddConstraint(
+            model_name="player",
+            constraint=models.UniqueConstraint(
+                django.db.models.functions.text.Lower("name"), name="player_name_any_case"
+            ),
         ),
     ]

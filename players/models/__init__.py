@@ -1,3 +1,4 @@
+from players.models.link import Link
 from players.models.player import Player
 
-__all__ = ["Player"]
+__all__ = ["Link", "Player"]

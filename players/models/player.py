@@ -1,6 +1,7 @@
 from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
@@ -22,6 +23,19 @@ class PlayerManager(BaseUserManager["Player"]):
     def get_by_natural_key(self, username: str | None) -> "Player":
         return self.called(username or "").get()
 
+    def create_superuser(self, name: str, password: str | None = None) -> "Player":
+        """For Django's `createsuperuser`, which has weighed the password itself."""
+        from players.services.accounts import create_player
+
+        try:
+            player = create_player(name, organiser=True)
+        except Refusal as refusal:
+            raise ValidationError(refusal.detail) from None
+        player.is_superuser = True
+        player.set_password(password)
+        player.save()
+        return player
+
 
 class Player(AbstractBaseUser):
     class Kind(models.TextChoices):
@@ -31,8 +45,9 @@ class Player(AbstractBaseUser):
 
     name = models.CharField(max_length=40, unique=True)
     display_name = models.CharField(max_length=100, blank=True)
-    email = models.EmailField(blank=True)
+    email = models.EmailField(blank=True, db_index=True)  # in lower case
     email_confirmed = models.BooleanField(default=False)
+    email_vouched = models.BooleanField(default=False)  # an organiser gave it, not the holder
     kind = models.CharField(max_length=8, choices=Kind.choices, default=Kind.HUMAN)
     owner = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="bots")
     is_organiser = models.BooleanField(default=False)
@@ -40,9 +55,14 @@ class Player(AbstractBaseUser):
     is_active = models.BooleanField(default=True)
     version = models.CharField(max_length=64, blank=True)
     max_games = models.PositiveIntegerField(default=1)
-    time_zone = models.CharField(max_length=64, default="UTC")
+    time_zone = models.CharField(max_length=64, blank=True)  # blank: the browser's
     present_until_ms = models.BigIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
+    # The organiser who looks after the account: see players.services.custody.
+    created_by = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="+")
+    # A closed account keeps its row, nameless, as ratings and standings are replayed through it.
+    # One that is inactive but not closed is suspended.
+    closed_at = models.DateTimeField(null=True, blank=True)
 
     objects: ClassVar[PlayerManager] = PlayerManager()
 

@@ -1,0 +1,102 @@
+"""`players/` and `me/`."""
+
+from typing import Any, cast
+
+from django.db import transaction
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.permissions import IsAuthenticated
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from players.models import Player
+from players.services import accounts, tokens
+
+
+class AccountSerializer(serializers.Serializer[Player]):
+    name = serializers.CharField()
+    label = serializers.CharField(help_text="The display name, or else the name.")  # type: ignore[assignment]
+    kind = serializers.ChoiceField(Player.Kind.values)
+    owner = serializers.CharField(source="owner.name", allow_null=True, help_text="Of a bot.")
+    version = serializers.CharField(allow_blank=True)
+    created_at = serializers.DateTimeField()
+
+
+class MeSerializer(AccountSerializer):
+    display_name = serializers.CharField(allow_blank=True)
+    max_games = serializers.IntegerField()
+    time_zone = serializers.CharField(allow_blank=True)
+    organiser = serializers.BooleanField(source="is_organiser")
+    bots = serializers.SerializerMethodField(help_text="The names of my bots.")
+
+    def get_bots(self, player: Player) -> list[str]:
+        owned = player.bots.filter(closed_at=None).order_by("name")
+        return list(owned.values_list("name", flat=True))
+
+
+class MeChangeSerializer(serializers.Serializer[Any]):
+    version = serializers.CharField(allow_blank=True, help_text="Each new game records it.")
+    max_games = serializers.IntegerField(
+        min_value=1,
+        max_value=accounts.MOST_GAMES_AT_ONCE,
+        help_text="How many scheduled games I take at once.",
+    )
+    display_name = serializers.CharField(allow_blank=True)
+    time_zone = serializers.CharField(allow_blank=True, help_text="As in Europe/Berlin.")
+
+
+class NewAccountSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField()
+    kind = serializers.ChoiceField(["human", "bot"])
+    display_name = serializers.CharField(required=False, allow_blank=True)
+    email = serializers.CharField(required=False, allow_blank=True, help_text="Of a human.")
+
+
+class CreatedAccountSerializer(AccountSerializer):
+    token = serializers.CharField(help_text="Shown only here.")
+
+
+class AccountList(APIView):
+    @extend_schema(
+        summary="Create a bot of my own or, as an organiser, a person",
+        request=NewAccountSerializer,
+        responses={201: CreatedAccountSerializer},
+    )
+    def post(self, request: Request) -> Response:
+        asked = NewAccountSerializer(data=request.data)
+        asked.is_valid(raise_exception=True)
+        with transaction.atomic():
+            player = accounts.create_for(cast(Player, request.user), **asked.validated_data)
+            token = tokens.issue_token(player)
+        body = {**AccountSerializer(player).data, "token": token}
+        return Response(body, 201, headers={"Cache-Control": "no-store"})
+
+
+class AccountDetail(APIView):
+    @extend_schema(summary="A player's public details", responses=AccountSerializer)
+    def get(self, request: Request, name: str) -> Response:
+        return Response(AccountSerializer(Player.objects.named(name)).data)
+
+
+class Me(APIView):
+    permission_classes = [IsAuthenticated]
+
+    @extend_schema(summary="The account that this token belongs to", responses=MeSerializer)
+    def get(self, request: Request) -> Response:
+        return Response(MeSerializer(cast(Player, request.user)).data)
+
+    @extend_schema(summary="Change my settings", request=MeChangeSerializer, responses=MeSerializer)
+    def patch(self, request: Request) -> Response:
+        asked = MeChangeSerializer(data=request.data, partial=True)
+        asked.is_valid(raise_exception=True)
+        accounts.update_profile(cast(Player, request.user), **asked.validated_data)
+        return self.get(request)
+
+
+urlpatterns = [
+    path("players/", AccountList.as_view(), name="api-players"),
+    path("players/<str:name>/", AccountDetail.as_view(), name="api-player"),
+    path("me/", Me.as_view(), name="api-me"),
+]

@@ -1,0 +1,148 @@
+"""The account pages' forms. They collect text; the services judge it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django import forms
+from django.contrib.auth import authenticate
+from django.http import HttpRequest
+
+from players import time
+from players.refusals import Refusal
+from players.services import accounts, names
+
+_PROVEN_AT = "proven_by_link_at"
+_PROOF_MS = 30 * 60_000
+
+
+@contextmanager
+def reporting_refusals(form: forms.BaseForm) -> Iterator[None]:
+    """Show a service's refusal beside the field it names, or else above the form."""
+    try:
+        yield
+    except Refusal as refusal:
+        field = refusal.extra.get("field")
+        form.add_error(field if field in form.fields else None, refusal.detail)
+
+
+def note_proof_by_link(request: HttpRequest) -> None:
+    """Someone who came by a one-time link may not know the password, and is not asked for it."""
+    request.session[_PROVEN_AT] = time.now_ms()
+
+
+def forget_proof_by_link(request: HttpRequest) -> None:
+    request.session.pop(_PROVEN_AT, None)
+
+
+def _password(label: str, autocomplete: str, help_text: str = "") -> forms.CharField:
+    widget = forms.PasswordInput({"autocomplete": autocomplete})
+    return forms.CharField(
+        label=label, widget=widget, strip=False, max_length=1024, help_text=help_text
+    )
+
+
+def _new_password(label: str) -> forms.CharField:
+    return _password(label, "new-password", "At least 8 characters, and not a common one.")
+
+
+def _name(label: str, autocomplete: str, help_text: str = "") -> forms.CharField:
+    widget = forms.TextInput(
+        {"autocomplete": autocomplete, "autocapitalize": "none", "spellcheck": "false"}
+    )
+    return forms.CharField(
+        label=label, widget=widget, max_length=names.NAME_LENGTH, help_text=help_text
+    )
+
+
+def _display_name() -> forms.CharField:
+    return forms.CharField(
+        label="Display name (optional)",
+        required=False,
+        max_length=names.DISPLAY_NAME_LENGTH,
+        help_text="Shown at the board and in standings. Any script.",
+    )
+
+
+def _email() -> forms.EmailField:
+    return forms.EmailField(
+        label="Email (optional)",
+        required=False,
+        widget=forms.EmailInput({"autocomplete": "email"}),
+        help_text="Never shown to other players.",
+    )
+
+
+class GuardedForm(forms.Form):
+    """Asks for the current password, so that a browser left open does not give the account away."""
+
+    def __init__(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.request = request
+        proven = time.now_ms() - request.session.get(_PROVEN_AT, 0) < _PROOF_MS
+        if request.user.is_authenticated and request.user.has_usable_password() and not proven:
+            current = _password("Current password", "current-password")
+            self.fields = {"current_password": current, **self.fields}
+
+    def clean_current_password(self) -> str:
+        name, password = self.request.user.get_username(), self.cleaned_data["current_password"]
+        # Through authenticate(), so that guesses are throttled as they are at sign-in.
+        if authenticate(self.request, username=name, password=password) is None:
+            raise forms.ValidationError("That is not your current password.")
+        return ""
+
+
+class SignInForm(forms.Form):
+    username = _name("Account name", "username")
+    password = _password("Password", "current-password")
+
+
+class SignUpForm(forms.Form):
+    name = _name("Account name", "username", "Letters a to z, digits, '-', '_' and '.'.")
+    password = _new_password("Password")
+    display_name = _display_name()
+    email = _email()
+
+
+class ResetForm(forms.Form):
+    who = forms.CharField(label="Account name or email", max_length=names.EMAIL_LENGTH)
+
+
+class PasswordForm(GuardedForm):
+    password = _new_password("New password")
+
+
+class EmailForm(GuardedForm):
+    email = _email()
+
+
+class ProfileForm(forms.Form):
+    display_name = _display_name()
+    time_zone = forms.ChoiceField(
+        required=False,
+        choices=lambda: [
+            ("", "That of my browser"),
+            *((zone, zone.replace("_", " ")) for zone in sorted(accounts.time_zones())),
+        ],
+    )
+
+
+class NewBotForm(forms.Form):
+    name = _name("Account name", "off", "Letters a to z, digits, '-', '_' and '.'.")
+    display_name = _display_name()
+
+
+class BotForm(forms.Form):
+    display_name = _display_name()
+    version = forms.CharField(
+        label="Version (optional)",
+        required=False,
+        max_length=accounts.VERSION_LENGTH,
+        help_text="Each game records it, so that versions can be compared.",
+    )
+    max_games = forms.IntegerField(
+        label="Games at once",
+        min_value=1,
+        max_value=accounts.MOST_GAMES_AT_ONCE,
+        help_text="How many tournament games it is given at a time.",
+    )

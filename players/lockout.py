@@ -1,0 +1,53 @@
+"""Whom django-axes holds to account for a wrong password, and what they are told.
+
+Failures count per account and address, so a classroom behind one address is never locked out
+together. A browser that has signed in to the account before has a count of its own (OWASP's
+device cookie), so someone guessing from the next desk cannot keep its holder out either.
+"""
+
+import secrets
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth import login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from players.models import Player
+from players.services.names import NAME_LENGTH
+
+_COOKIE = "inarow_device"
+_COOKIE_SECONDS = 365 * 24 * 3600
+
+
+def suspect(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
+    """The key under which this attempt's failures are counted, beside its address."""
+    given = credentials or request.POST
+    typed = str(given.get("username") or "").lower()
+    # No account name holds '#' or '?', so nothing typed can name another browser's count.
+    name = "".join(c if c.isascii() and c.isprintable() and c != "#" else "?" for c in typed)
+    name = name[: NAME_LENGTH + 1]
+    device = request.get_signed_cookie(_COOKIE, default="", salt=name, max_age=_COOKIE_SECONDS)
+    return f"{name}#{device}" if device else name
+
+
+def admit(request: HttpRequest, player: Player, response: HttpResponse) -> HttpResponse:
+    """Sign the player in, and have this browser known as theirs."""
+    login(request, player, backend=settings.AUTHENTICATION_BACKENDS[-1])
+    response.set_signed_cookie(
+        _COOKIE,
+        secrets.token_hex(8),
+        salt=player.name.lower(),
+        max_age=_COOKIE_SECONDS,
+        secure=settings.SESSION_COOKIE_SECURE,
+        httponly=True,
+        samesite="Lax",
+    )
+    return response
+
+
+def refuse(request: HttpRequest, *_: Any) -> HttpResponse:
+    seconds = int(settings.AXES_COOLOFF_TIME.total_seconds())
+    response = render(request, "players/locked.html", {"minutes": seconds // 60}, status=429)
+    response["Retry-After"] = str(seconds)
+    return response

@@ -1,0 +1,37 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+from django.db import transaction
+
+from players.models import Player
+from players.refusals import Refusal
+from players.services.accounts import create_player
+from players.services.names import check_name
+from players.services.tokens import issue_token
+
+
+class Command(BaseCommand):
+    help = "Create the account if it is new, and print a new API token for it."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("name", metavar="NAME")
+        role = parser.add_mutually_exclusive_group()
+        role.add_argument("--organiser", action="store_true", help="create an organiser")
+        role.add_argument("--bot", action="store_true", help="create a bot that has no owner")
+
+    def handle(self, name: str, organiser: bool, bot: bool, **options: Any) -> None:
+        try:
+            check_name(name)
+            with transaction.atomic():
+                player = Player.objects.called(name).first()
+                if player is None:
+                    kind = "bot" if bot else "human"
+                    player = create_player(name, kind=kind, organiser=organiser)
+                token = issue_token(player)
+        except Refusal as refusal:
+            raise CommandError(refusal.detail) from None
+        if (organiser and not player.is_organiser) or (bot and player.kind != "bot"):
+            wanted = "an organiser" if organiser else "a bot"
+            self.stderr.write(f"{player.name} exists and is not {wanted}. Its role is unchanged.")
+        self.stdout.write(token)

@@ -1,0 +1,26 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from players.models import Player
+from players.refusals import Refusal
+from players.services.links import signin_link
+from players.services.names import check_name
+
+
+class Command(BaseCommand):
+    help = "Print a link that signs the account in, once."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("name", metavar="NAME")
+
+    def handle(self, name: str, **options: Any) -> None:
+        try:
+            check_name(name)
+            player = Player.objects.called(name).first()
+            if player is None:
+                raise CommandError(f"There is no account {name}. `inarow account` creates one.")
+            self.stdout.write(signin_link(player))
+        except Refusal as refusal:
+            raise CommandError(refusal.detail) from None

@@ -1,0 +1,23 @@
+from django.db import models
+
+from players.models.player import Player
+
+
+class Link(models.Model):
+    """A one-time link. Only its secret's hash is kept, and using the link deletes the row."""
+
+    class Purpose(models.TextChoices):
+        SIGNIN = "signin", "Sign in"
+        RESET = "reset", "Choose a new password"
+        CONFIRM = "confirm", "Confirm your address"
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="links")
+    purpose = models.CharField(max_length=8, choices=Purpose.choices)
+    # Where it was mailed, if it was. It works only while that is still the player's address.
+    email = models.EmailField(blank=True)
+    created_at = models.DateTimeField()
+    expires_at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"{self.purpose} link"

@@ -1,0 +1,33 @@
+"""What the pages of every app that act for a signed-in player have in common."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from players.models import Player
+
+form_page = require_http_methods(["GET", "HEAD", "POST"])
+
+
+def personal_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Call `view(request, player, ...)` for the signed-in player; send others to sign in."""
+
+    @form_page
+    @never_cache
+    @wraps(view)
+    def page(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        if not isinstance(request.user, Player):
+            return redirect_to_login(request.get_full_path())
+        return view(request, request.user, **arguments)
+
+    return page
+
+
+def posted(request: HttpRequest, action: str) -> QueryDict | None:
+    """The posted data, if it is meant for this one of the page's forms."""
+    return request.POST if request.POST.get("action") == action else None

@@ -1,0 +1,168 @@
+"""Creating accounts, and the settings that their holders change."""
+
+from collections.abc import Iterable
+from functools import cache
+from zoneinfo import available_timezones
+
+from django.conf import settings
+from django.db import IntegrityError, transaction
+from django.db.models import F, Q
+
+from players.models import Player
+from players.refusals import Refusal
+from players.services import names, passwords
+
+VERSION_LENGTH = 64
+MOST_GAMES_AT_ONCE = 1000
+_EMAILS_PER_QUERY = 500
+
+
+def create_player(
+    name: str,
+    *,
+    kind: str = "human",
+    owner: Player | None = None,
+    display_name: str = "",
+    email: str = "",
+    organiser: bool = False,
+    created_by: Player | None = None,
+    email_vouched: bool = False,
+    password: str | None = None,
+) -> Player:
+    """Create a human or a bot. Whether the caller may do so is the caller's question."""
+    names.check_name(name)
+    if kind not in ("human", "bot"):
+        raise Refusal(400, "invalid_kind", "An account's kind is 'human' or 'bot'.", field="kind")
+    if organiser and kind != "human":
+        raise Refusal(400, "invalid_kind", "Only a human can be an organiser.", field="kind")
+    if owner is not None and (kind != "bot" or owner.kind != "human"):
+        raise Refusal(400, "invalid_owner", "Only a bot has an owner, and the owner is a human.")
+    player = Player(
+        name=name,
+        kind=kind,
+        owner=owner,
+        display_name=names.clean_display_name(display_name),
+        email=names.clean_email(email),
+        is_organiser=organiser,
+        created_by=created_by,
+    )
+    player.email_vouched = email_vouched and bool(player.email)
+    if password is not None:
+        passwords.check_strength(password, player)
+    player.set_password(password)
+    try:
+        with transaction.atomic():
+            if owner is not None and not (created_by and created_by.is_organiser):
+                _check_bot_limit(owner)
+            player.save()
+    except IntegrityError:
+        raise Refusal(
+            409, "name_taken", f"The name '{name}' is taken. Choose another.", field="name"
+        ) from None
+    return player
+
+
+def create_for(
+    actor: Player, name: str, *, kind: str, display_name: str = "", email: str = ""
+) -> Player:
+    """An account that `actor` asks for: a bot of their own or, for an organiser, a human."""
+    if actor.kind != "human":
+        raise Refusal(403, "humans_only", "A bot cannot create accounts. Use its owner's token.")
+    if kind == "bot":
+        if email:
+            raise Refusal(400, "invalid_email", "A bot has no email address.", field="email")
+        return create_player(name, kind=kind, owner=actor, display_name=display_name)
+    if not actor.is_organiser:
+        raise Refusal(
+            403, "organisers_only", "Only an organiser creates accounts for other people."
+        )
+    return create_player(
+        name,
+        kind=kind,
+        display_name=display_name,
+        email=email,
+        email_vouched=True,
+        created_by=actor,
+    )
+
+
+def sign_up(name: str, password: str, *, display_name: str = "", email: str = "") -> Player:
+    if not settings.SIGNUP_OPEN:
+        raise Refusal(403, "signup_closed", "Sign-up is closed. Ask an organiser for an account.")
+    return create_player(name, display_name=display_name, email=email, password=password)
+
+
+def bot_limit(owner: Player) -> int | None:
+    return None if owner.is_organiser else settings.BOT_LIMIT
+
+
+def _check_bot_limit(owner: Player) -> None:
+    limit = bot_limit(owner)
+    if limit is None:
+        return
+    # Writing the owner's row makes two requests take turns, on either database.
+    Player.objects.filter(pk=owner.pk).update(name=F("name"))
+    if Player.objects.filter(owner=owner, closed_at=None).count() >= limit:
+        raise Refusal(
+            403,
+            "bot_limit",
+            f"You may have {limit} bots. Close one, or give a bot a new version instead.",
+        )
+
+
+def update_profile(
+    player: Player,
+    *,
+    display_name: str | None = None,
+    time_zone: str | None = None,
+    version: str | None = None,
+    max_games: int | None = None,
+) -> None:
+    """Change the settings that are given: all of them, or none."""
+    changes: dict[str, object] = {}
+    if display_name is not None:
+        changes["display_name"] = names.clean_display_name(display_name)
+    if version is not None:
+        changes["version"] = names.clean_line(version, field="version", limit=VERSION_LENGTH)
+    if time_zone is not None:
+        if time_zone and time_zone not in time_zones():
+            raise Refusal(
+                400,
+                "invalid_time_zone",
+                "Name the time zone as in 'Europe/Berlin'.",
+                field="time_zone",
+            )
+        changes["time_zone"] = time_zone
+    if max_games is not None:
+        if not 1 <= max_games <= MOST_GAMES_AT_ONCE:
+            raise Refusal(
+                400,
+                "invalid_max_games",
+                f"A player takes 1 to {MOST_GAMES_AT_ONCE} games at once.",
+                field="max_games",
+            )
+        changes["max_games"] = max_games
+    Player.objects.filter(pk=player.pk, closed_at=None).update(**changes)
+    for field, value in changes.items():
+        setattr(player, field, value)
+
+
+@cache
+def time_zones() -> frozenset[str]:
+    return frozenset(available_timezones() - {"localtime", "Factory"})
+
+
+def players_by_email(emails: Iterable[str]) -> dict[str, Player]:
+    """Open accounts by lower-case address, where its holder confirmed it or an organiser gave it.
+
+    Anyone can type any address, so one that nobody stands behind matches nothing.
+    """
+    wanted = sorted({email.lower() for email in emails if email})
+    trusted = Player.objects.filter(
+        Q(email_confirmed=True) | Q(email_vouched=True), kind="human", is_active=True
+    ).order_by("-email_confirmed", "pk")
+    found: dict[str, Player] = {}
+    for start in range(0, len(wanted), _EMAILS_PER_QUERY):
+        for player in trusted.filter(email__in=wanted[start : start + _EMAILS_PER_QUERY]):
+            found.setdefault(player.email, player)
+    return found

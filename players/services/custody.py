@@ -1,0 +1,94 @@
+"""Who may look after which account, and what they may do to it.
+
+Whoever can issue a link or a token for an account can become it. So an organiser looks after only
+the ordinary accounts that they created, and only an administrator hands out roles.
+"""
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from players.models import Link, Player
+from players.refusals import Refusal
+from players.services import links, mail, tokens
+
+
+def self_or_own_bot(actor: Player, name: str) -> Player:
+    """The account named, if it is the person `actor` or one of their bots."""
+    if actor.kind != "human":
+        raise Refusal(403, "humans_only", "A bot's token cannot do this. Use its owner's.")
+    mine = Q(pk=actor.pk) | Q(owner=actor)
+    player = Player.objects.called(name).filter(mine, closed_at=None).first()
+    if player is None:
+        raise Refusal(403, "not_yours", "That account is neither yours nor one of your bots.")
+    return player
+
+
+def in_care_of(actor: Player) -> QuerySet[Player]:
+    accounts = Player.objects.filter(closed_at=None).exclude(kind="house")
+    if actor.is_superuser:
+        return accounts
+    if not actor.is_organiser:
+        return accounts.none()
+    return accounts.filter(created_by=actor, is_organiser=False, is_superuser=False)
+
+
+def check_care(actor: Player, player: Player) -> None:
+    if not in_care_of(actor).filter(pk=player.pk).exists():
+        raise Refusal(403, "not_yours", f"You do not look after the account {player.name}.")
+
+
+def signin_link_for(actor: Player, player: Player, *, base: str | None = None) -> str:
+    """A new sign-in link, in place of any that was handed out before."""
+    with transaction.atomic():
+        check_care(actor, player)
+        Link.objects.filter(player=player, purpose=Link.Purpose.SIGNIN).delete()
+        return links.signin_link(player, base=base)
+
+
+def token_for(actor: Player, player: Player) -> str:
+    """A new token for a bot, in place of all its others."""
+    if player.kind != "bot":
+        raise Refusal(400, "bots_only", f"{player.name} is a person, and makes their own tokens.")
+    with transaction.atomic():
+        check_care(actor, player)
+        tokens.revoke_all_tokens(player)
+        return tokens.issue_token(player)
+
+
+def vouch_email(actor: Player, player: Player, email: str) -> None:
+    with transaction.atomic():
+        check_care(actor, player)
+        mail.change_email(player, email, vouched=True)
+
+
+def set_suspended(actor: Player, player: Player, suspended: bool) -> None:
+    """A suspended account can neither sign in nor use its tokens. Nothing of it is lost."""
+    if actor.pk == player.pk:
+        raise Refusal(403, "own_account", "You cannot suspend your own account.")
+    with transaction.atomic():
+        check_care(actor, player)
+        player.is_active = not suspended
+        player.save(update_fields=["is_active"])
+
+
+def set_organiser(actor: Player, player: Player, organiser: bool) -> None:
+    if not actor.is_superuser:
+        raise Refusal(403, "administrators_only", "Only an administrator appoints organisers.")
+    if player.kind != "human":
+        raise Refusal(400, "invalid_kind", "Only a human can be an organiser.")
+    with transaction.atomic():
+        check_care(actor, player)
+        if organiser and player.created_by_id not in (None, actor.pk):
+            # The creator may have kept a link or a token, which must not rise with the account.
+            take_charge(player)
+        player.is_organiser = organiser
+        player.save(update_fields=["is_organiser"])
+
+
+def take_charge(player: Player) -> None:
+    """End the creator's care of a person and their bots, with the person's links and tokens."""
+    with transaction.atomic():
+        Player.objects.filter(Q(pk=player.pk) | Q(owner=player)).update(created_by=None)
+        Link.objects.filter(player=player).delete()
+        tokens.revoke_all_tokens(player)
+    player.created_by = None

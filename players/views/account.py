@@ -1,0 +1,64 @@
+"""A player's own settings."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import update_session_auth_hash
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+
+from players import forms
+from players.models import Player
+from players.pages import personal_page, posted
+from players.services import accounts, custody, mail, passwords
+
+
+@personal_page
+def account(request: HttpRequest, player: Player) -> HttpResponse:
+    initial = {"display_name": player.display_name, "time_zone": player.time_zone}
+    profile = forms.ProfileForm(posted(request, "profile"), initial=initial)
+    email = forms.EmailForm(request, posted(request, "email"), initial={"email": player.email})
+    if profile.is_valid():
+        with forms.reporting_refusals(profile):
+            accounts.update_profile(player, **profile.cleaned_data)
+            messages.success(request, "Saved.")
+            return redirect("account")
+    if email.is_valid():
+        with forms.reporting_refusals(email):
+            mail.change_email(player, email.cleaned_data["email"])
+            return _ask_to_confirm(request, player)
+    if posted(request, "confirm"):
+        return _ask_to_confirm(request, player)
+    if posted(request, "take-charge"):
+        custody.take_charge(player)
+        messages.success(request, "Only you look after this account now.")
+        return redirect("account")
+    context = {"profile_form": profile, "email_form": email, "sends_mail": settings.SENDS_MAIL}
+    return render(request, "players/account.html", context)
+
+
+def _ask_to_confirm(request: HttpRequest, player: Player) -> HttpResponse:
+    mailed = mail.request_confirmation(player)
+    messages.success(
+        request, f"A link to confirm {player.email} is on its way." if mailed else "Saved."
+    )
+    return redirect("account")
+
+
+@personal_page
+def password(request: HttpRequest, player: Player) -> HttpResponse:
+    form = forms.PasswordForm(request, request.POST or None)
+    if form.is_valid():
+        with forms.reporting_refusals(form):
+            passwords.set_password(player, form.cleaned_data["password"])
+            update_session_auth_hash(request, player)
+            forms.forget_proof_by_link(request)
+            messages.success(request, "Your password is set. Other browsers are signed out.")
+            return redirect("account")
+    return render(request, "players/password.html", {"form": form})
+
+
+urlpatterns = [
+    path("account/", account, name="account"),
+    path("account/password/", password, name="account-password"),
+]

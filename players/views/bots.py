@@ -1,0 +1,91 @@
+"""A player's bots, and the tokens of both."""
+
+from django.contrib import messages
+from django.db import transaction
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+
+from players import forms
+from players.models import Player
+from players.pages import personal_page, posted
+from players.presence import is_present
+from players.services import accounts, custody, tokens
+
+
+@personal_page
+def bots(request: HttpRequest, player: Player) -> HttpResponse:
+    form = forms.NewBotForm(request.POST or None)
+    if form.is_valid():
+        with forms.reporting_refusals(form):
+            with transaction.atomic():
+                new_bot = accounts.create_for(player, kind="bot", **form.cleaned_data)
+                token = tokens.issue_token(new_bot)
+            return _show(request, new_bot, token=token)
+    owned = Player.objects.filter(owner=player, closed_at=None).order_by("name")
+    rows = [(bot, is_present(bot)) for bot in owned.annotate(tokens=Count("auth_token_set"))]
+    limit = accounts.bot_limit(player)
+    full = limit is not None and len(rows) >= limit
+    context = {"form": form, "bots": rows, "limit": limit, "full": full}
+    return render(request, "players/bots.html", context)
+
+
+@personal_page
+def bot(request: HttpRequest, player: Player, name: str) -> HttpResponse:
+    holder = custody.self_or_own_bot(player, name)
+    if holder == player:
+        return redirect("account-tokens")
+    form = forms.BotForm(posted(request, "settings"), initial=_settings_of(holder))
+    if form.is_valid():
+        with forms.reporting_refusals(form):
+            accounts.update_profile(holder, **form.cleaned_data)
+            messages.success(request, "Saved.")
+            return redirect(request.path)
+    return _handle_tokens(request, holder, form)
+
+
+@personal_page
+def own_tokens(request: HttpRequest, player: Player) -> HttpResponse:
+    return _handle_tokens(request, player)
+
+
+def _handle_tokens(
+    request: HttpRequest, holder: Player, form: forms.BotForm | None = None
+) -> HttpResponse:
+    if posted(request, "revoke"):
+        tokens.revoke_token(holder, request.POST.get("token", ""))
+        messages.success(request, "The token is revoked.")
+        return redirect(request.path)
+    # Shown in this very response: a redirect would need the token stored somewhere.
+    token = tokens.issue_token(holder) if posted(request, "issue") else None
+    return _show(request, holder, form=form, token=token)
+
+
+def _show(
+    request: HttpRequest, holder: Player, *, form: forms.BotForm | None = None, token: str | None
+) -> HttpResponse:
+    context = {
+        "holder": holder,
+        "token": token,
+        "tokens": tokens.tokens_of(holder),
+        "site_url": request.build_absolute_uri("/").rstrip("/"),
+    }
+    if holder.kind != "bot":
+        return render(request, "players/tokens.html", context)
+    context |= {
+        "form": form or forms.BotForm(initial=_settings_of(holder)),
+        "present": is_present(holder),
+    }
+    return render(request, "players/bot.html", context)
+
+
+def _settings_of(bot: Player) -> dict[str, object]:
+    return {field: getattr(bot, field) for field in forms.BotForm.base_fields}
+
+
+urlpatterns = [
+    path("account/bots/", bots, name="account-bots"),
+    path("account/bots/<str:name>/", bot, name="account-bot"),
+    path("account/tokens/", own_tokens, name="account-tokens"),
+]

@@ -1,0 +1,105 @@
+"""Ways in and out: password, sign-up, one-time link."""
+
+from contextlib import suppress
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import authenticate, logout
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_POST
+
+from players import forms, lockout
+from players.models import Link, Player
+from players.pages import form_page
+from players.refusals import Refusal
+from players.services import accounts, links, mail
+
+
+def _next_url(request: HttpRequest) -> str:
+    url = request.GET.get("next", "")
+    local = url.startswith("/") and url.isprintable() and len(url) < 2000
+    return url if local and url_has_allowed_host_and_scheme(url, allowed_hosts=None) else ""
+
+
+@form_page
+@never_cache
+@sensitive_post_parameters()
+def signin(request: HttpRequest) -> HttpResponse:
+    form = forms.SignInForm(request.POST or None)
+    if form.is_valid():
+        player = authenticate(request, **form.cleaned_data)
+        if isinstance(player, Player):
+            return lockout.admit(request, player, redirect(_next_url(request) or "/"))
+        form.add_error(None, "That name and password do not match an open account.")
+    context = {"form": form, "next": _next_url(request), "signup_open": settings.SIGNUP_OPEN}
+    return render(request, "players/signin.html", context)
+
+
+@form_page
+@never_cache
+@sensitive_post_parameters()
+def signup(request: HttpRequest) -> HttpResponse:
+    if not settings.SIGNUP_OPEN:
+        return render(request, "players/signup_closed.html", status=403)
+    form = forms.SignUpForm(request.POST or None)
+    if form.is_valid():
+        with forms.reporting_refusals(form):
+            player = accounts.sign_up(**form.cleaned_data)
+            response = lockout.admit(request, player, redirect(_next_url(request) or "/"))
+            messages.success(request, f"Welcome, {player.label}.")
+            # The account page offers the letter again if it cannot be sent now.
+            with suppress(Refusal):
+                if mail.request_confirmation(player):
+                    messages.info(request, f"A link to confirm {player.email} is on its way.")
+            return response
+    return render(request, "players/signup.html", {"form": form, "next": _next_url(request)})
+
+
+@require_POST
+def signout(request: HttpRequest) -> HttpResponse:
+    logout(request)
+    return redirect("/")
+
+
+@form_page
+def password_reset(request: HttpRequest) -> HttpResponse:
+    form = forms.ResetForm(request.POST or None)
+    sent = settings.SENDS_MAIL and form.is_valid()
+    if sent:
+        mail.request_reset(form.cleaned_data["who"])
+    context = {"form": form, "sent": sent, "sends_mail": settings.SENDS_MAIL}
+    return render(request, "players/password_reset.html", context)
+
+
+@form_page
+@never_cache
+def one_time_link(request: HttpRequest, secret: str) -> HttpResponse:
+    with suppress(Refusal):
+        link = links.find_link(secret)
+        if request.method != "POST":
+            return render(request, "players/link.html", {"link": link})
+        player = links.use_link(link)
+        if link.purpose == Link.Purpose.CONFIRM:
+            messages.success(request, f"{player.email} is confirmed.")
+            return redirect("account" if request.user == player else "/")
+        wants_password = link.purpose == Link.Purpose.RESET or not player.has_usable_password()
+        onward = redirect("account-password" if wants_password else "/")
+        response = lockout.admit(request, player, onward)
+        forms.note_proof_by_link(request)
+        messages.success(request, f"You are signed in as {player.name}.")
+        return response
+    return render(request, "players/link_spent.html", status=410)
+
+
+urlpatterns = [
+    path("signin/", signin, name="signin"),
+    path("signup/", signup, name="signup"),
+    path("signout/", signout, name="signout"),
+    path("password-reset/", password_reset, name="password-reset"),
+    path("link/<slug:secret>/", one_time_link, name="link"),
+]

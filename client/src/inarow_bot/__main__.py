@@ -1,0 +1,5 @@
+import sys
+
+from inarow_bot._cli import main
+
+sys.exit(main())

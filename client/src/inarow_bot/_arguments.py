@@ -1,0 +1,131 @@
+"""The options of the `inarow-bot` command."""
+
+import argparse
+import math
+import re
+
+from inarow_bot._bot import DEFAULT_MARGIN
+from inarow_bot._gomocup.session import RULE_CODES
+
+TARGET_HELP = "bot.py, bot.py:function or module:function; the function is `choose` by default"
+
+
+def parse(arguments: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="inarow-bot",
+        description="Play on the inarow server at INAROW_URL as the bot with INAROW_TOKEN.",
+    )
+    commands = parser.add_subparsers(dest="action", required=True)
+
+    run = commands.add_parser("run", help="play with a Python function")
+    run.add_argument("target", metavar="BOT", help=TARGET_HELP)
+    _add_playing(run)
+
+    engine = commands.add_parser(
+        "engine", help="play with a Gomocup engine", usage="%(prog)s [options] -- COMMAND..."
+    )
+    _add_playing(engine)
+    _add_engine(engine)
+
+    check = commands.add_parser(
+        "check",
+        help="play the house and report illegal moves, exceptions and slow turns",
+        usage="%(prog)s [options] (BOT | -- COMMAND...)",
+    )
+    check.add_argument("target", metavar="BOT", nargs="?", help=TARGET_HELP)
+    _add_variant(check, "a variant to practise; repeatable (default: gomoku)")
+    check.add_argument("--against", default="house-easy", metavar="HOUSE", help="(house-easy)")
+    check.add_argument("--games", type=_count, default=2, metavar="N", help="of each variant (2)")
+    check.add_argument("--move-ms", type=_count, default=3000, metavar="MS", help="clock (3000)")
+    _add_engine(check)
+
+    for command in (run, engine, check):
+        command.add_argument("-v", "--verbose", action="store_true", help="log in more detail")
+
+    split = arguments.index("--") if "--" in arguments else len(arguments)
+    options, unknown = parser.parse_known_args(arguments[:split])
+    options.command = arguments[split + 1 :]
+    if options.action == "engine" and not options.command:
+        engine.error("give the engine's command after --, as in: inarow-bot engine -- ./pbrain-x")
+    if unknown or (options.action == "run" and options.command):
+        parser.error(f"unrecognized arguments: {' '.join(unknown or options.command)}")
+    if options.action == "check" and bool(options.target) == bool(options.command):
+        check.error("give either a Python file, or an engine's command after --")
+    return options
+
+
+def _add_variant(parser: argparse.ArgumentParser, meaning: str) -> None:
+    parser.add_argument("--variant", action="append", default=[], metavar="SLUG", help=meaning)
+
+
+def _add_playing(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--enter", action="append", default=[], metavar="EVENT", help="id or address; repeatable")
+    add("--code", help="the invitation code of the event")
+    add("--challenge", metavar="PLAYER", help="challenge to a rated game of the first --variant")
+    _add_variant(parser, "accept challenges in this variant only; repeatable")
+    add("--no-challenges", action="store_true", help="leave challenges unanswered")
+    add("--bot-version", metavar="TEXT", help="the version to record with each new game")
+    add("--max-games", type=_count, metavar="N", help="scheduled games to take at once")
+    add("--workers", type=_count, default=1, metavar="N", help="turns to think on at once (1)")
+    add(
+        "--margin",
+        type=_seconds,
+        default=DEFAULT_MARGIN,
+        metavar="SECONDS",
+        help="time kept back from each move (%(default)s)",
+    )
+    add(
+        "--on-failure",
+        choices=["move", "resign"],
+        default="move",
+        help="after an exception, an illegal move or no answer in time (move: play a legal one)",
+    )
+    add("--until-done", action="store_true", help="exit when its events and games are over")
+    add("--finish-games", action="store_true", help="on Ctrl-C, play out the running games first")
+
+
+def _add_engine(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("engine options").add_argument
+    add(
+        "--rules",
+        type=_rules,
+        default=["freestyle"],
+        metavar="RULE,...",
+        help=f"the rules that the engine knows, of {', '.join(RULE_CODES)} (freestyle)",
+    )
+    add("--memory", type=_count, default=350, metavar="MIB", help="its memory limit (350)")
+    add(
+        "--info",
+        type=_setting,
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="a further INFO setting, such as thread_num=2; repeatable",
+    )
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def _seconds(text: str) -> float:
+    if not re.fullmatch(r"\d*\.?\d+", text) or math.isinf(float(text)):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds, such as 0.5")
+    return float(text)
+
+
+def _rules(text: str) -> list[str]:
+    # Gomocup calls the exact-five rule "standard".
+    rules = [rule.strip().replace("standard", "exact") for rule in text.lower().split(",")]
+    if unknown := [rule for rule in rules if rule not in RULE_CODES]:
+        raise argparse.ArgumentTypeError(f"{unknown[0]!r} is not one of {', '.join(RULE_CODES)}")
+    return rules
+
+
+def _setting(text: str) -> tuple[str, str]:
+    if not (found := re.fullmatch(r"(\w+)=([^\r\n]+)", text)):
+        raise argparse.ArgumentTypeError(f"{text!r} is not KEY=VALUE")
+    return found[1].lower(), found[2]

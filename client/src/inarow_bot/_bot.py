@@ -1,0 +1,160 @@
+"""The bot as its author sees it."""
+
+import contextlib
+import logging
+import queue
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from typing import Any, Literal
+
+from inarow_bot._client import ApiError, Client
+from inarow_bot._desk import Desk
+from inarow_bot._lobby import PATIENCE_SECONDS, Json, Lobby, describe_result
+from inarow_bot._position import Chooser
+from inarow_bot._runner import Runner
+
+log = logging.getLogger("inarow_bot")
+
+DEFAULT_MARGIN = 0.5
+CHALLENGE_POLL_SECONDS = 3
+DONE_POLL_SECONDS = 2
+# `max_games` is 1 by default, and one slow opponent should not shut out every challenger.
+CHALLENGE_ROOM = 4
+
+
+class Bot:
+    """Plays every game of one account with `choose`. Creating it signs in.
+
+    `workers` is how many calls of `choose` may run at once, each on a thread. `margin` is the
+    seconds kept back from each move for the network. If `choose` raises, answers illegally or
+    runs out of time, `on_failure` either plays a legal move in its place or resigns.
+    """
+
+    def __init__(
+        self,
+        choose: Chooser,
+        *,
+        url: str | None = None,
+        token: str | None = None,
+        version: str | None = None,
+        max_games: int | None = None,
+        workers: int = 1,
+        margin: float = DEFAULT_MARGIN,
+        accept: bool | Callable[[Json], bool] = True,
+        on_failure: Literal["move", "resign"] = "move",
+        on_end: Callable[[Json], object] | None = None,
+    ) -> None:
+        if workers < 1 or not margin >= 0 or on_failure not in ("move", "resign"):
+            raise ValueError("Give workers >= 1, margin >= 0, and on_failure 'move' or 'resign'.")
+        self.client = Client(url, token)
+        changes = {"version": version, "max_games": max_games}
+        if changes := {key: value for key, value in changes.items() if value is not None}:
+            self.client.request("PATCH", "me/", changes, retry_for=PATIENCE_SECONDS)
+        me = self.client.get("me/")
+        self.name: str = me["name"]
+        self._room: int = max(me["max_games"], CHALLENGE_ROOM)
+        self._choose, self._accept, self._on_end = choose, accept, on_end
+        self._workers, self._margin, self._on_failure = workers, margin, on_failure
+        self._lobby = Lobby(self.client, self.name)
+        self._stop_requests = 0
+
+    def enter(self, tournament: int | str, *, code: str | None = None) -> None:
+        """Enter an event, with its invitation code if it has one. Harmless to repeat."""
+        self._lobby.enter(tournament, code)
+
+    def challenge(
+        self, opponent: str, variant: str, *, clock: Json | None = None, rated: bool = True
+    ) -> None:
+        """Challenge a player. The clock is as in the API, by default 5 minutes + 3 s."""
+        clock = clock or {"initial_ms": 300_000, "increment_ms": 3_000}
+        terms = {"opponent": opponent, "variant": variant, "clock": clock, "rated": rated}
+        self._lobby.challenge(terms)
+
+    def stop(self) -> None:
+        """Make `run` return, as Ctrl-C does. Safe from any thread."""
+        self._stop_requests += 1
+
+    def run(self, *, until_done: bool = False, finish_games: bool = False) -> None:
+        """Play until stopped or, with `until_done`, until its events and games are all over.
+
+        With `finish_games`, the first stop plays out the running games and a second one quits.
+        """
+        desk = Desk(self._workers, self._on_failure == "resign", report=lambda fault: None)
+        runner = Runner(self.client, desk, self._margin)
+        log.info("%s is playing on %s.", self.name, self.client.url)
+        with _stopping_on_signals(self.stop):
+            runner.start(self._choose)
+            try:
+                self._attend(runner, desk, until_done)
+                self._lobby.leave_ladders()
+                if finish_games and (running := desk.active):
+                    log.info("Finishing %d game(s). Stop again to quit now.", len(running))
+                    while running & desk.active and self._stop_requests < 2:
+                        self._report_ending(runner)
+                while not runner.ended.empty() and self._report_ending(runner):
+                    pass
+            finally:
+                runner.stop()
+                self.client.close()
+                self._stop_requests = 0
+        if desk.active:
+            log.warning("Stopped with %d game(s) running. Start again to resume.", len(desk.active))
+
+    def _attend(self, runner: Runner, desk: Desk, until_done: bool) -> None:
+        challenges_due = done_due = 0.0
+        while not self._stop_requests:
+            self._report_ending(runner)
+            now = time.monotonic()
+            try:
+                room = self._room - len(desk.active)
+                if self._accept and room > 0 and now >= challenges_due:
+                    challenges_due = now + CHALLENGE_POLL_SECONDS
+                    accept = self._accept if callable(self._accept) else lambda challenge: True
+                    self._lobby.answer_challenges(accept, room)
+            except ApiError as error:
+                log.debug("Could not list challenges: %s", error)
+            try:
+                if until_done and not desk.active and now >= done_due:
+                    done_due = now + DONE_POLL_SECONDS
+                    if self._lobby.is_done():
+                        return
+            except ApiError as error:
+                if not (error.temporary or error.code == "unexpected_answer"):
+                    raise
+
+    def _report_ending(self, runner: Runner) -> bool:
+        """Wait a moment for a game to end, and say whether one was reported."""
+        if runner.failure:
+            raise runner.failure
+        try:
+            game_id = runner.ended.get(timeout=0.1)
+            game = self.client.request("GET", f"games/{game_id}/")
+        except queue.Empty:
+            return False
+        except ApiError as error:
+            if error.temporary:
+                runner.ended.put(game_id)
+                time.sleep(0.5)
+            return False
+        log.info("Game %s: %s", game_id, describe_result(game, self.name))
+        try:
+            if self._on_end:
+                self._on_end(game)
+        except Exception:
+            log.exception("Game %s: on_end failed.", game_id)
+        return True
+
+
+@contextlib.contextmanager
+def _stopping_on_signals(stop: Callable[[], None]) -> Iterator[None]:
+    previous: dict[int, Any] = {}
+    if threading.current_thread() is threading.main_thread():
+        for number in (signal.SIGINT, signal.SIGTERM):
+            previous[number] = signal.signal(number, lambda *_: stop())
+    try:
+        yield
+    finally:
+        for restored, handler in previous.items():
+            signal.signal(restored, handler)

@@ -1,0 +1,113 @@
+"""The turns in hand, shared by the thread that polls, those that think and the one that sends."""
+
+import logging
+import math
+import threading
+import time
+from collections.abc import Callable, Iterable
+
+from inarow_bot._position import Cell, Chooser, IllegalMove, Resign, legal_cell
+from inarow_bot._turn import Fault, Turn
+
+log = logging.getLogger("inarow_bot")
+
+BATCH_LIMIT = 256
+
+
+class Desk:
+    def __init__(
+        self, workers: int, resign_on_failure: bool, report: Callable[[Fault], None]
+    ) -> None:
+        self.workers = workers
+        self.active: frozenset[str] = frozenset()
+        self._resign_on_failure = resign_on_failure
+        self._report = report
+        self._turns: dict[str, Turn] = {}
+        self._changed = threading.Condition()
+        self._closed = False
+
+    def take(self, turns: Iterable[Turn], active: frozenset[str]) -> None:
+        """Add new turns. One that an undo or a pause has overtaken is dropped unanswered."""
+        with self._changed:
+            self.active = active
+            self._turns = {id_: turn for id_, turn in self._turns.items() if id_ in active}
+            self._turns.update((turn.game_id, turn) for turn in turns)
+            self._changed.notify_all()
+
+    def in_hand(self) -> dict[str, int]:
+        with self._changed:
+            return {id_: turn.seq for id_, turn in self._turns.items()}
+
+    def release(self, turn: Turn) -> None:
+        with self._changed:
+            if self._turns.get(turn.game_id) is turn:
+                del self._turns[turn.game_id]
+                self._changed.notify_all()
+
+    def wait_until_clear(self, seconds: float) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: not self._turns, seconds)
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            self._changed.notify_all()
+
+    def think(self, choose: Chooser) -> None:
+        """Answer turns, the most urgent first, until the desk closes."""
+        while turn := self._next_to_think():
+            load = max(1, math.ceil(len(self.active) / self.workers))
+            try:
+                answer = choose(turn.timed_position(load))
+                self._answer(turn, legal_cell(turn.position, answer))
+            except Resign as reason:
+                log.info("Game %s: resigning. %s", turn.game_id, reason)
+                self._answer(turn, None)
+            except IllegalMove as error:
+                self.fail(turn, "illegal", str(error))
+            except BaseException as error:  # Even sys.exit() must not stop the other games.
+                self.fail(turn, "error", f"{type(error).__name__}: {error}", error)
+
+    def fail(self, turn: Turn, kind: str, detail: str, error: BaseException | None = None) -> None:
+        fault = turn.fault(kind, detail)
+        with self._changed:
+            if self._closed or (turn.answered and error is None):
+                return
+            self._report(fault)
+            cell = None if self._resign_on_failure else turn.stand_in()
+            remedy = "" if turn.answered else f"; playing {cell}" if cell else "; resigning"
+            self._answer(turn, cell)
+        where = f"Game {fault.game_id}, move {fault.move_number}"
+        log.error("%s: %s%s", where, detail, remedy, exc_info=error)
+
+    def next_batch(self) -> list[Turn]:
+        """Wait for answers to send, standing in for any that is out of time. Empty once closed."""
+        with self._changed:
+            while not self._closed:
+                now = time.monotonic()
+                turns = self._turns.values()
+                for turn in turns:
+                    if not turn.answered and turn.cutoff <= now:
+                        cause = "no answer" if turn.started else "not reached, behind other turns,"
+                        self.fail(turn, "slow", f"{cause} before the clock's margin")
+                if ready := [turn for turn in turns if turn.answered and turn.send_at <= now]:
+                    return sorted(ready, key=lambda turn: turn.urgency)[:BATCH_LIMIT]
+                due = (turn.send_at if turn.answered else turn.cutoff for turn in turns)
+                self._changed.wait(min(min(due, default=math.inf) - now, 60))
+            return []
+
+    def _next_to_think(self) -> Turn | None:
+        with self._changed:
+            while not self._closed:
+                waiting = (t for t in self._turns.values() if not (t.started or t.answered))
+                if turn := min(waiting, key=lambda turn: turn.urgency, default=None):
+                    turn.started = True
+                    return turn
+                self._changed.wait()
+            return None
+
+    def _answer(self, turn: Turn, cell: Cell | None) -> None:
+        with self._changed:
+            if not turn.answered:
+                turn.answered, turn.cell = True, cell
+                self._changed.notify_all()

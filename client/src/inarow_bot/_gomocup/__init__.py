@@ -1,0 +1,1 @@
+"""The bridge to engines that speak the Gomocup (Piskvork) protocol."""

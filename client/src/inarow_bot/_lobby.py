@@ -1,0 +1,112 @@
+"""Everything around the games: events, challenges and results."""
+
+import logging
+from collections.abc import Callable, Mapping
+from typing import Any
+from urllib.parse import quote
+
+from inarow_bot._client import ApiError, Client
+
+log = logging.getLogger("inarow_bot")
+
+Json = Mapping[str, Any]
+PATIENCE_SECONDS = 30
+OVER = ("finished", "cancelled")
+
+
+def event_path(tournament: int | str) -> str:
+    """The route of an event given by its id, or by the address of its page."""
+    return f"tournaments/{quote(str(tournament).rstrip('/').rpartition('/')[2], safe='')}/"
+
+
+def slug_of(thing: Json) -> str:
+    variant = thing["variant"]
+    return str(variant if isinstance(variant, str) else variant["slug"])
+
+
+def describe_result(game: Json, name: str, *, with_rating: bool = True) -> str:
+    others = ", ".join(seat["label"] for seat in game["seats"] if seat["player"] != name)
+    outcome = game["outcome"]
+    if game["status"] != "finished" or not outcome:
+        return f"{game['status']} against {others}"
+    winner = outcome["winner"]
+    verb = (
+        "drew" if winner is None else "won" if game["seats"][winner]["player"] == name else "lost"
+    )
+    rating = "; rated" if game["rated"] else f"; unrated: {game['unrated_reason']}"
+    return f"{verb} against {others} ({outcome['reason']}{rating if with_rating else ''})"
+
+
+class Lobby:
+    def __init__(self, client: Client, name: str) -> None:
+        self._client, self._name = client, name
+        self._events: dict[str, Json] = {}
+        self._challenges: list[str] = []
+
+    def enter(self, tournament: int | str, code: str | None) -> None:
+        path = event_path(tournament)
+        body = {"code": code} if code else {}
+        try:
+            self._client.request("POST", f"{path}entries/", body, retry_for=PATIENCE_SECONDS)
+        except ApiError as error:
+            # After a restart the bot is in already, though entries may have closed since.
+            if error.status != 409 or not self._is_entered(path):
+                raise
+        self._events[path] = self._client.get(path)
+        log.info("Entered in %s: %s/%s", self._events[path]["name"], self._client.url, path)
+
+    def _is_entered(self, path: str) -> bool:
+        page = self._client.get(f"{path}standings/", page_size=1000)
+        while not any(row["player"] == self._name for row in page["results"]):
+            if not page["next"]:
+                return False
+            page = self._client.get(page["next"].partition("/api/v1/")[2])
+        return True
+
+    def leave_ladders(self) -> None:
+        """A bot counts as present for a minute after it stops, and would be paired meanwhile."""
+        for path, event in list(self._events.items()):
+            if any(stage["format"] == "ladder" for stage in event["stages"]):
+                del self._events[path]
+                try:
+                    self._client.request("POST", f"{path}withdrawals/", {"player": self._name})
+                except ApiError as error:
+                    log.warning("Could not leave %s: %s", event["name"], error)
+
+    def challenge(self, terms: Json) -> None:
+        challenge = self._client.request("POST", "challenges/", terms)
+        self._challenges.append(f"challenges/{challenge['id']}/")
+        log.info("Challenged %s.", terms["opponent"])
+
+    def answer_challenges(self, accept: Callable[[Json], bool], room: int) -> None:
+        for challenge in self._client.request("GET", "challenges/?direction=incoming")["results"]:
+            if room <= 0:
+                return
+            try:
+                answer = "accept" if accept(challenge) else "decline"
+            except Exception:
+                log.exception("Could not judge challenge %s.", challenge["id"])
+                answer = "decline"
+            try:
+                self._client.request("POST", f"challenges/{challenge['id']}/{answer}/", {})
+            except ApiError as error:
+                log.warning("Could not %s challenge %s: %s", answer, challenge["id"], error)
+            else:
+                log.info("Challenge from %s: %s.", challenge["challenger"], answer)
+                room -= answer == "accept"
+
+    def is_done(self) -> bool:
+        """Whether every event entered is over, and every challenge made has its answer."""
+        for path in list(self._events):
+            event = self._client.request("GET", path)
+            if event["status"] not in OVER:
+                return False
+            log.info("%s is %s.", event["name"], event["status"])
+            del self._events[path]
+        for path in list(self._challenges):
+            status = self._client.request("GET", path)["status"]
+            if status == "open":
+                return False
+            log.info("The challenge was %s.", status)
+            self._challenges.remove(path)
+        return not self._client.request("GET", "turns/")["active"]

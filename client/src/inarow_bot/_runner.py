@@ -1,0 +1,155 @@
+"""The threads that fetch turns and deliver moves. They outlast any outage of the server."""
+
+import logging
+import queue
+import threading
+import time
+from collections.abc import Callable, Container
+from typing import Any
+
+from inarow_bot._client import ApiError, Client, pauses
+from inarow_bot._desk import Desk
+from inarow_bot._position import Chooser
+from inarow_bot._turn import Turn
+
+log = logging.getLogger("inarow_bot")
+
+POLL_SECONDS = 25
+ILLEGAL = {"out_of_range", "cell_taken", "forbidden_move"}
+# The game has moved on; if a turn is still due, the poll brings it under its new `seq`.
+OVERTAKEN = {"stale_seq", "game_over", "paused", "not_your_turn", "not_a_player", "not_found"}
+
+
+class Stopped(Exception):
+    pass
+
+
+class Runner:
+    """Plays the bot's turns, or those of the games in `only`, from `start` until `stop`."""
+
+    def __init__(
+        self, client: Client, desk: Desk, margin: float, only: Container[str] | None = None
+    ) -> None:
+        self.ended: queue.SimpleQueue[str] = queue.SimpleQueue()
+        self.polled = threading.Event()
+        self.failure: BaseException | None = None
+        self._client, self._desk, self._margin, self._only = client, desk, margin, only
+        self._round_trip = 0.0
+        self._stopping = threading.Event()
+        self._stopped = threading.Event()
+        self._offline = False
+
+    def start(self, choose: Chooser) -> None:
+        thinkers = [lambda: self._desk.think(choose)] * self._desk.workers
+        for job in (self._poll, self._send, *thinkers):
+            threading.Thread(target=self._guard, args=(job,), daemon=True).start()
+
+    def stop(self, seconds: float = 3) -> None:
+        """Take no more turns, and give those in hand a moment to be delivered."""
+        self._stopping.set()
+        try:
+            self._desk.wait_until_clear(0 if self.failure else seconds)
+        finally:
+            self._stopped.set()
+            self._desk.close()
+
+    def _guard(self, job: Callable[[], None]) -> None:
+        try:
+            job()
+        except Stopped:
+            pass
+        except BaseException as error:
+            self.failure = error
+        finally:
+            self._client.close()
+
+    def _insist(self, attempt: Callable[[], Any]) -> Any:
+        waits = pauses()
+        while not self._stopped.is_set():
+            try:
+                answer = attempt()
+            except ApiError as error:
+                # A proxy may answer anything at all while the server behind it restarts.
+                if not (error.temporary or error.code == "unexpected_answer"):
+                    raise
+                if not (self._offline or self._stopping.is_set()):
+                    log.warning("%s. Trying again until it answers.", error)
+                self._offline = True
+                self._stopped.wait(max(next(waits), error.retry_after))
+            else:
+                if self._offline:
+                    log.info("The server answers again.")
+                self._offline = False
+                return answer
+        raise Stopped
+
+    def _poll(self) -> None:
+        ignored: dict[str, int] = {}
+
+        def ask() -> Any:
+            skip = ",".join(f"{id_}:{seq}" for id_, seq in (ignored | self._desk.in_hand()).items())
+            wait = POLL_SECONDS if self.polled.is_set() and not self._offline else 0
+            known = ",".join(self._desk.active)
+            return self._client.request("GET", f"turns/?wait={wait}&skip={skip}&known={known}")
+
+        while not self._stopping.is_set():
+            answer = self._insist(ask)
+            if self._stopping.is_set():
+                return
+            before, active = self._desk.active, frozenset(answer["active"])
+            turns = []
+            for game in answer["turns"]:
+                if self._only is None or game["id"] in self._only:
+                    turns.append(Turn(game, self._margin + 2 * self._round_trip))
+                else:
+                    ignored[game["id"]] = game["seq"]
+            self._desk.take(turns, active)
+            self.polled.set()
+            for game_id in before - active:
+                ignored.pop(game_id, None)
+                self.ended.put(game_id)
+            if not answer["turns"] and before == active:
+                # A server that is shutting down answers every poll at once.
+                self._stopping.wait(0.05)
+
+    def _send(self) -> None:
+        while True:
+            self._insist(self._send_batch)
+
+    def _send_batch(self) -> None:
+        batch = self._desk.next_batch()
+        moves = [
+            {"game": turn.game_id, "seq": turn.seq, "row": turn.cell[0], "col": turn.cell[1]}
+            for turn in batch
+            if turn.cell
+        ]
+        resignations = [turn for turn in batch if not turn.cell]
+        if moves:
+            began = time.monotonic()
+            results = self._client.request("POST", "moves/", {"moves": moves})["results"]
+            # Rises at once and falls slowly: the margin has to cover the slow trips.
+            self._round_trip = max(time.monotonic() - began, self._round_trip * 0.9)
+            for turn, result in zip([t for t in batch if t.cell], results, strict=True):
+                self._settle(turn, result)
+        for turn in resignations:
+            self._resign(turn)
+
+    def _settle(self, turn: Turn, result: dict[str, Any]) -> None:
+        code = result.get("code")
+        if result["ok"] or code in OVERTAKEN:
+            self._desk.release(turn)
+        elif code in ILLEGAL and turn.cell:
+            turn.refused.add(turn.cell)
+            turn.answered = False
+            self._desk.fail(turn, "illegal", f"the server refused {turn.cell} ({code})")
+        else:
+            log.warning("Game %s: move not taken (%s); sending it again.", turn.game_id, code)
+            turn.send_at = time.monotonic() + 0.5
+
+    def _resign(self, turn: Turn) -> None:
+        try:
+            self._client.request("POST", f"games/{turn.game_id}/resign/", {})
+        except ApiError as error:
+            if error.code not in OVERTAKEN:
+                raise
+        self._desk.release(turn)

@@ -1,0 +1,73 @@
+"""One turn in hand: its share of the clock, and the answer once there is one."""
+
+import math
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from inarow_bot._position import Cell, Position
+
+UNTIMED_THINK_SECONDS = 2.0
+# A bank of time is spread over this many more turns, so it shrinks but never runs out.
+TURNS_TO_PLAN_FOR = 20
+
+
+@dataclass(frozen=True)
+class Fault:
+    """A turn that went wrong: `kind` is `illegal`, `error` or `slow`."""
+
+    kind: str
+    game_id: str
+    move_number: int
+    detail: str
+
+
+class Turn:
+    def __init__(self, game: Mapping[str, Any], margin: float) -> None:
+        self.position = Position.from_json(game)
+        self.game_id: str = game["id"]
+        self.seq: int = game["seq"]
+        now = time.monotonic()
+        allowed = game.get("move_time_ms")
+        # The clock runs per turn, and each stone of the turn needs its own trip to the server.
+        seconds = math.inf if allowed is None else allowed / 1000 / self.position.stones_left
+        margin = min(margin, seconds / 2)
+        self.deadline = now + seconds - margin
+        # Later than the deadline, so that a function which uses all its time is not overruled.
+        self.cutoff = now + seconds - margin * 2 / 3
+        # An untimed turn must not wait for ever behind timed ones.
+        self.urgency = min(self.deadline, now + 10)
+        self._fair_time = min(seconds - margin, self._share_of_clock(game))
+        self.started = False
+        self.answered = False
+        self.cell: Cell | None = None
+        """None, once answered, means resignation."""
+        self.refused: set[Cell] = set()
+        self.send_at = 0.0
+
+    def _share_of_clock(self, game: Mapping[str, Any]) -> float:
+        clock = game.get("clock")
+        if not clock:
+            return UNTIMED_THINK_SECONDS
+        if not clock.get("initial_ms"):
+            return math.inf
+        bank = game["seats"][self.position.seat]["time_ms"]
+        share = bank / TURNS_TO_PLAN_FOR + (clock.get("increment_ms") or 0) * 0.8
+        return float(share / 1000 / self.position.variant.stones_per_turn)
+
+    def timed_position(self, games_per_worker: int) -> Position:
+        """The position to think about now. Other games' clocks run while this one thinks."""
+        left = max(0.0, self.deadline - time.monotonic())
+        think_time = min(left, self._fair_time / games_per_worker)
+        return replace(self.position, think_time=think_time, deadline=self.deadline)
+
+    def stand_in(self) -> Cell | None:
+        """The legal cell nearest the centre: it keeps the game going and claims no skill."""
+        variant = self.position.variant
+        centre = ((variant.height - 1) / 2, (variant.width - 1) / 2)
+        cells = (cell for cell in self.position.legal_moves if cell not in self.refused)
+        return min(cells, key=lambda cell: math.dist(cell, centre), default=None)
+
+    def fault(self, kind: str, detail: str) -> Fault:
+        return Fault(kind, self.game_id, len(self.position.moves) + 1, detail)

@@ -1,0 +1,113 @@
+import json
+from functools import partial
+
+import pytest
+
+from games.child import run_in_child
+from tests.tournaments.swiss.reference import scoresheet
+from tournaments.formats.scoresheet import Bye, Meeting, Points, Scoresheet
+from tournaments.formats.swiss import default_rounds, pair_round, rounds, rounds_warning
+
+
+@pytest.fixture
+def events(shared):
+    return json.loads((shared / "reference/swiss.json").read_text())["tournaments"]
+
+
+def pair(event, played):
+    return pair_round(
+        scoresheet(event),
+        played["round"],
+        absent=[absence["player"] for absence in played["absent"]],
+        top_seed_moves_first=event["top_seed_moves_first_in_round_1"],
+    )
+
+
+def test_every_reference_round_is_reproduced(events):
+    checked = 0
+    for event in events:
+        for played in event["rounds"]:
+            pairing = pair(event, played)
+            where = event["id"], played["round"]
+            assert pairing.pairs == tuple(map(tuple, played["expected_pairs"])), where
+            assert (pairing.bye, pairing.note) == (played["expected_bye"], ""), where
+            checked += 1
+    assert checked == 193
+
+
+def test_rounds_with_no_legal_pairing_are_paired_and_say_so(events):
+    stuck = [event for event in events if event["unpairable_round"]]
+    assert len(stuck) == 4
+    for event in stuck:
+        pairing = pair(event, event["unpairable_round"])
+        assert (pairing.method, pairing.why) == ("matching", "no_legal_pairing")
+        placed = 2 * len(pairing.pairs) + (pairing.bye is not None)
+        assert placed == len(event["players"]) - len(event["unpairable_round"]["absent"])
+
+
+def test_two_triangles_are_paired_with_one_flagged_rematch():
+    """A, B and C have each met D, E and F, so one of them must do so again."""
+    meetings = [
+        Meeting(number, *(1 + at, 4 + (at + number) % 3)[:: (-1) ** number], "draw")
+        for number in (1, 2, 3)
+        for at in range(3)
+    ]
+    assert "rematches" in rounds_warning(6, 5)
+    pairing = pair_round(Scoresheet(range(1, 7), meetings, total_rounds=5), 4)
+    assert (len(pairing.pairs), len(pairing.rematches)) == (3, 1)
+    assert "allow no pairing" in pairing.note
+    assert "1 rematch," in pairing.note
+
+
+@pytest.mark.parametrize(
+    ("points", "leaders"),
+    [
+        (Points(), {1, 7}),
+        (Points(3, 1, 0, 0), {1, 2}),
+        (Points(1, 0.25, 0, 0.05), {1, 2}),
+        (Points(100, 1, 0, 100), {1, 7}),
+    ],
+)
+def test_the_events_own_points_make_the_score_groups(points, leaders):
+    meetings = [Meeting(1, 1, 4, "1-0"), Meeting(1, 5, 2, "draw"), Meeting(1, 3, 6, "draw")]
+    pairing = pair_round(Scoresheet(range(1, 8), meetings, [Bye(1, 7)], points, 3), 2)
+    assert pairing.method == "dutch"
+    assert set(pairing.pairs[0]) == leaders
+
+
+def test_players_are_any_ids_in_seed_order_and_the_engine_runs_in_a_child():
+    sheet = Scoresheet([40, 10, 30, 20, 0], total_rounds=3)
+    pairing = pair_round(sheet, 1, run=partial(run_in_child, lane="pairing"))
+    assert (pairing.pairs, pairing.bye, pairing.method) == (((40, 30), (20, 10)), 0, "dutch")
+
+
+def test_past_the_time_limit_the_matching_takes_over(monkeypatch):
+    monkeypatch.setattr(rounds, "DUTCH_SECONDS", 0.001)
+    sheet = Scoresheet(range(200), total_rounds=8)
+    pairing = pair_round(sheet, 1, run=partial(run_in_child, lane="pairing"))
+    assert (len(pairing.pairs), pairing.why) == (100, "time_limit")
+
+
+def test_a_failing_engine_does_not_stop_the_event():
+    def run(*args, timeout):
+        raise MemoryError
+
+    pairing = pair_round(Scoresheet(range(4)), 1, run=run)
+    assert (len(pairing.pairs), pairing.why) == (2, "engine_failed")
+
+
+def test_a_round_that_everyone_missed_does_not_confuse_the_engine():
+    sheet = Scoresheet(range(1, 5), [], [Bye(1, player, "zero") for player in range(1, 5)])
+    assert pair_round(sheet, 2).method == "dutch"
+
+
+@pytest.mark.parametrize(("absent", "bye"), [([1, 2], None), ([1], 2)])
+def test_a_field_of_under_two_has_no_pairs(absent, bye):
+    pairing = pair_round(Scoresheet([1, 2]), 1, absent=absent)
+    assert (pairing.pairs, pairing.bye) == ((), bye)
+
+
+def test_default_rounds_and_warnings():
+    assert [default_rounds(players) for players in (0, 2, 3, 8, 9, 200)] == [1, 1, 2, 3, 4, 8]
+    assert not any(rounds_warning(players, default_rounds(players)) for players in range(300))
+    assert "only 3 rounds" in rounds_warning(4, 4)

@@ -1,0 +1,114 @@
+"""What has happened in a stage, as Swiss pairing and the tie-breaks read it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+_OUTCOMES = {
+    "1-0": ("win", "loss"),
+    "0-1": ("loss", "win"),
+    "draw": ("draw", "draw"),
+    "1-0 forfeit": ("forfeit_win", "forfeit_loss"),
+    "0-1 forfeit": ("forfeit_loss", "forfeit_win"),
+    "0-0 forfeit": ("forfeit_loss", "forfeit_loss"),
+}
+_PLAYED = frozenset({"win", "draw", "loss"})
+_GAME_POINTS = {"win": 1.0, "forfeit_win": 1.0, "draw": 0.5}
+
+
+@dataclass(frozen=True)
+class Points:
+    win: float = 1
+    draw: float = 0.5
+    loss: float = 0
+    bye: float = 1
+
+    def by_outcome(self) -> dict[str, float]:
+        return {
+            "win": self.win,
+            "draw": self.draw,
+            "loss": self.loss,
+            "forfeit_win": self.win,
+            "forfeit_loss": 0,
+            "pairing_bye": self.bye,
+            "half_bye": self.draw,
+            "zero_bye": 0,
+        }
+
+
+@dataclass(frozen=True)
+class Meeting:
+    """A finished match of two players, scored once; `first` moved first in game 1."""
+
+    round: int
+    first: int
+    second: int
+    result: str
+    game_points: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True)
+class Bye:
+    """A Swiss round without an opponent: `pairing`, or a requested `half` or `zero`."""
+
+    round: int
+    player: int
+    kind: str = "pairing"
+
+
+class CardLine(NamedTuple):
+    """One round from one player's side."""
+
+    round: int
+    opponent: int | None
+    moved_first: bool
+    outcome: str
+    points: float
+    game_points: float
+
+    @property
+    def played(self) -> bool:
+        return self.outcome in _PLAYED
+
+
+@dataclass(frozen=True)
+class Scoresheet:
+    """`players` are in seed order, best first, and include those who withdrew."""
+
+    players: Sequence[int]
+    meetings: Sequence[Meeting] = ()
+    byes: Sequence[Bye] = ()
+    points: Points = Points()
+    total_rounds: int = 0
+
+    def before(self, round: int) -> "Scoresheet":
+        return replace(
+            self,
+            meetings=[meeting for meeting in self.meetings if meeting.round < round],
+            byes=[bye for bye in self.byes if bye.round < round],
+        )
+
+    def cards(self) -> dict[int, list[CardLine]]:
+        """Each player's rounds, in order."""
+        worth = self.points.by_outcome()
+        cards: dict[int, list[CardLine]] = {player: [] for player in self.players}
+        for meeting in self.meetings:
+            one, other = _OUTCOMES[meeting.result]
+            games = meeting.game_points or (_GAME_POINTS.get(one, 0), _GAME_POINTS.get(other, 0))
+            cards[meeting.first].append(
+                CardLine(meeting.round, meeting.second, True, one, worth[one], games[0])
+            )
+            cards[meeting.second].append(
+                CardLine(meeting.round, meeting.first, False, other, worth[other], games[1])
+            )
+        for bye in self.byes:
+            outcome = f"{bye.kind}_bye"
+            cards[bye.player].append(CardLine(bye.round, None, False, outcome, worth[outcome], 0))
+        for card in cards.values():
+            card.sort(key=lambda line: line.round)
+        return cards
+
+
+def total(values: Iterable[float]) -> float:
+    """A sum that compares equal however it was reached, also with points such as 0.1."""
+    return round(float(sum(values)), 6)

@@ -1,0 +1,42 @@
+"""The one adapter to gacrux. It calls internals, which is why that version is pinned exactly."""
+
+from collections.abc import Collection
+
+from ..scoresheet import Scoresheet
+from .trf import write_trf
+
+
+def pair_dutch(
+    sheet: Scoresheet, round: int, absent: Collection[int], top_seed_moves_first: bool
+) -> tuple[list[tuple[int, int]], int | None] | None:
+    """The pairs and the bye by FIDE C.04.3, or None if those rules allow no pairing."""
+    # Imported here so that only the process that pairs pays for gacrux and networkx.
+    from gacrux.gacruxexeptions import GacruxNoLegalPairing
+    from gacrux.pairingdutch import pairing_dutch
+    from gacrux.trf2json import trf2json
+
+    text = write_trf(sheet, round - 1, top_seed_moves_first=top_seed_moves_first)
+    out = [str(number) for number, player in enumerate(sheet.players, 1) if player in absent]
+    if out:
+        text += f"XXZ {' '.join(out)}\n"
+    reader = trf2json()
+    reader.parse_file(text, 0)
+    event = reader.get_tournament(1)
+    event["numRounds"] = max(sheet.total_rounds, round)
+    try:
+        engine = pairing_dutch(event, round, {"experimental": [], "verbose": 0})
+        brackets = engine.compute_pairing(False, 0)
+    except GacruxNoLegalPairing:
+        return None
+
+    pairs, byes = [], []
+    for bracket in brackets:
+        for pair in bracket["pairs"]:
+            if pair["w"] and pair["b"]:
+                pairs.append((sheet.players[pair["w"] - 1], sheet.players[pair["b"] - 1]))
+            else:
+                byes.append(sheet.players[(pair["w"] or pair["b"]) - 1])
+    placed = [player for pair in pairs for player in pair] + byes
+    if len(byes) > 1 or sorted(placed) != sorted(set(sheet.players).difference(absent)):
+        raise RuntimeError("gacrux did not place every player exactly once.")
+    return pairs, byes[0] if byes else None

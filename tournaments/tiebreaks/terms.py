@@ -1,0 +1,149 @@
+"""Each summed tie-break as a list of terms, so that a figure and its explanation cannot differ."""
+
+from collections.abc import Callable
+from itertools import accumulate, takewhile
+from typing import NamedTuple
+
+from ..formats.scoresheet import CardLine, Scoresheet, total
+
+_VOLUNTARY = frozenset({"half_bye", "zero_bye", "forfeit_loss"})
+OUTCOME_WORDS = {
+    "win": "win",
+    "draw": "draw",
+    "loss": "loss",
+    "forfeit_win": "won by forfeit",
+    "forfeit_loss": "lost by forfeit",
+    "pairing_bye": "bye",
+    "half_bye": "requested bye",
+    "zero_bye": "not in this round",
+}
+
+
+class Term(NamedTuple):
+    round: int | None
+    opponent: int | None
+    value: float
+    counted: bool = True
+    note: str = ""
+
+
+class Scores:
+    """A stage's cards with the scores that opponents see."""
+
+    def __init__(self, sheet: Scoresheet, swiss: bool) -> None:
+        self.swiss = swiss
+        self.worth = sheet.points
+        self.cards = sheet.cards()
+        self.points = {
+            player: total(line.points for line in card) for player, card in self.cards.items()
+        }
+        self.adjusted = {player: self._adjusted(player) for player in self.cards}
+        rounds = max((card[-1].round for card in self.cards.values() if card), default=0)
+        self.bye_cap = sheet.points.draw * max(sheet.total_rounds, rounds)
+
+    def is_game(self, line: CardLine) -> bool:
+        """In a round robin a forfeit counts as an ordinary game."""
+        return line.played or (not self.swiss and line.opponent is not None)
+
+    def _adjusted(self, player: int) -> float:
+        """A requested bye counts as a draw if only voluntary unplayed rounds follow it."""
+        tail = takewhile(lambda line: line.outcome in _VOLUNTARY, reversed(self.cards[player]))
+        extra = [self.worth.draw - line.points for line in tail if line.opponent is None]
+        return total([self.points[player], *extra])
+
+    def opposition(self, player: int, line: CardLine) -> tuple[float, str]:
+        """The score of the round's opponent, real or dummy, and where it comes from."""
+        if line.opponent is not None and self.is_game(line):
+            score = self.adjusted[line.opponent]
+            if score == self.points[line.opponent]:
+                return score, "opponent's score"
+            return score, "opponent's score, with the last rounds they missed counted as draws"
+        if line.opponent is None:
+            cap, source = self.bye_cap, "a draw in every round"
+        else:
+            cap, source = self.adjusted[line.opponent], "the scheduled opponent's score"
+        note = f"{OUTCOME_WORDS[line.outcome]}: a dummy opponent with the player's own score"
+        if cap < self.points[player]:
+            return cap, f"{note}, capped at {source}"
+        return self.points[player], note
+
+
+def _buchholz(scores: Scores, player: int) -> list[Term]:
+    terms = []
+    for line in scores.cards[player]:
+        score, note = scores.opposition(player, line)
+        terms.append(Term(line.round, line.opponent, score, True, note))
+    return terms
+
+
+def _buchholz_cut1(scores: Scores, player: int) -> list[Term]:
+    terms = _buchholz(scores, player)
+    if not terms:
+        return terms
+    card = scores.cards[player]
+    missed = [at for at, line in enumerate(card) if scores.swiss and line.outcome in _VOLUNTARY]
+    lowest = min(missed or range(len(terms)), key=lambda at: terms[at].value)
+    return _cut(terms, lowest, "the lowest of the rounds missed" if missed else "the lowest")
+
+
+def _buchholz_median1(scores: Scores, player: int) -> list[Term]:
+    terms = _buchholz_cut1(scores, player)
+    left = [at for at, term in enumerate(terms) if term.counted]
+    return _cut(terms, max(left, key=lambda at: terms[at].value), "the highest") if left else terms
+
+
+def _cut(terms: list[Term], at: int, why: str) -> list[Term]:
+    terms[at] = terms[at]._replace(counted=False, note=f"{terms[at].note}; cut as {why}")
+    return terms
+
+
+def _sonneborn_berger(scores: Scores, player: int) -> list[Term]:
+    terms = []
+    for line in scores.cards[player]:
+        score, note = scores.opposition(player, line)
+        note = f"{line.points:g} × {score:g} ({note})"
+        terms.append(Term(line.round, line.opponent, round(line.points * score, 6), True, note))
+    return terms
+
+
+def _progressive(scores: Scores, player: int) -> list[Term]:
+    card = scores.cards[player]
+    running = accumulate(line.points for line in card)
+    return [
+        Term(line.round, line.opponent, round(score, 6), True, "score after this round")
+        for line, score in zip(card, running, strict=True)
+    ]
+
+
+def _each_round(value: Callable[[Scores, CardLine], float]) -> Callable[[Scores, int], list[Term]]:
+    def terms(scores: Scores, player: int) -> list[Term]:
+        return [
+            Term(line.round, line.opponent, float(value(scores, line)), True, _describe(line))
+            for line in scores.cards[player]
+        ]
+
+    return terms
+
+
+def _describe(line: CardLine) -> str:
+    words = OUTCOME_WORDS[line.outcome]
+    return f"{words}, moving {'first' if line.moved_first else 'second'}" if line.played else words
+
+
+def _played_win(scores: Scores, line: CardLine) -> bool:
+    return scores.is_game(line) and line.outcome in ("win", "forfeit_win")
+
+
+TERMS: dict[str, Callable[[Scores, int], list[Term]]] = {
+    "buchholz": _buchholz,
+    "buchholz_cut1": _buchholz_cut1,
+    "buchholz_median1": _buchholz_median1,
+    "sonneborn_berger": _sonneborn_berger,
+    "progressive": _progressive,
+    "wins": _each_round(lambda scores, line: line.points >= scores.worth.win),
+    "games_won": _each_round(_played_win),
+    "wins_as_second_mover": _each_round(
+        lambda scores, line: _played_win(scores, line) and not line.moved_first
+    ),
+    "game_points": _each_round(lambda scores, line: line.game_points),
+}

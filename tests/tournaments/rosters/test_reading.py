@@ -1,0 +1,164 @@
+import io
+import zipfile
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from openpyxl import Workbook
+
+from tournaments.rosters import MAX_BYTES, TooLarge, Unreadable, parse, read_file, read_pasted
+
+SIX = [
+    ("Zoë Ångström", "zoe@example.org", 1720),
+    ("José Peña", "jose@example.org", 1655),
+    ("Ana O'Neil", "ana@example.org", None),
+    ("Müller, Jörg", "joerg@example.org", 1490),
+    ("Léa Noël", "lea@example.org", 1802),
+    ("Sam Lee", "sam@example.org", 1500),
+]
+
+
+def people(table):
+    roster = parse(table)
+    assert roster.problems == []
+    return [(person.name, person.email, person.rating) for person in roster.people]
+
+
+def workbook(**sheets):
+    book = Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    saved = io.BytesIO()
+    book.save(saved)
+    return saved.getvalue()
+
+
+def test_every_sample_roster_reads_as_the_same_six_people(shared):
+    files = list((shared / "rosters").iterdir())
+    assert len(files) >= 5
+    for file in files:
+        assert people(read_file(file.read_bytes())) == SIX, file.name
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252", "mac_roman", "cp850"]
+)
+@pytest.mark.parametrize(("delimiter", "newline"), [("\t", "\r"), (";", "\r\n"), ("|", "\n")])
+def test_encodings_delimiters_and_line_ends(encoding, delimiter, newline):
+    rows = [("Name", "E-Mail", "Elo"), *SIX]
+    text = newline.join(delimiter.join(str(cell or "") for cell in row) for row in rows)
+    assert people(read_file(text.encode(encoding))) == SIX
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1250", ["Łukasz Wałęsa", "Żaneta Dąbrowska"]),
+        ("cp1251", ["Иван Петров", "Мария Смирнова", "Алексей Кузнецов"]),
+        ("cp932", ["山田 太郎", "さとう はなこ", "鈴木 一郎"]),
+        ("gb18030", ["王小明", "李华", "张伟", "刘洋", "陈静"]),
+    ],
+)
+def test_a_guessed_encoding_is_named(encoding, names):
+    table = read_file("\n".join(["name", *names]).encode(encoding))
+    assert [person[0] for person in people(table)] == names
+    assert "a guess" in table.source
+
+
+def test_a_workbook_is_read_from_the_sheet_with_the_header():
+    rows = [["Winter Cup"], [], ["Name", "Email", "Rating"], *SIX]
+    table = read_file(workbook(Notes=[["Bring boards"]], Entries=rows))
+    assert people(table) == SIX
+    assert parse(table).people[0].line == 4
+    with pytest.raises(Unreadable, match="Monday, Friday"):
+        read_file(workbook(Monday=rows, Friday=rows))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "Ada\nMüller, Jörg\nElo, e@x.org",
+            [("Ada", ""), ("Müller, Jörg", ""), ("Elo", "e@x.org")],
+        ),
+        ("Ada L <Ada@X.org>\nPlayer 1", [("Ada L", "ada@x.org"), ("Player 1", "")]),
+        ("name\nMüller, Jörg", [("Müller, Jörg", "")]),
+        ("Last name,First name,ID\nLovelace,Ada,7", [("Ada Lovelace", "")]),
+        ("Name;Vorname\nMüller;Jörg", [("Jörg Müller", "")]),
+        ("sep=;\nname;email\nAda;\nname;email\nTotal: 1;", [("Ada", "")]),
+        ("label,player\n'=1+1,x", [("=1+1", "")]),
+    ],
+)
+def test_pasted_lines(text, expected):
+    assert [person[:2] for person in people(read_pasted(text))] == expected
+
+
+@pytest.mark.parametrize("cell", ["1720", "1720.0", "1,720", "1.720", "1 720", "1720,00", "'1720"])
+def test_a_rating_however_it_is_spelled(cell):
+    assert people(read_pasted(f"name;rating\nAda;{cell}")) == [("Ada", "", 1720)]
+
+
+def test_every_row_is_accounted_for():
+    roster = parse(
+        read_pasted(
+            "Class 4\nname,email,rating,seed\nAda,a@x.org\nAda,A@x.org\nAda,b@x.org\n\n"
+            "Bob,bob\nCy,,high\nDi,,,0\n,e@x.org\nMüller, Jörg,j@x.org,1500,3\nEd\ned\n"
+        )
+    )
+    assert [person.line for person in roster.people] == [3, 5, 12]
+    assert [remark.line for remark in roster.ignored] == [1, 2]
+    assert [remark.line for remark in roster.repeats] == [4, 13]
+    causes = ["email address", "rating", "seed", "no name", "quotation marks"]
+    assert [remark.line for remark in roster.problems] == [7, 8, 9, 10, 11]
+    assert all(cause in found.why for cause, found in zip(causes, roster.problems, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "names nobody"),
+        (b"email,rating\na@x.org,1", "no name column"),
+        (b"Wer,Wohin\nAda,a@x.org", "looks like a header"),
+        (b"name,email,Email\nAda,,", "two columns"),
+        (b'name,email\nAda,\n"Bob,\nCy,', "Line 3 opens a quotation mark"),
+        (b"name\nAda Lovelace\nB\0b", "Line 3 holds a NUL"),
+        ("name\nZoë\n".encode() + "José".encode("cp1252"), "Line 3 is not UTF-8"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1", r"old \.xls"),
+        (workbook(Entries=SIX)[:-30], "damaged"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_an_unreadable_file_is_refused_with_its_cause(data, cause):
+    with pytest.raises(Unreadable, match=cause):
+        parse(read_file(data))
+
+
+def test_size_limits():
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings.xml", b" " * 10_000_001)
+    for data, cause in [
+        (packed.getvalue(), "unpacks"),
+        (b"x" * (MAX_BYTES + 1), "2 MB"),
+        ("\n".join(f"Player {n}" for n in range(2001)).encode(), "2,000 people"),
+    ]:
+        with pytest.raises(TooLarge, match=cause):
+            parse(read_file(data))
+
+
+PIECES = [b"name", b"rating", b"seed", b",", b";", b"\n", b"\r", b'"', b"a@b.c", b"9e99", b"\xff"]
+
+
+@settings(derandomize=True, max_examples=150, deadline=None, database=None)
+@given(st.lists(st.sampled_from(PIECES) | st.binary(max_size=3)).map(b"".join))
+def test_any_bytes_are_accounted_for_or_refused(data):
+    try:
+        table = read_file(data)
+        roster = parse(table)
+    except Unreadable:
+        return
+    found = [*roster.people, *roster.repeats, *roster.ignored, *roster.problems]
+    assert sorted(row.line for row in found) == [line for line, _ in table.rows]

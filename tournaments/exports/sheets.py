@@ -1,0 +1,69 @@
+"""Tables as CSV or xlsx, in which a user's text can never become a formula."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+Value = str | int | float | None
+
+_FORMULA_START = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
+# A spreadsheet set to split on semicolons starts a new cell after one.
+_FORMULA_INSIDE = re.compile(r"(?<=[;\t\r\n])(?=[\s\"]*[=+\-@])")
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+class Sheet(NamedTuple):
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Value]]
+
+
+def as_csv(sheet: Sheet) -> bytes:
+    """UTF-8 with the byte order mark, without which Excel garbles accents."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(sheet.columns)
+    writer.writerows(map(_defused, row) for row in sheet.rows)
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _defused(value: Value) -> Value:
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    if not isinstance(value, str):
+        return value
+    value = _FORMULA_INSIDE.sub("'", value)
+    return f"'{value}" if _FORMULA_START.match(value) else value
+
+
+def as_xlsx(sheets: Iterable[Sheet]) -> bytes:
+    # Imported here because it is slow to load and most processes never write a workbook.
+    from openpyxl import Workbook
+    from openpyxl.cell import Cell, WriteOnlyCell
+    from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
+
+    book = Workbook(write_only=True)
+
+    def text(value: str, bold: bool = False) -> Cell:
+        cell = WriteOnlyCell(page, _NOT_IN_XML.sub("", value))
+        # openpyxl takes "=1+1" for a formula and "#N/A" for an error unless told.
+        cell.data_type = "s"
+        if bold:
+            cell.font = Font(bold=True)
+        return cell
+
+    for sheet in sheets:
+        page = book.create_sheet(sheet.title)
+        page.freeze_panes = "A2"
+        for at, column in enumerate(zip(sheet.columns, *sheet.rows[:200], strict=True), 1):
+            width = max(len(str(value or "")) for value in column)
+            page.column_dimensions[get_column_letter(at)].width = min(width + 3, 50)
+        page.append([text(column, bold=True) for column in sheet.columns])
+        for row in sheet.rows:
+            page.append([text(value) if isinstance(value, str) else value for value in row])
+    saved = io.BytesIO()
+    book.save(saved)
+    return saved.getvalue()

@@ -1,0 +1,89 @@
+"""From an uploaded file or pasted text to a table."""
+
+import csv
+import io
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from .columns import HEADER_WITHIN, find_header
+from .encodings import decode
+from .table import MAX_BYTES, MAX_COLUMNS, Table, TooLarge, Unreadable, filled_rows
+from .workbooks import read_workbook
+
+_DELIMITERS = "\t;,|"
+_FOREIGN = {
+    b"\xd0\xcf\x11\xe0": "an old .xls workbook, or one with a password",
+    b"%PDF": "a PDF",
+    b"\x1f\x8b": "a gzip archive",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"{\\rtf": "a rich-text document",
+    b"<?xml": "an XML file",
+    b"<html": "a web page",
+    b"<!DOC": "a web page",
+    b"<table": "a web page",
+}
+
+
+def read_file(data: bytes) -> Table:
+    """A CSV, TSV or xlsx file, told apart by its content and not by its name."""
+    _check_size(len(data))
+    if data.startswith(b"PK\x03\x04"):
+        return read_workbook(data)
+    for mark, kind in _FOREIGN.items():
+        if data.startswith(mark):
+            raise Unreadable(f"This is {kind}. Save the roster as .xlsx or CSV.")
+    text, guess = decode(data)
+    source = f"text in the {guess} encoding (a guess: check the accents)" if guess else "text"
+    return read_pasted(text)._replace(source=source)
+
+
+def read_pasted(text: str) -> Table:
+    _check_size(len(text))
+    return Table(filled_rows(_split(text, _delimiter(text))), "pasted lines")
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise TooLarge(f"A roster may be at most {MAX_BYTES // 10**6} MB.")
+
+
+def _delimiter(text: str) -> str:
+    """The one that makes the best header; without a header, the first that most lines have."""
+    headers = {}
+    for delimiter in _DELIMITERS:
+        head = []
+        with suppress(Unreadable):
+            for row in islice(_split(text, delimiter), 2 * HEADER_WITHIN):
+                head.append(row)
+        if header := find_header(filled_rows(head)):
+            headers[delimiter] = len(header.columns), len(header.cells)
+    if headers:
+        return max(headers, key=headers.__getitem__)
+    lines = text.splitlines()[:200]
+    return max(_DELIMITERS, key=lambda delimiter: sum(delimiter in line for line in lines))
+
+
+def _split(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    ended = False
+
+    def lines() -> Iterator[str]:
+        nonlocal ended
+        yield from io.StringIO(text, newline=None)
+        ended = True
+
+    reader = csv.reader(lines(), delimiter=delimiter, skipinitialspace=True)
+    line = 1
+    try:
+        for cells in reader:
+            # The reader asks for a line past the last only while it is inside quotes.
+            if ended:
+                raise csv.Error
+            if cells:
+                yield line, cells[:MAX_COLUMNS]
+            line = reader.line_num + 1
+    except csv.Error:
+        raise Unreadable(
+            f'Line {line} opens a quotation mark (") that is never closed, or is far too long.'
+        ) from None

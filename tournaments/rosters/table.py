@@ -1,0 +1,52 @@
+"""A roster as rows of text, whatever kind of file it came from."""
+
+import unicodedata
+from collections.abc import Iterable
+from typing import NamedTuple
+
+MAX_BYTES = 2_000_000
+MAX_ROWS = 2000
+MAX_COLUMNS = 200
+# Room for a title, a header and notes around a full roster.
+_MAX_LINES = MAX_ROWS + 100
+
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u202a\u202c\xad"))
+
+
+class Unreadable(ValueError):
+    """The whole file is refused; the message says why and what to do."""
+
+
+class TooLarge(Unreadable):
+    pass
+
+
+class Remark(NamedTuple):
+    line: int
+    why: str
+
+
+class Table(NamedTuple):
+    """`rows` are (line number, cells), without the empty ones. `source` is for the preview."""
+
+    rows: list[tuple[int, list[str]]]
+    source: str = ""
+
+
+def filled_rows(rows: Iterable[tuple[int, Iterable[str]]]) -> list[tuple[int, list[str]]]:
+    filled = []
+    for line, raw in rows:
+        cells = [_tidy(cell) if cell else "" for cell in raw]
+        if any(cells):
+            filled.append((line, cells))
+        if len(filled) > _MAX_LINES:
+            raise too_many_rows()
+    return filled
+
+
+def too_many_rows() -> TooLarge:
+    return TooLarge(f"A roster holds at most {MAX_ROWS:,} people. Import it in several parts.")
+
+
+def _tidy(cell: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", cell).translate(_INVISIBLE).split())

@@ -68,6 +68,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "verbose_name": "account",
+            },
         ),
         migrations.CreateModel(
             name="Link",

@@ -70,6 +70,7 @@ class Player(AbstractBaseUser):
     EMAIL_FIELD = "email"
 
     class Meta:
+        verbose_name = "account"
         constraints = [models.UniqueConstraint(Lower("name"), name="player_name_any_case")]
 
     def __str__(self) -> str:

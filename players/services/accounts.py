@@ -1,10 +1,12 @@
 """Creating accounts, and the settings that their holders change."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import cache
 from zoneinfo import available_timezones
 
 from django.conf import settings
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db import IntegrityError, transaction
 from django.db.models import F, Q
 
@@ -15,6 +17,15 @@ from players.services import names, passwords
 VERSION_LENGTH = 64
 MOST_GAMES_AT_ONCE = 1000
 _EMAILS_PER_QUERY = 500
+
+
+@dataclass(frozen=True)
+class NewAccount:
+    name: str
+    kind: str = "human"
+    owner: Player | None = None
+    display_name: str = ""
+    email: str = ""
 
 
 def create_player(
@@ -30,26 +41,13 @@ def create_player(
     password: str | None = None,
 ) -> Player:
     """Create a human or a bot. Whether the caller may do so is the caller's question."""
-    names.check_name(name)
-    if kind not in ("human", "bot"):
-        raise Refusal(400, "invalid_kind", "An account's kind is 'human' or 'bot'.", field="kind")
     if organiser and kind != "human":
         raise Refusal(400, "invalid_kind", "Only a human can be an organiser.", field="kind")
-    if owner is not None and (kind != "bot" or owner.kind != "human"):
-        raise Refusal(400, "invalid_owner", "Only a bot has an owner, and the owner is a human.")
-    player = Player(
-        name=name,
-        kind=kind,
-        owner=owner,
-        display_name=names.clean_display_name(display_name),
-        email=names.clean_email(email),
-        is_organiser=organiser,
-        created_by=created_by,
-    )
-    player.email_vouched = email_vouched and bool(player.email)
+    player = _draft(NewAccount(name, kind, owner, display_name, email), created_by, email_vouched)
+    player.is_organiser = organiser
     if password is not None:
         passwords.check_strength(password, player)
-    player.set_password(password)
+        player.set_password(password)
     try:
         with transaction.atomic():
             if owner is not None and not (created_by and created_by.is_organiser):
@@ -60,6 +58,35 @@ def create_player(
             409, "name_taken", f"The name '{name}' is taken. Choose another.", field="name"
         ) from None
     return player
+
+
+def create_players(accounts: Sequence[NewAccount], *, created_by: Player) -> list[Player]:
+    """An organiser's roster in a few statements: all of it, or none."""
+    drafts = [_draft(account, created_by, vouched=True) for account in accounts]
+    try:
+        with transaction.atomic():
+            return Player.objects.bulk_create(drafts)
+    except IntegrityError:
+        raise Refusal(409, "name_taken", "One of the names was just taken. Try again.") from None
+
+
+def _draft(account: NewAccount, created_by: Player | None, vouched: bool) -> Player:
+    names.check_name(account.name)
+    if account.kind not in ("human", "bot"):
+        raise Refusal(400, "invalid_kind", "An account's kind is 'human' or 'bot'.", field="kind")
+    if account.owner is not None and (account.kind, account.owner.kind) != ("bot", "human"):
+        raise Refusal(400, "invalid_owner", "Only a bot has an owner, and the owner is a human.")
+    email = names.clean_email(account.email)
+    return Player(
+        name=account.name,
+        kind=account.kind,
+        owner=account.owner,
+        display_name=names.clean_display_name(account.display_name),
+        email=email,
+        email_vouched=vouched and bool(email),
+        created_by=created_by,
+        password=UNUSABLE_PASSWORD_PREFIX,
+    )
 
 
 def create_for(

@@ -29,7 +29,8 @@ def in_care_of(actor: Player) -> QuerySet[Player]:
         return accounts
     if not actor.is_organiser:
         return accounts.none()
-    return accounts.filter(created_by=actor, is_organiser=False, is_superuser=False)
+    theirs = Q(created_by=actor) | Q(owner=actor)
+    return accounts.filter(theirs, is_organiser=False, is_superuser=False)
 
 
 def check_care(actor: Player, player: Player) -> None:
@@ -76,13 +77,17 @@ def set_organiser(actor: Player, player: Player, organiser: bool) -> None:
         raise Refusal(403, "administrators_only", "Only an administrator appoints organisers.")
     if player.kind != "human":
         raise Refusal(400, "invalid_kind", "Only a human can be an organiser.")
+    if actor.pk == player.pk:
+        raise Refusal(403, "own_account", "You cannot change your own role.")
     with transaction.atomic():
         check_care(actor, player)
         if organiser and player.created_by_id not in (None, actor.pk):
-            # The creator may have kept a link or a token, which must not rise with the account.
+            # Whatever way in the creator kept or made must not rise with the account.
             take_charge(player)
+            mail.change_email(player, "")
+            player.set_unusable_password()
         player.is_organiser = organiser
-        player.save(update_fields=["is_organiser"])
+        player.save(update_fields=["is_organiser", "password"])
 
 
 def take_charge(player: Player) -> None:

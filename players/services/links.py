@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from collections.abc import Sequence
 from datetime import timedelta
 
 from django.conf import settings
@@ -22,27 +23,36 @@ LIFETIMES: dict[str, timedelta] = {
 
 def signin_link(player: Player, *, base: str | None = None) -> str:
     """An absolute address that signs `player` in, once."""
-    return issue_link(player, Link.Purpose.SIGNIN, base=base)
+    return signin_links([player], base=base)[0]
 
 
-def issue_link(player: Player, purpose: str, *, base: str | None = None) -> str:
-    if player.kind != "human":
-        raise Refusal(400, "humans_only", f"{player.name} is not a person, and plays by token.")
-    if not player.is_active:
-        raise Refusal(409, "account_closed", f"The account {player.name} is not open.")
-    secret = secrets.token_urlsafe(24)
+def signin_links(players: Sequence[Player], *, base: str | None = None) -> list[str]:
+    return issue_links(players, Link.Purpose.SIGNIN, base=base)
+
+
+def issue_links(players: Sequence[Player], purpose: str, *, base: str | None = None) -> list[str]:
+    for player in players:
+        if player.kind != "human":
+            raise Refusal(400, "humans_only", f"{player.name} is not a person, and plays by token.")
+        if not player.is_active:
+            raise Refusal(409, "account_closed", f"The account {player.name} is not open.")
+    keys = [secrets.token_urlsafe(24) for _ in players]
     now = time.now()
     with transaction.atomic():
         Link.objects.filter(expires_at__lte=now).delete()
-        Link.objects.create(
-            digest=_digest(secret),
-            player=player,
-            purpose=purpose,
-            email="" if purpose == Link.Purpose.SIGNIN else player.email,
-            created_at=now,
-            expires_at=now + LIFETIMES[purpose],
+        Link.objects.bulk_create(
+            Link(
+                digest=_digest(secret),
+                player=player,
+                purpose=purpose,
+                email="" if purpose == Link.Purpose.SIGNIN else player.email,
+                created_at=now,
+                expires_at=now + LIFETIMES[purpose],
+            )
+            for player, secret in zip(players, keys, strict=True)
         )
-    return (base or settings.SITE_URL).rstrip("/") + reverse("link", args=[secret])
+    site = (base or settings.SITE_URL).rstrip("/")
+    return [site + reverse("link", args=[secret]) for secret in keys]
 
 
 def find_link(secret: str) -> Link:

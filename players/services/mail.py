@@ -64,10 +64,11 @@ def _post(player_id: int, purpose: Link.Purpose) -> None:
 def send_link(player: Player, purpose: str) -> None:
     if not player.email or _had_enough(player):
         return
-    # Always SITE_URL: whoever asks for a reset chooses the request's Host header.
+    # Always on SITE_URL: whoever asks for a reset chooses the request's Host header.
+    [url] = links.issue_links([player], purpose)
     context = {
         "player": player,
-        "url": links.issue_link(player, purpose),
+        "url": url,
         "site": settings.SITE_NAME,
     }
     body = render_to_string(f"players/mail/{purpose}.txt", context)

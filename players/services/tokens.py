@@ -1,7 +1,9 @@
 """API tokens. Only a hash is stored, so each can be shown once."""
 
+from collections.abc import Sequence
+
 from django.db.models import QuerySet
-from knox.models import AuthToken
+from knox.models import AuthToken, get_digest_token
 from knox.settings import CONSTANTS
 
 from players.models import Player
@@ -19,8 +21,17 @@ def issue_token(player: Player) -> str:
         raise Refusal(
             409, "token_limit", f"{player.name} has {MOST_TOKENS} tokens. Revoke one first."
         )
-    _, token = AuthToken.objects.create(player, expiry=None)
-    return str(token)
+    return first_tokens([player])[0]
+
+
+def first_tokens(players: Sequence[Player]) -> list[str]:
+    """A token for each of some accounts that were just created, and so need no checks."""
+    pairs = [get_digest_token() for _ in players]
+    AuthToken.objects.bulk_create(
+        AuthToken(digest=digest, token_key=id_of(token), user=player)
+        for player, (digest, token) in zip(players, pairs, strict=True)
+    )
+    return [token for _, token in pairs]
 
 
 def tokens_of(player: Player) -> QuerySet[AuthToken]:

@@ -1,0 +1,115 @@
+"""Accounts in the admin: an organiser sees those they look after, an administrator all."""
+
+from typing import Any, cast
+
+from django.contrib import admin, messages
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.cache import add_never_cache_headers
+
+from players.admin.forms import AccountForm, NewAccountForm
+from players.models import Player
+from players.services import custody
+
+_MOST_AT_ONCE = 500
+
+
+def _actor(request: HttpRequest) -> Player:
+    return cast(Player, request.user)
+
+
+@admin.register(Player)
+class AccountAdmin(admin.ModelAdmin):
+    list_display = ["name", "display_name", "kind", "owner", "email", "state"]
+    list_filter = ["kind", "is_active"]
+    list_select_related = ["owner"]
+    search_fields = ["name", "display_name", "email"]
+    ordering = ["name"]
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
+    actions = ["hand_out"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Player]:
+        return custody.in_care_of(_actor(request))
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return request.user.is_staff
+
+    def has_view_permission(self, request: HttpRequest, obj: Player | None = None) -> bool:
+        return request.user.is_staff
+
+    has_change_permission = has_view_permission
+
+    def has_delete_permission(self, request: HttpRequest, obj: Player | None = None) -> bool:
+        return False
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        # Django would otherwise filter on any column, the password hash included.
+        return lookup in ("kind__exact", "is_active__exact")
+
+    def get_fields(self, request: HttpRequest, obj: Player | None = None) -> list[Any]:
+        if obj is None:
+            return list(NewAccountForm.Meta.fields)
+        if obj.kind == "bot":
+            return ["name", "owner", "display_name", "is_active"]
+        role = ["is_organiser"] if _actor(request).is_superuser else []
+        return ["name", "display_name", "email", "is_active", *role, "last_login"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Player | None = None) -> list[str]:
+        return ["name", "owner", "last_login"] if obj else []
+
+    def get_form(
+        self, request: HttpRequest, obj: Player | None = None, change: bool = False, **kwargs: Any
+    ) -> Any:
+        base = AccountForm if obj else NewAccountForm
+        # A new class for each request, so the actor is not shared.
+        form: Any = super().get_form(request, obj, change, **kwargs | {"form": base})
+        form.actor = _actor(request)
+        return form
+
+    def save_form(self, request: HttpRequest, form: Any, change: bool) -> Player:
+        return cast(Player, form.apply())
+
+    def save_model(self, request: HttpRequest, obj: Player, form: Any, change: bool) -> None:
+        """The services have saved it."""
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        """An account has no related rows to save."""
+
+    def response_add(
+        self, request: HttpRequest, obj: Player, post_url_continue: str | None = None
+    ) -> HttpResponse:
+        return self._show_once(request, [obj])
+
+    @admin.display(description="state")
+    def state(self, player: Player) -> str:
+        if not player.is_active:
+            return "Suspended"
+        if player.is_organiser:
+            return "Organiser"
+        return "Never signed in" if player.kind == "human" and not player.last_login else "Active"
+
+    @admin.action(description="Replace sign-in links (people) and tokens (bots)")
+    def hand_out(self, request: HttpRequest, queryset: QuerySet[Player]) -> HttpResponse | None:
+        chosen = list(queryset.filter(is_active=True)[: _MOST_AT_ONCE + 1])
+        if not 0 < len(chosen) <= _MOST_AT_ONCE:
+            messages.error(request, f"Select 1 to {_MOST_AT_ONCE} accounts that are not suspended.")
+            return None
+        return self._show_once(request, chosen)
+
+    def _show_once(self, request: HttpRequest, players: list[Player]) -> HttpResponse:
+        actor = _actor(request)
+        with transaction.atomic():
+            rows = [(player, _credential(request, actor, player)) for player in players]
+        context = {**self.admin_site.each_context(request), "title": "Hand these out", "rows": rows}
+        response = render(request, "admin/players/player/handout.html", context)
+        add_never_cache_headers(response)
+        return response
+
+
+def _credential(request: HttpRequest, actor: Player, player: Player) -> str:
+    if player.kind == "bot":
+        return custody.token_for(actor, player)
+    return custody.signin_link_for(actor, player, base=request.build_absolute_uri("/"))

@@ -1,0 +1,66 @@
+"""The admin's account forms. Each applies itself through the services."""
+
+from typing import Any
+
+from django import forms
+from django.db import transaction
+
+from players.forms import reporting_refusals
+from players.models import Player
+from players.services import accounts, custody
+
+
+class _ServiceForm(forms.ModelForm):
+    actor: Player
+
+    def apply(self) -> Player:
+        raise NotImplementedError
+
+    def _post_clean(self) -> None:
+        # In place of model validation, a rehearsal: the services' refusals become form errors.
+        if not self.errors:
+            with reporting_refusals(self), transaction.atomic():
+                self.apply()
+                transaction.set_rollback(True)
+
+
+class NewAccountForm(_ServiceForm):
+    kind = forms.ChoiceField(
+        choices=[("human", "A person, who gets a sign-in link"), ("bot", "A bot of mine")],
+        initial="human",
+        widget=forms.RadioSelect,
+    )
+
+    class Meta:
+        model = Player
+        fields = ["name", "kind", "display_name", "email"]
+        help_texts = {"name": "For a whole class, import a roster into a tournament instead."}
+
+    def apply(self) -> Player:
+        return accounts.create_for(self.actor, **self.cleaned_data)
+
+
+class AccountForm(_ServiceForm):
+    class Meta:
+        model = Player
+        fields = ["display_name", "email", "is_active", "is_organiser"]
+        labels = {"is_active": "Active", "is_organiser": "Organiser"}
+        help_texts = {
+            "is_active": "Untick to suspend: the account can then neither sign in nor play.",
+            "is_organiser": "Organisers create tournaments, variants and other people's accounts. "
+            "An account that another organiser created loses its password, email and tokens when "
+            "raised, as they may be that organiser's: give its holder a new sign-in link.",
+        }
+
+    def apply(self) -> Player:
+        player = Player.objects.get(pk=self.instance.pk)
+        custody.check_care(self.actor, player)
+        new: dict[str, Any] = {field: self.cleaned_data[field] for field in self.changed_data}
+        accounts.update_profile(player, display_name=new.get("display_name"))
+        if "email" in new:
+            custody.vouch_email(self.actor, player, new["email"])
+        if "is_active" in new:
+            custody.set_suspended(self.actor, player, not new["is_active"])
+        if "is_organiser" in new:
+            custody.set_organiser(self.actor, player, new["is_organiser"])
+        return player

@@ -1,0 +1,129 @@
+import re
+from datetime import timedelta
+
+import pytest
+from django.contrib.auth import get_user
+from django.core.management import CommandError, call_command
+from django.db.models import F
+from django.test import Client
+
+from players.models import Link, Player
+from players.refusals import Refusal
+from players.services import links, mail
+from players.services.accounts import create_player, players_by_email
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def letters(settings, mailoutbox, settle):
+    """The links mailed so far."""
+    settings.SENDS_MAIL = True
+
+    def read():
+        settle()
+        return [re.search(r"http\S+", letter.body)[0] for letter in mailoutbox]
+
+    return read
+
+
+def test_a_link_survives_a_mail_scanner_and_then_works_once(client, ada):
+    url = links.signin_link(ada)
+    assert Client().get(url).status_code == Client().head(url).status_code == 200
+    client.post(url)
+    assert get_user(client) == ada
+    assert Client().post(url).status_code == 410
+
+
+def test_of_two_requests_that_found_a_link_only_one_uses_it(ada):
+    secret = links.signin_link(ada).split("/")[-2]
+    first, second = links.find_link(secret), links.find_link(secret)
+    assert secret not in str(Link.objects.values().get())
+    links.use_link(first)
+    with pytest.raises(Refusal):
+        links.use_link(second)
+
+
+def test_a_link_expires(client, ada):
+    url = links.signin_link(ada)
+    Link.objects.update(expires_at=F("expires_at") - timedelta(days=14))
+    assert client.post(url).status_code == 410
+
+
+def test_a_link_replaces_a_forgotten_password_on_a_site_without_mail(client, ada, sign_in):
+    assert b"inarow signin" in client.get("/password-reset/").content
+    client.post(links.signin_link(ada))
+    client.post("/account/password/", {"password": "battery staple"})
+    assert sign_in(Client(), password="battery staple").status_code == 302
+    assert "current_password" in client.get("/account/password/").context["form"].fields
+
+
+def test_a_new_password_needs_the_old_and_ends_other_sessions_and_links(client, ada, sign_in):
+    other, url = Client(), links.signin_link(ada)
+    sign_in(client), sign_in(other)
+    form = {"password": "battery staple", "current_password": "wrong"}
+    assert b"not your current password" in client.post("/account/password/", form).content
+    client.post("/account/password/", form | {"current_password": "correct horse"})
+    assert get_user(client) == ada
+    assert not get_user(other).is_authenticated
+    assert other.post(url).status_code == 410
+
+
+def test_reset_by_mail_ignores_the_host_header(client, ada, letters, settings):
+    client.post("/password-reset/", {"who": "ADA@example.org"}, HTTP_HOST="testserver:81")
+    [url] = letters()
+    assert url.startswith(f"{settings.SITE_URL}/link/")
+    assert client.post(url).url == "/account/password/"
+
+
+def test_reset_does_not_tell_who_has_an_account_and_cannot_flood_a_mailbox(client, ada, letters):
+    pages = {client.post("/password-reset/", {"who": who}).content for who in ["nobody", "ada"] * 8}
+    assert len(pages) == 1
+    assert len(letters()) == mail.LETTERS_AN_HOUR
+
+
+def test_confirming_an_address_signs_nobody_in_and_lets_rosters_match_it(client, letters):
+    Client().post(
+        "/signup/", {"name": "zoe", "password": "correct horse", "email": "Z@example.org"}
+    )
+    assert not players_by_email(["z@example.org"])
+    client.post(letters()[0])
+    assert players_by_email(["z@example.org"])["z@example.org"].name == "zoe"
+    assert not get_user(client).is_authenticated
+
+
+def test_a_changed_address_is_unconfirmed_and_links_to_the_old_one_die(client, letters):
+    bob = create_player("bob", email="bob@example.org", email_vouched=True)
+    mail.request_reset("bob")
+    [old] = letters()
+    client.force_login(bob)
+    client.post("/account/", {"action": "email", "email": "carol@example.org"})
+    assert client.post(old).status_code == 410
+    assert not players_by_email(["carol@example.org"])
+
+
+def run(capsys, *words):
+    call_command(*words)
+    return capsys.readouterr().out
+
+
+def test_the_account_command_prints_a_token_and_never_changes_a_role(client, capsys):
+    tokens = [run(capsys, "account", "zoe"), run(capsys, "account", "ZOE", "--organiser")]
+    assert tokens[0] != tokens[1]
+    for token in tokens:
+        me = client.get("/api/v1/me/", HTTP_AUTHORIZATION=f"Bearer {token.strip()}").json()
+        assert (me["name"], me["organiser"]) == ("zoe", False)
+
+
+def test_the_signin_command_prints_a_link_for_people_only(client, ada, capsys):
+    client.post(run(capsys, "signin", "ada").strip())
+    assert get_user(client) == ada
+    run(capsys, "account", "robot", "--bot")
+    for name in ("robot", "nobody", "house-random"):
+        with pytest.raises(CommandError):
+            call_command("signin", name)
+
+
+def test_createsuperuser_makes_an_administrator():
+    call_command("createsuperuser", "--name", "root", "--noinput", verbosity=0)
+    assert Player.objects.filter(name="root", is_superuser=True, is_organiser=True).exists()

@@ -1,0 +1,109 @@
+// The grid of buttons over the board: pointer, touch and arrow keys, and the cells' names.
+
+import { cellName, parseCell, piece, ring } from "./board.js";
+
+// A finger cannot be trusted with a smaller cell, so there the first tap only selects.
+const SURE_TAP_PX = 40;
+const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+
+export class Cells {
+  #selected = null;
+  #touched = false;
+  #held = new Map();
+  #seat = null;
+
+  /** `onPlay(name)` is called with a chosen cell, also with a forbidden one, to be told why not. */
+  constructor(variant, names, onPlay) {
+    Object.assign(this, { variant, names, onPlay });
+    this.grid = document.querySelector(".cells");
+    this.svg = document.querySelector(".board-area .board");
+    this.confirm = document.getElementById("confirm-move");
+    this.buttons = [...this.grid.querySelectorAll("button")];
+    this.grid.addEventListener("pointerdown", (event) => (this.#touched = event.pointerType !== "mouse"));
+    // The mouse leaves the focus alone, so that the arrow keys still step through the moves.
+    this.grid.addEventListener("mousedown", (event) => event.preventDefault());
+    this.grid.addEventListener("click", (event) => this.#click(event));
+    this.grid.addEventListener("keydown", (event) => this.#key(event));
+    this.grid.addEventListener("focusin", ({ target }) => {
+      for (const button of this.grid.querySelectorAll('[tabindex="0"]')) button.tabIndex = -1;
+      target.tabIndex = 0;
+    });
+    this.grid.addEventListener("pointerover", ({ pointerType, target }) => {
+      if (pointerType === "mouse" && !this.#selected) this.#ghost(target.value);
+    });
+    this.grid.addEventListener("pointerleave", () => this.#selected || this.#ghost(null));
+    this.confirm.addEventListener("click", () => this.#play(this.#selected));
+  }
+
+  /** `seat` is the seat that may move from this page now, or null. */
+  update({ stones, forbidden = [] }, seat) {
+    this.#seat = seat;
+    this.#held = new Map(forbidden.map((cell) => [cellName(...cell), "forbidden"]));
+    for (const [row, col, owner] of stones) this.#held.set(cellName(row, col), this.names[owner]);
+    for (const button of this.buttons) {
+      const label = `${button.value}, ${this.#held.get(button.value) ?? "empty"}`;
+      if (button.getAttribute("aria-label") !== label) button.setAttribute("aria-label", label);
+      if (this.#landing(button.value)) button.removeAttribute("aria-disabled");
+      else button.setAttribute("aria-disabled", "true");
+    }
+    this.#select(this.#landing(this.#selected));
+  }
+
+  /** Where a stone aimed at this cell would come to rest, if it may be played. */
+  #landing(name) {
+    if (!name || this.#seat === null) return null;
+    if (!this.variant.gravity) return this.#held.has(name) ? null : name;
+    const [, col] = parseCell(name);
+    for (let row = this.variant.height - 1; row >= 0; row--) {
+      if (!this.#held.has(cellName(row, col))) return cellName(row, col);
+    }
+    return null;
+  }
+
+  #click(event) {
+    event.preventDefault();
+    const name = event.target.value;
+    if (this.#seat !== null && this.#held.get(name) === "forbidden") return this.onPlay(name);
+    const cell = this.#landing(name);
+    const unsure = this.#touched && event.detail > 0 && event.target.offsetWidth < SURE_TAP_PX;
+    if (!cell || (unsure && cell !== this.#selected)) this.#select(cell);
+    else this.#play(cell);
+  }
+
+  #play(cell) {
+    this.#select(null);
+    this.#ghost(cell);
+    this.onPlay(cell);
+  }
+
+  #select(cell) {
+    this.#selected = cell;
+    this.confirm.hidden = !cell;
+    if (cell) this.confirm.textContent = `Play ${cell}`;
+    this.#ghost(cell);
+  }
+
+  #ghost(name) {
+    for (const old of this.svg.querySelectorAll(".ghost, .aim")) old.remove();
+    const cell = this.#landing(name);
+    if (!cell) return;
+    const ghost = piece(this.svg, ...parseCell(cell), this.#seat);
+    ghost.classList.add("ghost");
+    this.svg.append(ghost);
+    if (this.#selected) this.svg.append(ring("aim", ...parseCell(cell), 5.4));
+  }
+
+  #key(event) {
+    if (event.altKey || event.metaKey || event.ctrlKey) return;
+    if (event.key === "Escape") return this.#select(null);
+    const { width, height } = this.variant;
+    const step = ARROWS[event.key] ?? { Home: [0, -width], End: [0, width], PageUp: [-height, 0], PageDown: [height, 0] }[event.key];
+    if (!step) return;
+    event.preventDefault();
+    const [row, col] = parseCell(event.target.value);
+    const within = (value, size) => Math.max(0, Math.min(size - 1, value));
+    const next = this.buttons[within(row + step[0], height) * width + within(col + step[1], width)];
+    next.focus();
+    this.#ghost(next.value);
+  }
+}

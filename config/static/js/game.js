@@ -1,0 +1,175 @@
+// The game page, live. Without this script the same page works through its forms and links.
+
+import { cellName, drawPosition, stonesOf } from "./board.js";
+import { showClocks } from "./clocks.js";
+import { fetchFragment, swapParts } from "./fragments.js";
+import { Cells } from "./game-cells.js";
+import { Replay } from "./game-replay.js";
+import { knock } from "./game-sound.js";
+import { watch } from "./socket.js";
+
+const byId = (id) => document.getElementById(id);
+const setup = JSON.parse(byId("game-setup").textContent);
+const root = byId("game");
+const moveForm = byId("move-form");
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+let { game, summary, rematch } = setup.update;
+let hint = setup.hint;
+let since = performance.now();
+let watchers = 0;
+let sending = false;
+let partsAsked = 0;
+
+const cells = new Cells(game.variant, setup.piece_names, play);
+const replay = new Replay(setup, () => {
+  render();
+  announce(replay.isLatest ? statusText() : `${statusText()}. ${describe(replay.position(game).stones.slice(-1))}`);
+});
+
+const isMyTurn = () => game.status === "playing" && !game.paused && setup.my_seats.includes(game.to_move);
+const announce = (text) => (byId("announcer").textContent = text);
+const describe = (stones) => stones.map(([row, col, seat]) => `${game.seats[seat].label} played ${cellName(row, col)}.`).join(" ");
+
+function statusText() {
+  if (replay.branch) return `Suggested line after move ${replay.branch.from}`;
+  if (!replay.isLatest) return `Move ${replay.shown} of ${game.moves.length}`;
+  if (!isMyTurn() || setup.my_seats.length > 1) return summary;
+  const last = stonesOf(game).at(-1);
+  if (game.variant.stones_per_turn === 1 || !last) return "Your turn";
+  return last[2] === game.to_move ? "Your turn: one more stone" : "Your turn: two stones";
+}
+
+function render(fresh = false) {
+  const position = replay.position(game);
+  const canMove = isMyTurn() && replay.isLatest;
+  drawPosition(cells.svg, game.variant, { ...position, fresh, hint: replay.isLatest && hint });
+  cells.update(position, canMove ? game.to_move : null);
+  byId("status").textContent = statusText();
+  byId("status").classList.toggle("mine", canMove);
+  byId("to-latest").hidden = replay.isLatest;
+  const mine = isMyTurn() && setup.my_seats.length === 1;
+  document.title = document.title.replace(/^.*? · /, () => `${mine ? "Your turn" : summary} · `);
+  root.dataset.seq = game.seq;
+  showClocks(root, game, since);
+  document.dispatchEvent(new CustomEvent("inarow:rendered"));
+}
+
+/** What the parts of the page that the server draws depend on. Spectators have no buttons. */
+function partsKey() {
+  const shared = [game.status, game.paused, game.outcome, game.seats.map((seat) => seat.place), rematch];
+  const opening = Math.min(game.moves.length, setup.opening_length + 2 * game.seats.length + 1);
+  return JSON.stringify(setup.my_seats.length ? [shared, game.offers, opening] : shared);
+}
+
+async function refreshParts() {
+  const ask = ++partsAsked;
+  // A crowd's requests are spread out, and the rating follows the ending by a moment.
+  if (!setup.my_seats.length) await pause(Math.random() * watchers * 20);
+  const waits = game.status === "finished" && (game.rated || game.tournament) ? [700, 2500, 8000] : [];
+  for (let failures = 0; ask === partsAsked; ) {
+    const fragment = await fetchFragment(setup.parts_url);
+    if (ask !== partsAsked) return;
+    if (fragment) swapParts(fragment);
+    else if (++failures < 10) waits.unshift(2000);
+    if (!waits.length) return;
+    await pause(waits.shift() + (setup.my_seats.length ? 0 : watchers * 20));
+  }
+}
+
+function receive(update) {
+  if (update.game.seq < game.seq) return;
+  const before = { game, rematch, key: partsKey() };
+  ({ game, summary, rematch } = update);
+  since = performance.now();
+  const added = stonesOf(game).slice(before.game.moves.length);
+  if (game.seq !== before.game.seq) {
+    hint = null;
+    byId("problem").hidden = true;
+  }
+  render(added.length > 0 && replay.isLatest);
+  if (added.length) knock();
+  if (game.seq !== before.game.seq) {
+    const undone = game.moves.length < before.game.moves.length ? "A move was taken back." : "";
+    announce(`${undone}${describe(added.slice(-8))} ${statusText()}.`);
+  }
+  if (partsKey() !== before.key) refreshParts();
+  if (rematch?.game && !before.rematch?.game && setup.my_seats.length) location.assign(`../${rematch.game}/`);
+}
+
+function complain(text) {
+  Object.assign(byId("problem"), { textContent: text, hidden: false });
+}
+
+/** Posts a form's data, again if the network fails: each names its `seq`, so a repeat is harmless. */
+async function post(url, body) {
+  for (let attempt = 0; attempt < 8; attempt++) {
+    try {
+      const headers = { Accept: "application/json" };
+      const response = await fetch(url, { method: "POST", body, headers, signal: AbortSignal.timeout(8000) });
+      if (response.status < 500) {
+        const answer = await response.json().catch(() => ({ detail: "This page has expired. Reload it." }));
+        if (!response.ok) return complain(answer.detail);
+        byId("problem").hidden = true;
+        return answer.game.seq > game.seq ? receive(answer) : refreshIfStill(answer);
+      }
+    } catch {
+      // Tried again below.
+    }
+    complain("No answer from the server yet. Trying again…");
+    await pause(1500);
+  }
+  complain("That did not reach the server. Try again once you are back online.");
+}
+
+/** An offer changes no `seq`, so an answer to one cannot be ordered against the socket's news. */
+function refreshIfStill(answer) {
+  if (JSON.stringify(answer.game.offers) !== JSON.stringify(game.offers)) refreshParts();
+}
+
+async function play(cell) {
+  // A double click must not place two stones, but a turn that the socket has announced is open.
+  if (sending === game.seq) return;
+  const seq = (sending = game.seq);
+  const body = new URLSearchParams(new FormData(moveForm));
+  body.set("seq", seq);
+  body.set("cell", cell);
+  await post(moveForm.action, body);
+  if (sending === seq) sending = false;
+  if (game.seq === seq) render();
+}
+
+root.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (form.matches(".typed-move")) {
+    event.preventDefault();
+    play(form.elements.cell.value);
+    form.reset();
+  } else if (form.matches("[data-live]")) {
+    event.preventDefault();
+    const body = new URLSearchParams(new FormData(form));
+    body.set("seq", game.seq);
+    post(event.submitter?.getAttribute("formaction") ?? form.action, body);
+  }
+});
+
+document.addEventListener("inarow:hint", ({ detail }) => {
+  hint = [detail.row, detail.col];
+  render();
+  announce(`Hint: ${cellName(...hint)}.`);
+});
+
+render();
+if (game.clock) setInterval(() => showClocks(root, game, since), 100);
+watch([game.id], {
+  onLink(online) {
+    byId("offline").hidden = online;
+    root.dataset.link = online ? "online" : "offline";
+  },
+  onMessage(message) {
+    if (message.type === "game") receive(message);
+    if (message.type !== "watchers") return;
+    watchers = message.count;
+    Object.assign(byId("watchers"), { textContent: `${watchers} watching`, hidden: !watchers });
+  },
+});

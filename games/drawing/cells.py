@@ -1,0 +1,45 @@
+"""The grid of buttons that lies over a board, for pointer, keyboard, screen reader and forms."""
+
+from django.utils.html import escape
+from django.utils.safestring import SafeString, mark_safe
+
+from games.drawing.board import Position
+from games.drawing.pieces import piece_name
+from games.rules import cell_name
+
+# Width-to-height ratios, in percent, for which game.css has a class: the CSP allows no `style`.
+_RATIOS = (5, 12, 25, 50, 75, 100, 115, 150, 200)
+
+
+def draw_cells(position: Position, playable: bool) -> SafeString:
+    """One cell is in the tab order, and the script moves it with the arrow keys."""
+    variant = position.variant
+    names = [escape(piece_name(variant, *seat)) for seat in enumerate(position.symbols)]
+    held = dict.fromkeys(position.forbidden, "forbidden")
+    held |= {(row, col): names[seat] for row, col, seat in position.stones}
+    start = (0 if variant.gravity else variant.height // 2, variant.width // 2)
+    rows = []
+    for row in range(variant.height):
+        cells = []
+        for col in range(variant.width):
+            name = cell_name(row, col)
+            is_open = playable and (0 if variant.gravity else row, col) not in held
+            state = "" if is_open else ' type="button" aria-disabled="true"'
+            cells.append(
+                f'<div role="gridcell"><button name="cell" value="{name}"{state} '
+                f'tabindex="{0 if (row, col) == start else -1}" '
+                f'aria-label="{name}, {held.get((row, col), "empty")}"></button></div>'
+            )
+        rows.append(f'<div role="row">{"".join(cells)}</div>')
+    return mark_safe("".join(rows))
+
+
+def coordinates(width: int, height: int) -> tuple[list[str], list[str]]:
+    """Column and row labels, thinned out where they would run into each other on a phone."""
+    step = 1 + (max(width, height) - 1) // 22
+    columns = ["" if col % step else cell_name(0, col)[0] for col in range(width)]
+    return columns, ["" if row % step else str(row + 1) for row in range(height)]
+
+
+def ratio_class(width: int, height: int) -> str:
+    return f"ratio-{max(ratio for ratio in _RATIOS if ratio <= 100 * width / height)}"

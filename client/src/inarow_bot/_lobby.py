@@ -79,7 +79,7 @@ class Lobby:
         log.info("Challenged %s.", terms["opponent"])
 
     def answer_challenges(self, accept: Callable[[Json], bool], room: int) -> None:
-        for challenge in self._client.request("GET", "challenges/?direction=incoming")["results"]:
+        for challenge in self._client.request("GET", "challenges/?direction=in")["results"]:
             if room <= 0:
                 return
             try:

@@ -1,0 +1,198 @@
+"""The Gomocup bridge against stand-ins that have the quirks of real engines."""
+
+import os
+import sys
+from pathlib import Path
+
+import pytest
+from inarow_bot import Resign, Variant
+from inarow_bot._gomocup.engine import Engine
+from inarow_bot._gomocup.process import EngineError
+from inarow_bot._position import IllegalMove
+
+from games import rules
+from tests.client.positions import position
+
+STAND_IN = Path(__file__).with_name("stand_in_engine.py")
+# Seat 1 is to move, and wins at row 2, column 9 alone.
+WIN_IN_ONE = [(2, 4), (2, 5), (9, 9), (2, 6), (11, 9), (2, 7), (13, 9), (2, 8), (13, 1)]
+
+
+class Heard:
+    def __init__(self, path):
+        self.path = path
+
+    @property
+    def lines(self):
+        return [line.partition(" ")[2] for line in self.path.read_text().splitlines()]
+
+    @property
+    def processes(self):
+        return {int(line.split()[0]) for line in self.path.read_text().splitlines()}
+
+
+@pytest.fixture
+def heard(tmp_path):
+    return Heard(tmp_path / "heard.log")
+
+
+@pytest.fixture
+def start(heard):
+    engines = []
+
+    def start(*quirks, rules=("freestyle",), variants=(), command=None):
+        command = command or [sys.executable, "-S", str(STAND_IN), str(heard.path), *quirks]
+        engines.append(Engine(command, rules, {"max_memory": "1000"}))
+        engines[-1].start(variants, processes=1)
+        return engines[-1]
+
+    yield start
+    for engine in engines:
+        engine.close()
+
+
+def play_three(engine, **limits):
+    """The engine's first three moves against an opponent far away."""
+    moves = []
+    for reply in [(9, 9), (11, 3), (13, 7)]:
+        moves += [engine(position(moves=moves, **limits)), reply]
+    return moves[::2]
+
+
+FIRST_CELLS = [(0, 0), (0, 1), (0, 2)]
+
+
+def test_a_game_goes_on_by_turn_with_column_first(start, heard):
+    engine = start()
+    assert play_three(engine) == FIRST_CELLS
+    assert [line for line in heard.lines if line.startswith(("BEGIN", "TURN"))] == [
+        "BEGIN",
+        "TURN 9,9",
+        "TURN 3,11",
+    ]
+    assert engine.version == "Stand-in 1.2"
+
+
+@pytest.mark.parametrize(
+    "quirks",
+    ["silent", "error-per-word", "chatty lone-cr lower-case", "suggests", "colours-by-line"],
+)
+def test_one_process_serves_games_in_turn(start, heard, quirks):
+    engine = start(*quirks.split())
+    assert play_three(engine) == FIRST_CELLS
+    assert engine(position(moves=WIN_IN_ONE, game_id="g2")) == (2, 9)
+    assert engine(position(moves=[(5, 5)], game_id="g3")) == (0, 0)
+    assert len(heard.processes) == 1
+
+
+def test_only_standard_settings_are_sent(start, heard):
+    play_three(start())
+    keys = {line.split()[1] for line in heard.lines if line.startswith("INFO")}
+    assert keys == {"rule", "game_type", "max_memory", "timeout_turn", "timeout_match", "time_left"}
+
+
+def test_the_owner_declares_the_rules(start, heard):
+    renju, caro = Variant("renju", 15, 15, 5, "renju"), Variant("caro", 15, 15, 5, "caro")
+    engine = start(rules=["freestyle", "caro"])
+    assert "--rules" in engine.objection(renju)
+    assert engine.objection(caro) is None
+    engine(position("caro"))
+    assert "INFO rule 9" in heard.lines
+    with pytest.raises(EngineError, match="Cannot play renju"):
+        start(variants=[renju])
+
+
+@pytest.mark.parametrize("quirk", ["deaf", "deaf-silently"])
+def test_a_lost_request_is_sent_again_as_a_position(start, heard, quirk):
+    engine = start(quirk)
+    assert play_three(engine, think_time=0.5) == FIRST_CELLS
+    if "LOST" in heard.lines:  # On a busy machine the request may come after the deaf spell.
+        assert "BOARD" in heard.lines[heard.lines.index("LOST") :]
+
+
+def test_a_slow_answer_is_not_taken_for_the_next_one(start):
+    assert play_three(start("dawdle-once"), think_time=0.1) == FIRST_CELLS
+
+
+def test_the_slow_first_search_is_made_before_any_game(start, heard):
+    engine = start("slow-first")
+    assert heard.lines.count("DONE") == 1
+    assert engine(position(time_left=1.4)) == (0, 0)
+
+
+def test_sizes_that_the_engine_refuses_are_declined_or_resigned(start):
+    engine = start("only-20", "silent")
+    assert engine(position("gomoku-20")) == (0, 0)
+    assert "15x15" in engine.objection(Variant("gomoku", 15, 15, 5))
+    assert "no answer to RECTSTART 12,9" in engine.objection(Variant("wide", 12, 9, 5))
+    for slug in ("gomoku", "tictactoe", "connect4", "connect6", "trio"):
+        with pytest.raises(Resign, match=f"Cannot play {slug}"):
+            engine(position(slug))
+    assert engine(position("gomoku-20", game_id="g2")) == (0, 0)
+
+
+def test_a_rectangle_is_started_width_first(start, heard):
+    assert start()(position(rules.Variant(12, 9, 5), [(8, 11)])) == (0, 0)
+    assert {"RECTSTART 12,9", "11,8,2"} <= set(heard.lines)
+
+
+def test_an_engine_that_will_not_exit_is_killed(start, heard):
+    start("immortal").close()
+    assert heard.lines[-1] == "END"
+    with pytest.raises(ProcessLookupError):
+        os.kill(heard.processes.pop(), 0)
+
+
+def test_limits_are_never_zero_and_leave_the_margin_out(start, heard):
+    engine = start("zero-is-default")
+    assert engine(position(think_time=0, time_left=4)) == (0, 0)
+    assert "INFO timeout_turn 1" in heard.lines
+    engine(position(game_id="g2", clock={"initial_ms": 60_000}, think_time=2, time_left=59.5))
+    limits = {line.split()[1]: line.split()[2] for line in heard.lines if line.startswith("INFO")}
+    assert int(limits["timeout_turn"]) < 2000
+    assert int(limits["timeout_match"]) == 60_000
+    assert 50_000 < int(limits["time_left"]) <= 59_500
+
+
+@pytest.mark.parametrize("quirk", ["off-board-once", "occupied-once", "crash-once"])
+def test_a_bad_reply_or_a_crash_costs_no_move(start, quirk):
+    assert start(quirk)(position(moves=WIN_IN_ONE)) == (2, 9)
+
+
+def test_an_engine_that_keeps_answering_illegally_is_reported(start):
+    with pytest.raises(IllegalMove, match=r"answered -1,-1.*off the 15x15 board"):
+        start("always-illegal")(position())
+
+
+def test_a_hung_engine_is_replaced(start, heard):
+    engine = start("hang-once")
+    with pytest.raises(EngineError, match="no move in time"):
+        engine(position(think_time=0.1, time_left=0.5))
+    assert play_three(engine) == FIRST_CELLS
+    assert len(heard.processes) == 2
+
+
+def test_an_engine_runs_in_its_own_folder_and_never_sees_the_token(
+    start, heard, tmp_path, monkeypatch
+):
+    program = tmp_path / "my engine" / "pbrain-x"
+    program.parent.mkdir()
+    program.write_text(f'#!/bin/sh\n"{sys.executable}" "{STAND_IN}" "{heard.path}"\n')
+    program.chmod(0o755)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("INAROW_TOKEN", "secret")
+    start(command=["my engine/pbrain-x"])
+    assert heard.lines[0] == f"cwd={program.parent.resolve()} token=None"
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        (["./no-such-engine"], "was not found"),
+        ([str(STAND_IN)], "is not executable"),
+        ([sys.executable, "-c", "raise SystemExit('no weights')"], "status 1.*no weights"),
+    ],
+)
+def test_an_engine_that_cannot_start_says_why(start, command, message):
+    with pytest.raises(EngineError, match=message):
+        start(command=command)

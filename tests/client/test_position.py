@@ -1,0 +1,60 @@
+from random import Random
+
+import numpy
+import pytest
+from inarow_bot._position import IllegalMove, legal_cell
+from inarow_bot._turn import Turn
+
+from games.rules import BUILT_IN, Game
+from tests.client.positions import game_json, position
+
+
+@pytest.mark.parametrize("slug", BUILT_IN)
+def test_a_position_agrees_with_the_referee(slug):
+    game, random = Game(BUILT_IN[slug]), Random(1)
+    while not game.outcome and len(game.moves) < 40:
+        seen = position(slug, [(move.row, move.col) for move in game.moves])
+        assert list(seen.legal_moves) == sorted(game.legal_moves())
+        assert (seen.seat, seen.stones_left) == (game.to_move, game.stones_left)
+        game.play(*random.choice(seen.legal_moves))
+
+
+def test_a_forbidden_cell_is_no_legal_move():
+    double_three = [(7, 5), (0, 0), (7, 6), (0, 2), (5, 7), (0, 4), (6, 7), (0, 6)]
+    seen = position("renju", double_three)
+    assert (7, 7) not in seen.legal_moves
+    with pytest.raises(IllegalMove, match="forbidden under renju"):
+        legal_cell(seen, (7, 7))
+
+
+def test_answers_are_read_in_the_forms_that_authors_write():
+    for answer in [(1, 2), [1, 2], numpy.array([1, 2]), numpy.unravel_index(17, (15, 15))]:
+        assert legal_cell(position(), answer) == (1, 2)
+    assert legal_cell(position("connect4", [(5, 3)]), numpy.int64(3)) == (4, 3)
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [(3, "taken"), (7, "off the 7x6"), (-1, "off the"), ((0, 0), "lowest"), ("d", "not a column")],
+)
+def test_a_bad_answer_names_its_cause(answer, cause):
+    full_column = [(row, 3) for row in range(5, -1, -1)]
+    with pytest.raises(IllegalMove, match=cause):
+        legal_cell(position("connect4", full_column), answer)
+
+
+@pytest.mark.parametrize(
+    ("game", "load", "think_time"),
+    [
+        ({"clock": {"move_ms": 50_000}}, 1, 40),
+        ({"clock": {"move_ms": 50_000}}, 4, 10),
+        ({"clock": {"move_ms": 10_000}}, 1, 5),
+        ({"clock": {"initial_ms": 200_000, "increment_ms": 10_000}}, 1, 18),
+        ({"clock": {"initial_ms": 900_000, "move_ms": 30_000}}, 1, 20),
+        ({"clock": {"move_ms": 60_000}, "variant": "connect6", "moves": [(9, 9)]}, 1, 20),
+        ({}, 1, 2),
+    ],
+)
+def test_think_time_keeps_the_margin_and_shares_the_clock(game, load, think_time):
+    turn = Turn(game_json(**game), margin=10)
+    assert turn.timed_position(load).think_time == pytest.approx(think_time, abs=0.9)

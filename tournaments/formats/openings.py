@@ -1,0 +1,70 @@
+"""Opening lists: reading them, writing them, and which game starts from which."""
+
+from collections.abc import Iterable, Sequence
+
+from games.records.notation import NotationError, format_offsets, parse_line
+from games.rules import Game, IllegalMove, Variant, cell_name
+
+Cell = tuple[int, int]
+Opening = list[Cell]
+
+MAX_OPENINGS = 1000
+MAX_STONES = 60
+# Room for every opening at full length, with comments between.
+MAX_CHARACTERS = 1_000_000
+
+
+class BadOpenings(ValueError):
+    """The message names the line and the cause."""
+
+
+def opening_for(
+    openings: Sequence[Sequence[Sequence[int]]], round_number: int, game_index: int
+) -> Opening:
+    """Games 2n and 2n + 1 of a match share an opening, so each player gets both sides of it."""
+    if not openings:
+        return []
+    chosen = openings[(round_number - 1 + game_index // 2) % len(openings)]
+    return [(row, col) for row, col in chosen]
+
+
+def read_openings(text: str, variant: Variant) -> list[Opening]:
+    """One opening a line, in offset or pos notation. `#` starts a comment."""
+    if len(text) > MAX_CHARACTERS:
+        raise BadOpenings(f"An opening list can have at most {MAX_CHARACTERS:,} characters.")
+    openings: list[Opening] = []
+    for number, line in enumerate(text.splitlines(), 1):
+        # A spreadsheet adds quotes and empty cells; joined files keep each one's byte order mark.
+        line = line.replace('"', "").replace("\ufeff", "").partition("#")[0].strip(" \t,;\x1a\xa0")
+        if not line:
+            continue
+        if len(openings) == MAX_OPENINGS:
+            raise BadOpenings(f"Line {number}: a list can have at most {MAX_OPENINGS:,} openings.")
+        try:
+            openings.append(check_opening(parse_line(line, variant.width, variant.height), variant))
+        except (NotationError, BadOpenings) as error:
+            raise BadOpenings(f"Line {number}: {str(error).rstrip('.')}.") from None
+    if not openings:
+        raise BadOpenings("The list has no openings. Write one a line, as `0,0, 1,-1` or `h8i7`.")
+    return openings
+
+
+def check_opening(cells: Opening, variant: Variant) -> Opening:
+    if not 1 <= len(cells) <= MAX_STONES:
+        raise BadOpenings(f"an opening has 1 to {MAX_STONES} stones, and this has {len(cells)}")
+    game = Game(variant)
+    for number, (row, col) in enumerate(cells, 1):
+        try:
+            game.play(row, col)
+        except IllegalMove as error:
+            raise BadOpenings(f"stone {number} cannot be played. {error}") from None
+        if game.outcome:
+            raise BadOpenings(f"stone {number} ({cell_name(row, col)}) ends the game")
+    return cells
+
+
+def format_openings(openings: Iterable[Iterable[Sequence[int]]], variant: Variant) -> str:
+    return "\n".join(
+        format_offsets(((row, col) for row, col in opening), variant.width, variant.height)
+        for opening in openings
+    )

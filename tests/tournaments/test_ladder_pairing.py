@@ -4,7 +4,7 @@ from dataclasses import replace
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tournaments.formats.ladder import REMATCH_WAIT_SECONDS, Climber, pair_ladder
+from tournaments.formats.ladder import PATIENCE_SECONDS, Climber, pair_ladder
 
 
 def pairs(*climbers, others_busy=False):
@@ -25,7 +25,13 @@ def test_a_rematch_waits_only_while_someone_else_may_come_free():
     one, other = Climber(0, 1500, recent=(1,)), Climber(1, 1500, recent=(0,))
     assert not pairs(one, other, others_busy=True)
     assert pairs(one, other)
-    assert pairs(replace(one, idle_seconds=REMATCH_WAIT_SECONDS), other, others_busy=True)
+    assert pairs(replace(one, idle_seconds=PATIENCE_SECONDS), other, others_busy=True)
+
+
+def test_a_mismatch_becomes_acceptable_with_waiting():
+    weak, strong = Climber(0, 1300), Climber(1, 1700)
+    assert not pairs(weak, strong, others_busy=True)
+    assert pairs(replace(weak, idle_seconds=6), strong, others_busy=True)
 
 
 def test_equal_players_all_meet_and_never_twice_running():

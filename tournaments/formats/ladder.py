@@ -8,8 +8,10 @@ from dataclasses import dataclass
 # half as much, and so on, so a lone pair at the top still meets the rest now and then.
 REMATCH_POINTS = 400
 REMEMBERED_OPPONENTS = 6
-# A rematch waits this long for someone else to come free.
-REMATCH_WAIT_SECONDS = 10
+# A rematch or a mismatch waits up to this long for someone else to come free. Without the
+# wait, the few who happen to be free at one moment would meet whatever their ratings.
+PATIENCE_SECONDS = 10
+NEAR_POINTS, POINTS_PER_SECOND = 150, 50
 # How far to look up and down the rating order: past everyone who is remembered.
 NEIGHBOURS = REMEMBERED_OPPONENTS + 2
 
@@ -28,27 +30,30 @@ class Climber:
     house: bool = False
 
 
-def pair_ladder(climbers: Sequence[Climber], others_busy: bool) -> list[tuple[Climber, Climber]]:
+Pair = tuple[Climber, Climber]
+
+
+def pair_ladder(climbers: Sequence[Climber], others_busy: bool) -> list[Pair]:
     """The longest waiting chooses first, and takes the nearest rating after rematch penalties.
 
-    `others_busy` says that more players will come free, so that a rematch is worth putting off.
+    `others_busy` says that more players will come free, so that a poor pairing can wait.
     The house only answers: two house players never meet.
     """
     by_rating = sorted(climbers, key=lambda climber: (climber.rating, climber.id))
-    pairs = []
+    pairs: list[Pair] = []
     taken: set[int] = set()
     for chooser in sorted(climbers, key=lambda climber: (-climber.idle_seconds, climber.id)):
         if chooser.house or chooser.id in taken:
             continue
         place = _place_of(chooser, by_rating)
         reach = NEIGHBOURS + len(chooser.barred)
-        patient = others_busy and chooser.idle_seconds < REMATCH_WAIT_SECONDS
+        patient = others_busy and chooser.idle_seconds < PATIENCE_SECONDS
         rivals = [
             rival
             for rival in by_rating[max(0, place - reach) : place + reach + 1]
             if rival is not chooser
             and rival.id not in chooser.barred
-            and not (patient and _just_met(chooser, rival))
+            and not (patient and _is_poor(chooser, rival))
         ]
         if rivals:
             rival = min(rivals, key=lambda r: (_just_met(chooser, r), _cost(chooser, r)))
@@ -56,7 +61,34 @@ def pair_ladder(climbers: Sequence[Climber], others_busy: bool) -> list[tuple[Cl
             taken |= {chooser.id, rival.id}
             del by_rating[place]
             del by_rating[_place_of(rival, by_rating)]
+    _cross_rematches(pairs)
     return pairs
+
+
+def _cross_rematches(pairs: list[Pair]) -> None:
+    """Those who choose last may have only each other left: trade partners with another pair."""
+    for index in range(len(pairs)):
+        one, other = pairs[index]
+        if not _just_met(one, other):
+            continue
+        trades = [
+            (_cost(one, x) + _cost(other, y) - _cost(x, y), at, x, y)
+            for at, pair in enumerate(pairs)
+            for x, y in (pair, pair[::-1])
+            if at != index and _is_fresh(one, x) and _is_fresh(other, y)
+        ]
+        if trades:
+            _, at, x, y = min(trades, key=lambda trade: trade[0])
+            pairs[index], pairs[at] = (one, x), (other, y)
+
+
+def _is_fresh(one: Climber, other: Climber) -> bool:
+    return not (_just_met(one, other) or other.id in one.barred or (one.house and other.house))
+
+
+def _is_poor(chooser: Climber, rival: Climber) -> bool:
+    near = NEAR_POINTS + POINTS_PER_SECOND * chooser.idle_seconds
+    return _just_met(chooser, rival) or abs(chooser.rating - rival.rating) > near
 
 
 def _place_of(climber: Climber, by_rating: Sequence[Climber]) -> int:

@@ -112,7 +112,9 @@ while True:
     line = hear()
     command, _, rest = line.partition(" ")
     optional = not QUIRKS & {"silent", "error-per-word"}
-    if command == "START" or (command == "RECTSTART" and optional):
+    if "one-game" in QUIRKS and width and command.endswith("START"):
+        say("ERROR one game only")
+    elif command == "START" or (command == "RECTSTART" and optional):
         size = [int(side) for side in rest.split(",")]
         if "error-per-word" in QUIRKS:
             say("ERROR a leftover")

@@ -85,8 +85,9 @@ def test_one_process_serves_games_in_turn(start, heard, quirks):
     assert len(heard.processes) == 1
 
 
-def test_only_standard_settings_are_sent(start, heard):
+def test_only_standard_settings_are_sent_and_memory_only_once(start, heard):
     play_three(start())
+    assert heard.lines.count("INFO max_memory 1000") == 1
     keys = {line.split()[1] for line in heard.lines if line.startswith("INFO")}
     assert keys == {"rule", "game_type", "max_memory", "timeout_turn", "timeout_match", "time_left"}
 
@@ -162,6 +163,12 @@ def test_a_bad_reply_or_a_crash_costs_no_move(start, quirk):
 def test_an_engine_that_keeps_answering_illegally_is_reported(start):
     with pytest.raises(IllegalMove, match=r"answered -1,-1.*off the 15x15 board"):
         start("always-illegal")(position())
+
+
+def test_an_engine_that_cannot_clear_its_board_gets_a_process_for_each_game(start):
+    engine = start("one-game")
+    assert play_three(engine) == FIRST_CELLS
+    assert engine(position(moves=WIN_IN_ONE, game_id="g2")) == (2, 9)
 
 
 def test_a_hung_engine_is_replaced(start, heard):

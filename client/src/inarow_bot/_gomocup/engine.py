@@ -1,12 +1,13 @@
 """A Gomocup engine as a move function: a pool of warm processes, replaced when they fail."""
 
+import contextlib
 import logging
 import threading
 import time
 from collections.abc import Mapping, Sequence
 
 from inarow_bot._gomocup.process import EngineError
-from inarow_bot._gomocup.session import RULE_CODES, START_SECONDS, Session
+from inarow_bot._gomocup.session import RULE_CODES, Session, Size, second_try
 from inarow_bot._position import Cell, IllegalMove, Position, Resign, Variant, legal_cell
 
 log = logging.getLogger("inarow_bot.engine")
@@ -16,6 +17,10 @@ USUAL_SIZES = (15, 20)
 VERSION_LIMIT = 32
 
 
+class SizeRefused(EngineError):
+    pass
+
+
 class Engine:
     def __init__(
         self, command: Sequence[str], rules: Sequence[str], settings: Mapping[str, str]
@@ -23,22 +28,25 @@ class Engine:
         self.version: str | None = None
         self._command, self._rules, self._settings = command, rules, settings
         self._sessions: set[Session] = set()
-        self._idle: list[Session | None] = []
-        """None stands for a process that has yet to be started."""
+        self._idle: list[Session] = []
+        self._warming = 0
         self._changed = threading.Condition()
         self._closed = False
-        self._size_objections: dict[tuple[int, int], str | None] = {}
+        self._size_objections: dict[Size, str | None] = {}
         self._warned: set[str] = set()
 
     def start(self, variants: Sequence[Variant], processes: int) -> None:
         """Start and warm the processes, or say why the engine cannot play one of `variants`."""
+        usual = [Variant("", size, size, 5, self._rules[0]) for size in USUAL_SIZES]
         for variant in variants:
             if objection := self.objection(variant):
                 raise EngineError(f"Cannot play {variant.slug}: {objection}")
-        usual = [Variant("", size, size, 5, self._rules[0]) for size in USUAL_SIZES]
-        sessions = [self._warm(variants[:1] or usual) for _ in range(processes)]
-        self._idle.extend(sessions)
-        about = sessions[0].about()
+        if not variants:
+            variants = [next((v for v in usual if not self.objection(v)), usual[-1])]
+        for variant in {_size(variant): variant for variant in variants}.values():
+            missing = processes - sum(session.size == _size(variant) for session in self._idle)
+            self._idle += [self._warm(variant) for _ in range(missing)]
+        about = self._idle[0].about()
         if about.get("version"):
             self.version = f"{about.get('name', '')} {about['version']}"[:VERSION_LIMIT].strip()
         log.info("Engine ready: %s", self.version or about.get("name") or self._command[0])
@@ -57,130 +65,128 @@ class Engine:
         if variant.rule not in self._rules:
             # Nothing in the protocol acknowledges a rule, so the engine cannot be asked.
             return f"if the engine knows the {variant.rule} rule, say so with --rules."
-        size = (variant.width, variant.height)
-        if size not in self._size_objections:
-            session = self._open()
-            try:
-                self._set_size(session, variant)
-            finally:
-                self._end(session)
-        return self._size_objections[size]
+        if _size(variant) not in self._size_objections:
+            with contextlib.suppress(SizeRefused):
+                self._give_back(self._warm(variant))
+        return self._size_objections[_size(variant)]
 
     def __call__(self, position: Position) -> Cell:
         variant = position.variant
         think_until = time.monotonic() + position.think_time
-        size = (variant.width, variant.height)
-        if objection := _beyond_the_protocol(variant) or self._size_objections.get(size):
+        if objection := _beyond_the_protocol(variant) or self._size_objections.get(_size(variant)):
             raise Resign(f"Cannot play {variant.slug}: {objection}")
         if variant.rule not in self._rules and variant.rule not in self._warned:
             self._warned.add(variant.rule)
             log.warning("Playing %s, which --rules does not list for this engine.", variant.rule)
         try:
             return self._ask(position, think_until)
+        except SizeRefused as error:
+            raise Resign(f"Cannot play {variant.slug}: {error}") from None
         except (EngineError, IllegalMove) as error:
             if not position.time_left:
                 raise
             log.warning("Game %s: %s Asking once more.", position.game_id, error)
-            spare = min(position.think_time, position.time_left / 2)
-            return self._ask(position, max(think_until, time.monotonic() + spare))
+            return self._ask(position, second_try(position, think_until))
 
     def _ask(self, position: Position, think_until: float) -> Cell:
-        variant = position.variant
-        session = self._borrow(position)
+        session = self._borrow(position) or self._open(position.variant)
         try:
-            session = session or self._open()
-            resized = session.size != (variant.width, variant.height)
-            if resized and (objection := self._set_size(session, variant)):
-                raise Resign(f"Cannot play {variant.slug}: {objection}")
             row, col = session.move(position, think_until)
-            try:
-                return legal_cell(position, (row, col))
-            except IllegalMove as error:
-                session.game_id = ""
-                raise IllegalMove(f"The engine answered {col},{row}: (row, col) {error}.") from None
         except EngineError:
-            if session:
-                self._end(session, grace=0)
-            session = None
+            self._end(session, grace=0)
+            if not position.time_left:
+                self._replace(position.variant)
             raise
-        finally:
-            if session and session.trusted:
-                self._give_back(session)
-            elif session is None and position.time_left:
-                self._give_back(None)  # It is asked again now, with no time for a warm-up.
-            else:
-                threading.Thread(target=self._replace, args=(session, variant), daemon=True).start()
-
-    def _set_size(self, session: Session, variant: Variant) -> str | None:
-        width, height = variant.width, variant.height
-        until = time.monotonic() + START_SECONDS
-        if width != height and session.size is None:
-            # Silence after RECTSTART means "no" only from an engine that has finished loading.
-            session.clear(USUAL_SIZES[-1], USUAL_SIZES[-1], until)
-        objection = None
-        if not session.clear(width, height, until):
-            objection = f"the engine takes no {width}x{height} board ({session.complaint})."
-            if self._size_objections.get((width, height), "") is None:  # It did before.
-                raise EngineError(f"The engine took no new board: {session.complaint}")
-        self._size_objections[width, height] = objection
-        return objection
-
-    def _warm(self, candidates: Sequence[Variant]) -> Session:
-        objection = None
-        for variant in candidates:
-            session = self._open()
-            try:
-                if not (objection := self._set_size(session, variant)):
-                    session.warm_up(variant)
-                    return session
-            except EngineError:
-                self._end(session, grace=0)
-                raise
-            self._end(session)
-        raise EngineError(f"Cannot play: {objection}")
-
-    def _replace(self, old: Session | None, variant: Variant) -> None:
-        """Warm a new process while the opponent thinks."""
-        new = None
         try:
-            if old:
-                self._end(old, grace=0)
-            new = self._warm([variant])
-            if old:
-                new.pause, new.patience = old.pause, old.patience
-        except EngineError as error:
-            if not self._closed:
-                log.warning("%s", error)
-        finally:
-            self._give_back(new)
+            cell = legal_cell(position, (row, col))
+        except IllegalMove as error:
+            # Its board may differ from ours.
+            session.game_id = ""
+            if session.restarts:
+                self._give_back(session)
+            else:
+                self._end(session, grace=0)
+            raise IllegalMove(f"The engine answered {col},{row}: (row, col) {error}.") from None
+        self._give_back(session)
+        return cell
 
-    def _borrow(self, position: Position) -> Session | None:
-        """An idle process, by preference the one that holds this game already."""
-        with self._changed:
-            if not self._changed.wait_for(lambda: self._idle, min(position.time_left, 86_400)):
-                raise EngineError("The engine is still starting again.")
-            holding = (s for s in self._idle if s and s.game_id == position.game_id)
-            session = next(holding, self._idle[0])
-            self._idle.remove(session)
-            return session
-
-    def _give_back(self, session: Session | None) -> None:
-        with self._changed:
-            self._idle.append(session)
-            self._changed.notify()
-
-    def _open(self) -> Session:
+    def _open(self, variant: Variant) -> Session:
+        size = _size(variant)
         with self._changed:
             if self._closed:
                 raise EngineError("The bridge has stopped.")
-            session = Session(self._command, self._settings)
+            session = Session(self._command, self._settings, size)
             self._sessions.add(session)
+        try:
+            complaint = session.start()
+        except EngineError:
+            self._end(session, grace=0)
+            raise
+        if complaint is None:
+            self._size_objections[size] = None
             return session
+        self._end(session)
+        objection = f"the engine takes no {size[0]}x{size[1]} board ({complaint})."
+        # A size that it took before stays accepted: this was a passing failure.
+        if self._size_objections.setdefault(size, objection) is None:
+            raise EngineError(f"The engine did not start: {complaint}")
+        raise SizeRefused(objection)
+
+    def _warm(self, variant: Variant) -> Session:
+        session = self._open(variant)
+        usable = False
+        try:
+            usable = session.warm_up(variant)
+        finally:
+            if not usable:
+                self._end(session, grace=0)
+        return session if usable else self._open(variant)
+
+    def _replace(self, variant: Variant) -> None:
+        """Warm a new process while the opponent thinks."""
+
+        def warm() -> None:
+            try:
+                self._give_back(self._warm(variant))
+            except EngineError as error:
+                if not self._closed:
+                    log.warning("%s", error)
+            finally:
+                with self._changed:
+                    self._warming -= 1
+                    self._changed.notify_all()
+
+        with self._changed:
+            self._warming += 1
+        threading.Thread(target=warm, daemon=True).start()
+
+    def _borrow(self, position: Position) -> Session | None:
+        """An idle process with a board of this size, by preference one that holds this game."""
+
+        def fitting() -> list[Session]:
+            return [session for session in self._idle if session.size == _size(position.variant)]
+
+        with self._changed:
+            wait = min(position.time_left / 2, 60)
+            self._changed.wait_for(lambda: fitting() or not self._warming, wait)
+            session = max(fitting(), key=lambda s: s.game_id == position.game_id, default=None)
+            if session:
+                self._idle.remove(session)
+            return session
+
+    def _give_back(self, session: Session) -> None:
+        with self._changed:
+            self._idle.append(session)
+            self._changed.notify_all()
 
     def _end(self, session: Session, grace: float = 1) -> None:
         session.process.end(grace)
         with self._changed:
             self._sessions.discard(session)
+
+
+def _size(variant: Variant) -> Size:
+    return variant.width, variant.height
 
 
 def _beyond_the_protocol(variant: Variant) -> str | None:

@@ -23,70 +23,96 @@ PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 0.03, 0.25
 SHARE_OF_THINK_TIME = 0.7
 POINT = r"(-?\d{1,9})\s*,\s*(-?\d{1,9})"
 
+Size = tuple[int, int]
+
 
 class Session:
-    def __init__(self, command: Sequence[str], settings: Mapping[str, str]) -> None:
+    """A process keeps the board size that it starts with: engines do not all survive a change."""
+
+    def __init__(self, command: Sequence[str], settings: Mapping[str, str], size: Size) -> None:
         self.process = Process(command)
+        self.size = size
         self.game_id = ""
-        self.trusted = True
-        """False once a reply may still be on its way that would be taken for the next one."""
-        self.size: tuple[int, int] | None = None
-        self.complaint = ""
-        self.pause = PAUSE_SECONDS
-        self.patience = 1.2
-        self._settings = settings
-        self._stones: tuple[Cell, ...] = ()
-        self._restarts: bool | None = None
+        self.restarts: bool | None = None
+        self._pause = PAUSE_SECONDS
+        self._patience = 1.2
         self._listens_at = 0.0
+        self._settings = {"game_type": "1", **settings}
+        self._told: dict[str, str] = {}
+        self._stones: tuple[Cell, ...] = ()
+
+    def start(self) -> str | None:
+        """Set up the board. If the engine will not have it, the answer is its complaint."""
+        width, height = self.size
+        if width == height:
+            return self._refusal(f"START {width}", START_SECONDS)
+        # Silence after RECTSTART means "no" only from an engine that has finished loading.
+        self._refusal("START 20", START_SECONDS)
+        return self._refusal(self._start_command(), 2 * OPTIONAL_SECONDS)
 
     def about(self) -> dict[str, str]:
         self._send("ABOUT")
         line = self.process.read(time.monotonic() + OPTIONAL_SECONDS) or ""
         return {key.lower(): value for key, value in re.findall(r'(\w+)\s*=\s*"([^"]*)"', line)}
 
-    def clear(self, width: int, height: int, until: float) -> bool:
-        """Give the engine an empty board, and say whether it took one of that size."""
-        if self.size == (width, height):
-            if not self._stones:
-                return True
-            if self._restarts is not False:
-                soon = time.monotonic() + OPTIONAL_SECONDS
-                self._restarts = self._agrees("RESTART", until if self._restarts else soon)
-                if self._restarts:
-                    self.game_id, self._stones = "", ()
-                    return True
-        if width != height:
-            until = min(until, time.monotonic() + 2 * OPTIONAL_SECONDS)
-        self.game_id, self._stones, self.size = "", (), None
-        if self._agrees(_start_command(width, height), until):
-            self.size = (width, height)
-        return self.size is not None
+    def warm_up(self, variant: Variant) -> bool:
+        """Search once off the clock, as a first search can take far longer than the rest.
+
+        False if the engine then cannot be given an empty board again.
+        """
+        row, col = variant.height // 2, variant.width // 2
+        # Enough stones that the engine has to search.
+        moves = ((row, col), (row - 1, col + 1), (row + 1, col + 1), (row - 1, col - 1))
+        board = [["."] * variant.width for _ in range(variant.height)]
+        for number, (r, c) in enumerate(moves):
+            board[r][c] = str(number % 2)
+        position = Position("", variant, tuple(map("".join, board)), moves, seat=0)
+        self._request(position, time.monotonic() + 0.2, self._whole_position(position))
+        if self._read_move(time.monotonic() + START_SECONDS) is None:
+            raise EngineError(f"The engine gave no move in {START_SECONDS} s.")
+        # The longest pause: a RESTART lost here would be taken for one that is not supported.
+        self._stones, self._listens_at = moves, time.monotonic() + LONGEST_PAUSE_SECONDS
+        return self._clear(START_SECONDS)
+
+    def _clear(self, seconds: float) -> bool:
+        if not self._stones:
+            return True
+        self.game_id, self._stones = "", ()
+        optional = min(seconds, 2 * OPTIONAL_SECONDS)
+        if self.restarts is not False:
+            self.restarts = not self._refusal("RESTART", seconds if self.restarts else optional)
+        # Some managers reuse a process by START, so most engines allow it, and it stays warm.
+        return self.restarts or not self._refusal(self._start_command(), optional)
 
     def move(self, position: Position, think_until: float) -> Cell:
         """The engine's reply, not yet checked. Raises EngineError at the position's deadline."""
-        variant, moves = position.variant, position.moves
+        moves = position.moves
         if self._follows(position):
             request = [f"TURN {moves[-1][1]},{moves[-1][0]}"]
-        elif self.clear(variant.width, variant.height, position.deadline):
+        elif self._clear(position.time_left / 2):
             request = self._whole_position(position)
         else:
-            raise EngineError(f"The engine took no new board: {self.complaint}")
+            raise EngineError("The engine would not clear its board.")
+        self.game_id = position.game_id
         allowed = self._request(position, think_until, request)
-        overdue = time.monotonic() + allowed * self.patience + 0.05
+        overdue = time.monotonic() + allowed * self._patience + 0.05
         cell = self._read_move(min(overdue, position.deadline), lost_if_quoted=request)
         if cell is None:
             cell = self._ask_again(position, think_until)
-        self._listens_at = time.monotonic() + self.pause
-        self.game_id, self._stones = position.game_id, (*moves, cell)
+        self._listens_at = time.monotonic() + self._pause
+        self._stones = (*moves, cell)
         return cell
 
     def _follows(self, position: Position) -> bool:
         return self.game_id == position.game_id and position.moves[:-1] == self._stones
 
     def _whole_position(self, position: Position) -> list[str]:
-        info = {"rule": RULE_CODES[position.variant.rule], "game_type": 1, **self._settings}
-        lines = [f"INFO {key} {value}" for key, value in info.items()]
-        if not position.moves:
+        # Each setting goes once: an engine may rebuild its hash table on hearing of memory.
+        wanted = {"rule": str(RULE_CODES[position.variant.rule]), **self._settings}
+        lines = [f"INFO {k} {value}" for k, value in wanted.items() if self._told.get(k) != value]
+        self._told = wanted
+        # Without RESTART, a BOARD is a second chance that the old stones are gone.
+        if not position.moves and self.restarts is not False:
             return [*lines, "BEGIN"]
         # In playing order: some engines disregard the owner and alternate colours by line.
         own = str(position.seat)
@@ -101,26 +127,25 @@ class Session:
         return allowed
 
     def _ask_again(self, position: Position, think_until: float) -> Cell:
-        """The request was lost or the engine is slow. Either way the next move answers it."""
-        if not position.time_left:
-            raise EngineError("The engine gave no move in time.")
-        log.info("Game %s: no reply yet; sending the position again.", position.game_id)
-        variant = position.variant
-        time.sleep(self.pause)
-        reset = "RESTART" if self._restarts else _start_command(variant.width, variant.height)
-        self.process.send(reset)
-        while (line := self.process.read(position.deadline)) is not None:
-            if line.upper() == "OK":
-                self.pause = min(self.pause * 3, LONGEST_PAUSE_SECONDS)
-                spare = min(position.time_left / 2, position.think_time)
-                until = max(think_until, time.monotonic() + spare)
-                self._request(position, until, self._whole_position(position))
-                if cell := self._read_move(position.deadline):
-                    return cell
-            elif point := re.fullmatch(rf"(?:SUGGEST\s+)?{POINT}", line, re.IGNORECASE):
-                # Only slow. Whether it will still act on the reset is unknown.
-                self.trusted, self.patience = False, self.patience * 4
-                return int(point[2]), int(point[1])
+        """The request was lost, or the engine is slow: what it says to a reset tells which."""
+        log.debug("Game %s: no move yet; resetting the engine.", position.game_id)
+        time.sleep(self._pause)
+        wait = LONGEST_PAUSE_SECONDS
+        while position.time_left:
+            self.process.send("RESTART" if self.restarts else self._start_command())
+            until, wait = min(time.monotonic() + wait, position.deadline), wait * 4
+            while (line := self.process.read(until)) is not None:
+                if point := re.fullmatch(rf"(?:SUGGEST\s+)?{POINT}", line, re.IGNORECASE):
+                    # Only slow. It may yet act on the reset, so its board is now unknown.
+                    self.game_id, self._patience = "", self._patience * 2
+                    return int(point[2]), int(point[1])
+                if line.upper() == "OK":
+                    self._pause = min(self._pause * 3, LONGEST_PAUSE_SECONDS)
+                    self._request(
+                        position, second_try(position, think_until), self._whole_position(position)
+                    )
+                    if cell := self._read_move(position.deadline):
+                        return cell
         raise EngineError("The engine gave no move in time.")
 
     def _read_move(self, until: float, lost_if_quoted: Sequence[str] = ()) -> Cell | None:
@@ -138,16 +163,20 @@ class Session:
                 log.warning("The engine says: %s", line)
         return None
 
-    def _agrees(self, command: str, until: float) -> bool:
+    def _refusal(self, command: str, seconds: float) -> str | None:
+        """None if the engine says OK; otherwise what it said."""
         self._send(command)
-        self.complaint = f"no answer to {command}"
+        until, complaint = time.monotonic() + seconds, f"no answer to {command}"
         while (line := self.process.read(until)) is not None:
             if line.upper() == "OK":
-                return True
+                return None
             if _is_complaint(line):
-                self.complaint = line
-                until = min(until, time.monotonic() + STRAY_ERROR_SECONDS)
-        return False
+                complaint, until = line, min(until, time.monotonic() + STRAY_ERROR_SECONDS)
+        return complaint
+
+    def _start_command(self) -> str:
+        width, height = self.size
+        return f"START {width}" if width == height else f"RECTSTART {width},{height}"
 
     def _send(self, command: str) -> None:
         self._wait_until_it_listens()
@@ -157,27 +186,10 @@ class Session:
     def _wait_until_it_listens(self) -> None:
         time.sleep(max(0, self._listens_at - time.monotonic()))
 
-    def warm_up(self, variant: Variant) -> None:
-        """Search once off the clock: the first search of an engine can take far longer."""
-        row, col = variant.height // 2, variant.width // 2
-        # Enough stones that no engine answers without a search.
-        moves = ((row, col), (row - 1, col + 1), (row + 1, col + 1), (row - 1, col - 1))
-        board = [["."] * variant.width for _ in range(variant.height)]
-        for number, (r, c) in enumerate(moves):
-            board[r][c] = str(number % 2)
-        until = time.monotonic() + START_SECONDS
-        position = Position("", variant, tuple(map("".join, board)), moves, seat=0, deadline=until)
-        self._request(position, time.monotonic() + 0.2, self._whole_position(position))
-        if self._read_move(until) is None:
-            raise EngineError(f"The engine gave no move in {START_SECONDS} s.")
-        # The longest pause: a RESTART lost here would be taken for one that is not supported.
-        self._stones, self._listens_at = moves, time.monotonic() + LONGEST_PAUSE_SECONDS
-        if not self.clear(variant.width, variant.height, until):
-            raise EngineError(f"The engine took no new board: {self.complaint}")
 
-
-def _start_command(width: int, height: int) -> str:
-    return f"START {width}" if width == height else f"RECTSTART {width},{height}"
+def second_try(position: Position, think_until: float) -> float:
+    """Until when to think, after the first attempt has used up some or all of the time."""
+    return max(think_until, time.monotonic() + min(position.think_time, position.time_left / 2))
 
 
 def _is_complaint(line: str) -> bool:

@@ -1,2 +1,46 @@
-def create_built_ins() -> None:
-    pass
+"""The variants and house players that every site has."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
+
+from games.models import Variant
+from games.rules import BUILT_IN
+from players.models import Player
+
+HOUSE_PLAYERS = {
+    "house-random": "Computer (random)",
+    "house-easy": "Computer (easy)",
+    "house-medium": "Computer (medium)",
+    "house-strong": "Computer (strong)",
+}
+_VARIANT_NAMES = {
+    "tictactoe": "Tic-tac-toe",
+    "gomoku": "Gomoku",
+    "gomoku-20": "Gomoku 20×20",
+    "standard": "Standard gomoku",
+    "renju": "Renju",
+    "caro": "Caro",
+    "connect4": "Connect Four",
+    "connect6": "Connect6",
+    "trio": "Trio",
+}
+
+
+def create_built_ins(**_: Any) -> None:
+    slugs = set(Variant.objects.filter(slug__in=BUILT_IN).values_list("slug", flat=True))
+    variants = [
+        Variant(slug=slug, name=_VARIANT_NAMES[slug], built_in=True, **asdict(rules))
+        for slug, rules in BUILT_IN.items()
+        if slug not in slugs
+    ]
+    Variant.objects.bulk_create(variants, ignore_conflicts=True)
+    names = set(Player.objects.filter(name__in=HOUSE_PLAYERS).values_list("name", flat=True))
+    house = {"kind": Player.Kind.HOUSE, "password": UNUSABLE_PASSWORD_PREFIX, "max_games": 1000}
+    players = [
+        Player(name=name, display_name=label, **house)
+        for name, label in HOUSE_PLAYERS.items()
+        if name not in names
+    ]
+    Player.objects.bulk_create(players, ignore_conflicts=True)

@@ -1,0 +1,114 @@
+import gc
+import signal
+import socket
+import threading
+from argparse import ArgumentParser
+from types import FrameType
+from typing import Any
+
+import uvicorn
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError
+from django.db import connection
+
+from config.celery import QUEUES
+from config.db.schema import migrate
+from config.serving import clock, process, welcome, workers
+from games.live import hub, relay
+from games.services import downtime
+
+
+class Command(BaseCommand):
+    help = "Migrate, then serve the site."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other devices in")
+        parser.add_argument("--port", type=int, default=8000, help="0 picks a free one")
+        parser.add_argument(
+            "--demo", action="store_true", help="on an empty site, start a tournament to watch"
+        )
+        parser.add_argument(
+            "--web-only", action="store_true", help="leave tasks to `worker` and `beat`"
+        )
+
+    def handle(self, host: str, port: int, demo: bool, web_only: bool, **_: Any) -> None:
+        if web_only:
+            process.require_scaled_out("--web-only")
+        else:
+            process.claim_data_folder()
+        process.allow_many_sockets()
+        process.join_other_processes()
+        listener = _bind(host, port)
+        migrate()
+        welcome.publish_address(host, listener.getsockname()[1])
+        greeting = welcome.greet(demo)
+        server = _Server(_config())
+        server.config.load()
+
+        stop = threading.Event()
+        if not web_only:
+            workers.Workers(QUEUES)
+            workers.start_beat()
+        if settings.REDIS_URL:
+            threading.Thread(target=relay.receive, args=[stop], name="relay", daemon=True).start()
+        # What is loaded now stays for good; leaving it out keeps full collections short.
+        gc.freeze()
+        downtime.give_back(restarted=not web_only)
+        connection.close()
+        threading.Thread(target=clock.run, args=[stop], name="clock", daemon=True).start()
+        server.on_start = lambda: print(greeting, flush=True)
+        server.on_stop = stop.set
+        # uvicorn raises the signal again once it has stopped.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: process.leave())
+        server.run([listener])
+        process.leave()
+
+
+class _Server(uvicorn.Server):
+    on_start: Any
+    on_stop: Any
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        self.on_start()
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        # Clocks stop with the heartbeat, and waiting bots get their answer instead of a reset.
+        self.on_stop()
+        hub.close()
+        super().handle_exit(sig, frame)
+
+
+def _config() -> uvicorn.Config:
+    from config.urls import urlpatterns  # noqa: F401  (loaded now, not in the first request)
+
+    return uvicorn.Config(
+        "config.asgi:application",
+        lifespan="off",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        forwarded_allow_ips=settings.TRUSTED_PROXIES,
+        backlog=4096,
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=3,
+        ws="websockets-sansio",
+        ws_max_size=4096,
+        ws_per_message_deflate=False,
+    )
+
+
+def _bind(host: str, port: int) -> socket.socket:
+    """Take the port now, to fail early; connections are refused until uvicorn listens."""
+    listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    try:
+        listener.bind((host, port))
+    except (OSError, OverflowError) as error:
+        listener.close()
+        cause = getattr(error, "strerror", error)
+        raise CommandError(f"Cannot serve on {host}:{port}: {cause}. Try another --port.") from None
+    return listener

@@ -1,0 +1,47 @@
+"""The clock thread of a web process: the heartbeat, fallen flags and missed wake-ups."""
+
+import logging
+import threading
+from itertools import count
+
+from django.db import InterfaceError, OperationalError, connection
+
+from config.serving.play import oldest_waiting_move_ms
+from games.live import hub
+from games.models import Game
+from games.services import clocks, downtime
+
+logger = logging.getLogger("inarow.clocks")
+
+_TICK_SECONDS = 0.2
+_TICKS_BETWEEN_REMINDERS = 5
+
+
+def run(stop: threading.Event) -> None:
+    failing, seen = False, set[tuple[str, int, int | None]]()
+    for tick in count():
+        if stop.wait(_TICK_SECONDS):
+            return
+        try:
+            downtime.beat()
+            clocks.flag_overdue(oldest_waiting_move_ms())
+            if hub.relay and tick % _TICKS_BETWEEN_REMINDERS == 0:
+                seen = _remind(seen)
+            failing = False
+        except (OperationalError, InterfaceError) as error:
+            if not failing:
+                logger.error("The database failed; clocks stand still until it is back: %s", error)
+            failing = True
+        except Exception:
+            logger.exception("The clock scan failed")
+        finally:
+            connection.close_if_unusable_or_obsolete()
+
+
+def _remind(seen: set[tuple[str, int, int | None]]) -> set[tuple[str, int, int | None]]:
+    """Wake whoever waits on a game that changed, in case the wake-up was lost between processes."""
+    running = set(Game.objects.filter(status="playing").values_list("pk", "revision", "mover"))
+    changed = running ^ seen
+    hub.wake({hub.game_topic(game_id) for game_id, _, _ in changed})
+    hub.wake({hub.player_topic(mover) for _, _, mover in running - seen if mover})
+    return running

@@ -1,0 +1,63 @@
+"""Starting and stopping the long-running commands."""
+
+import logging
+import os
+import resource
+import sys
+from contextlib import suppress
+from typing import NoReturn
+
+from django.conf import settings
+from django.core.management import CommandError
+from django.db import connection
+from filelock import FileLock, Timeout
+
+from games.live import relay
+
+_held: list[FileLock] = []
+
+
+def claim_data_folder() -> None:
+    """Hold the embedded site for as long as this process lives, even if it is killed."""
+    lock = FileLock(settings.DATA_DIR / "serve.lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise CommandError(
+            f"Another inarow is already serving {settings.DATA_DIR}. Stop it, or set INAROW_DATA "
+            "to another folder."
+        ) from None
+    _held.append(lock)
+
+
+def require_scaled_out(what: str) -> None:
+    if not (settings.REDIS_URL and connection.vendor == "postgresql"):
+        raise CommandError(
+            f"{what} is part of a scaled-out site and needs both DATABASE_URL and REDIS_URL. "
+            "Plain `inarow serve` runs everything in one process."
+        )
+
+
+def join_other_processes() -> None:
+    if settings.REDIS_URL:
+        try:
+            relay.client()
+        except ImportError:
+            raise CommandError("REDIS_URL needs the `scale` extra: install '.[scale]'.") from None
+        relay.start_sending()
+
+
+def allow_many_sockets() -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    for wanted in (65_536, 10_240):
+        with suppress(ValueError, OSError):
+            limit = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, limit), hard))
+            return
+
+
+def leave() -> NoReturn:
+    """Exit without waiting for tasks under way: each is a transaction, and is swept up again."""
+    logging.shutdown()
+    sys.stdout.flush()
+    os._exit(0)

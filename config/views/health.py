@@ -1,0 +1,46 @@
+"""Routes for load balancers and process managers."""
+
+from django.conf import settings
+from django.db import Error
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.urls import path
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from games.live import relay
+from games.models import Heartbeat
+from games.services.downtime import is_overdue
+
+
+@require_safe
+@never_cache
+def health(request: HttpRequest) -> HttpResponse:
+    """The process is up. It listens only once it has migrated."""
+    return JsonResponse({"status": "ok"})
+
+
+@require_safe
+@never_cache
+def readiness(request: HttpRequest) -> HttpResponse:
+    try:
+        beat = Heartbeat.objects.first()
+        # The heartbeat is a write, so a stale one also shows a database that is full.
+        parts = {"database": True, "clocks": bool(beat and not is_overdue(beat.due_ms + 3000))}
+    except Error:
+        parts = {"database": False, "clocks": False}
+    if settings.REDIS_URL:
+        parts["redis"] = _redis_answers()
+    ready = all(parts.values())
+    return JsonResponse({"status": "ok" if ready else "failing", **parts}, status=200 if ready else 503)
+
+
+def _redis_answers() -> bool:
+    from redis import RedisError
+
+    try:
+        return bool(relay.client().ping())
+    except RedisError:
+        return False
+
+
+urlpatterns = [path("healthz", health, name="healthz"), path("readyz", readiness, name="readyz")]

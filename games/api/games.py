@@ -1,0 +1,127 @@
+"""Starting, reading and leaving games."""
+
+from typing import Any
+
+from django.db.models import F, QuerySet
+from django.urls import path
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.generics import GenericAPIView
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from games import queries, store
+from games.api.shapes import AtSeqSerializer, GameSerializer, NewGameSerializer
+from games.models import Game, Seat, Variant
+from games.services import leaving, offers
+from games.services.start import start_requested_game
+from games.state import Actor
+from players.models import Player
+from players.refusals import Refusal
+
+
+class GamesView(GenericAPIView):
+    serializer_class = GameSerializer
+    filter_backends = []
+    ordering = ["-at"]
+
+    @extend_schema(
+        operation_id="games_list",
+        parameters=[
+            OpenApiParameter("player", description="An account name."),
+            OpenApiParameter("status", enum=Game.Status.values),
+            OpenApiParameter("tournament", description="A tournament's id."),
+            OpenApiParameter("variant", description="A slug."),
+        ],
+        responses=GameSerializer(many=True),
+    )
+    def get(self, request: Request) -> Response:
+        """Games, the newest first."""
+        page = self.paginate_queryset(_matching(request)) or []
+        games = store.load_many(dict.fromkeys(row["key"] for row in page))
+        return self.get_paginated_response([game.as_json() for game in games])
+
+    @extend_schema(request=NewGameSerializer, responses={201: GameSerializer})
+    def post(self, request: Request) -> Response:
+        """Start a game at once.
+
+        An organiser seats anyone; others seat themselves, their own bots and house players.
+        """
+        asked = NewGameSerializer(data=request.data)
+        asked.is_valid(raise_exception=True)
+        data, by = asked.validated_data, request.user
+        assert isinstance(by, Player)
+        variant = Variant.objects.named(data["variant"])
+        try:
+            players = [Player.objects.named(name) for name in data["players"]]
+        except Refusal as refusal:
+            raise Refusal(400, refusal.code, refusal.detail) from None
+        game = start_requested_game(by, variant, players, data.get("clock"), data["rated"])
+        return Response(game.as_json(), 201)
+
+
+def _matching(request: Request) -> QuerySet[Any, Any]:
+    query = request.query_params
+    status, name = query.get("status"), query.get("player")
+    if status and status not in Game.Status.values:
+        raise Refusal(400, "invalid", f"status must be one of {', '.join(Game.Status.values)}.")
+    wanted = {"status": status, "event": query.get("tournament"), "variant__slug": query.get("variant")}
+    wanted = {field: value for field, value in wanted.items() if value}
+    if not name:
+        games = queries.visible_games(request.user).filter(**wanted)
+        return games.values(key=F("pk"), at=F("created_at"))
+    # A player's games are walked by their seats, which are indexed by player and time.
+    player = Player.objects.called(name).filter(is_active=True).first()
+    seats = Seat.objects.filter(queries.visible(request.user, "game__audience"), player=player)
+    seats = seats.filter(**{f"game__{field}": value for field, value in wanted.items()})
+    if status == Game.Status.PLAYING:
+        seats = seats.filter(game__in=Game.objects.filter(status=status))
+    return (seats if player else seats.none()).values(key=F("game_id"), at=F("started_at"))
+
+
+class GameView(APIView):
+    @extend_schema(responses=GameSerializer)
+    def get(self, request: Request, id: str) -> Response:
+        """One game."""
+        return Response(queries.get_game(id, request.user).as_json())
+
+
+class ResignView(APIView):
+    @extend_schema(request=None, responses=GameSerializer)
+    def post(self, request: Request, id: str) -> Response:
+        """Resign. With three or more seats the others play on."""
+        return Response(leaving.resign(id, Actor(request.user.pk)).as_json())
+
+
+class AbortView(APIView):
+    @extend_schema(request=None, responses=GameSerializer)
+    def post(self, request: Request, id: str) -> Response:
+        """Call the game off, before your first move and outside tournaments."""
+        return Response(leaving.abort(id, Actor(request.user.pk)).as_json())
+
+
+class OfferView(APIView):
+    kind = "draw"
+
+    @extend_schema(request=AtSeqSerializer, responses=GameSerializer)
+    def post(self, request: Request, id: str) -> Response:
+        """Make the offer, or accept the standing one. Repeating it is harmless."""
+        asked = AtSeqSerializer(data=request.data)
+        asked.is_valid(raise_exception=True)
+        offer = offers.offer_draw if self.kind == "draw" else offers.offer_undo
+        return Response(offer(id, Actor(request.user.pk), asked.validated_data.get("seq")).as_json())
+
+    @extend_schema(responses={200: GameSerializer})
+    def delete(self, request: Request, id: str) -> Response:
+        """Decline the standing offer, or withdraw your own."""
+        return Response(offers.decline(id, Actor(request.user.pk), self.kind).as_json())
+
+
+urlpatterns = [
+    path("games/", GamesView.as_view(), name="api-games"),
+    path("games/<str:id>/", GameView.as_view(), name="api-game"),
+    path("games/<str:id>/resign/", ResignView.as_view(), name="api-resign"),
+    path("games/<str:id>/abort/", AbortView.as_view(), name="api-abort"),
+    path("games/<str:id>/draw/", OfferView.as_view(kind="draw"), name="api-draw"),
+    path("games/<str:id>/undo/", OfferView.as_view(kind="undo"), name="api-undo"),
+]

@@ -1,0 +1,123 @@
+"""The shapes of games in requests and in the schema. games.state writes the answers."""
+
+from typing import Any
+
+from rest_framework import serializers as s
+
+from games.clock import LONGEST_MS, Clock
+from games.models import Game, Variant
+from games.models.variant import RULE_FIELDS
+from games.rules.variant import MAX_SEATS
+
+
+def _cells(text: str, **options: Any) -> s.ListField:
+    return s.ListField(child=s.ListField(child=s.IntegerField()), help_text=text, **options)
+
+
+def _milliseconds(least: int, text: str) -> s.IntegerField:
+    return s.IntegerField(
+        min_value=least, max_value=LONGEST_MS, required=False, allow_null=True, help_text=text
+    )
+
+
+class ClockSerializer(s.Serializer):
+    """Validates to a games.clock.Clock."""
+
+    initial_ms = _milliseconds(1, "Each player's bank of time.")
+    increment_ms = _milliseconds(0, "Added to the bank after each turn.")
+    move_ms = _milliseconds(1, "A limit on each turn.")
+
+    def validate(self, attrs: dict[str, Any]) -> Clock:
+        return Clock(attrs.get("initial_ms"), attrs.get("increment_ms") or 0, attrs.get("move_ms"))
+
+
+class RulesSerializer(s.ModelSerializer):
+    class Meta:
+        model = Variant
+        fields = ["slug", *RULE_FIELDS]
+
+
+class SeatSerializer(s.Serializer):
+    player = s.CharField(allow_null=True, help_text="Null for a guest, import or closed account.")
+    label = s.CharField()  # type: ignore[assignment]
+    symbol = s.CharField()
+    time_ms = s.IntegerField(allow_null=True, help_text="Left in the bank, now.")
+    place = s.IntegerField(allow_null=True, help_text="From 1, once the seat's game is over.")
+    version = s.CharField(allow_null=True, help_text="The bot's version when the game began.")
+
+
+class OfferSerializer(s.Serializer):
+    kind = s.ChoiceField(["draw", "undo"])
+    seat = s.IntegerField(help_text="Who asked.")
+    agreed = s.ListField(child=s.IntegerField(), help_text="The seats that consent so far.")
+
+
+class OutcomeSerializer(s.Serializer):
+    winner = s.IntegerField(allow_null=True, help_text="A seat.")
+    reason = s.CharField(
+        help_text="line, full_board, no_legal_move, resignation, timeout, abandoned, agreement, "
+        "forfeit, reported, aborted or voided."
+    )
+    line = _cells("The winning [row, col] cells.", allow_null=True)
+
+
+class GameSerializer(s.Serializer):
+    id = s.CharField()
+    variant = RulesSerializer()
+    status = s.ChoiceField(Game.Status.values)
+    paused = s.BooleanField()
+    rated = s.BooleanField()
+    unrated_reason = s.CharField(allow_null=True, help_text=", ".join(Game.Unrated.values) + ".")
+    tournament = s.CharField(allow_null=True)
+    clock = ClockSerializer(allow_null=True)
+    offers = OfferSerializer(many=True)
+    seats = SeatSerializer(many=True)
+    board = s.ListField(child=s.CharField(), help_text="Rows from the top: seat digits and dots.")
+    moves = _cells("[row, col] of each stone, in order.")
+    opening_length = s.IntegerField(help_text="How many of the moves were set by an opening.")
+    forbidden = _cells("Empty cells that the rule bars to the player on turn.")
+    seq = s.IntegerField(help_text="Name this in your move.")
+    to_move = s.IntegerField(allow_null=True, help_text="A seat.")
+    move_time_ms = s.IntegerField(allow_null=True, help_text="Left for this move.")
+    outcome = OutcomeSerializer(allow_null=True)
+
+
+class NewGameSerializer(s.Serializer):
+    variant = s.CharField(help_text="A slug.")
+    players = s.ListField(child=s.CharField(), max_length=MAX_SEATS, help_text="Names, by seat.")
+    clock = ClockSerializer(required=False, allow_null=True)
+    rated = s.BooleanField(default=False)
+
+
+class AtSeqSerializer(s.Serializer):
+    seq = s.IntegerField(required=False, allow_null=True, help_text="Refuse if the game moved on.")
+
+
+class MoveSerializer(s.Serializer):
+    seq = s.IntegerField()
+    row = s.IntegerField(required=False, allow_null=True, help_text="Optional under gravity.")
+    col = s.IntegerField()
+
+
+class BatchedMoveSerializer(MoveSerializer):
+    game = s.CharField()
+
+
+class BatchSerializer(s.Serializer):
+    moves = BatchedMoveSerializer(many=True)
+
+
+class MoveResultSerializer(s.Serializer):
+    game = s.CharField(allow_null=True)
+    ok = s.BooleanField()
+    code = s.CharField(allow_null=True)
+    detail = s.CharField(required=False)
+
+
+class BatchResultSerializer(s.Serializer):
+    results = MoveResultSerializer(many=True)
+
+
+class TurnsSerializer(s.Serializer):
+    turns = GameSerializer(many=True, help_text="Where it is my move, the most urgent first.")
+    active = s.ListField(child=s.CharField(), help_text="The ids of all my running games.")

@@ -1,0 +1,67 @@
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+
+from games import rules
+from games.rules.variant import RULES
+from players.models import Player
+from players.refusals import Refusal
+
+RULE_FIELDS = ("width", "height", "k", "rule", "gravity", "seats", "stones_per_turn")
+
+
+class VariantManager(models.Manager["Variant"]):
+    def named(self, slug: str) -> "Variant":
+        variant = self.filter(slug=slug).first()
+        if variant is None:
+            detail = f"There is no variant {slug[:60]!r}. GET /api/v1/variants/ lists them."
+            raise Refusal(400, "unknown_variant", detail)
+        return variant
+
+
+class Variant(models.Model):
+    """A set of rules and one rating pool. The rules are frozen once anything uses them."""
+
+    slug = models.SlugField(
+        "short name", max_length=40, unique=True, help_text="Used in addresses and by bots."
+    )
+    name = models.CharField(max_length=60, blank=True)
+    width = models.PositiveSmallIntegerField()
+    height = models.PositiveSmallIntegerField()
+    k = models.PositiveSmallIntegerField("stones in a row to win")
+    rule = models.CharField(max_length=12, choices=[(r, r) for r in RULES], default="freestyle")
+    gravity = models.BooleanField(default=False, help_text="Stones fall to the bottom.")
+    seats = models.PositiveSmallIntegerField("players in a game", default=2)
+    stones_per_turn = models.PositiveSmallIntegerField(
+        default=1, help_text="With 2, the first turn still has one stone, as in Connect6."
+    )
+    k_factor = models.PositiveSmallIntegerField(
+        "Elo K-factor",
+        default=32,
+        validators=[MinValueValidator(1), MaxValueValidator(400)],
+        help_text="The most that one game can move a rating.",
+    )
+    built_in = models.BooleanField(default=False, editable=False)
+    created_by = models.ForeignKey(
+        Player, models.PROTECT, null=True, editable=False, related_name="+"
+    )
+
+    objects = VariantManager()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.name or self.slug
+
+    @property
+    def rules(self) -> rules.Variant:
+        return rules.Variant(*(getattr(self, field) for field in RULE_FIELDS))
+
+    def clean(self) -> None:
+        if any(getattr(self, field) is None for field in RULE_FIELDS):
+            return  # the field reports itself
+        try:
+            _ = self.rules
+        except rules.InvalidVariant as error:
+            raise ValidationError(str(error)) from None

@@ -1,0 +1,182 @@
+"""Starting a game."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Count
+
+from games import events, rules, store
+from games.clock import Clock
+from games.models import Game, Move, Seat, Variant
+from games.models.game import new_game_id
+from games.services.turn import begin_turn
+from games.state import GameState, SeatState
+from players import time
+from players.models import Player
+from players.refusals import Refusal
+
+
+@dataclass(frozen=True)
+class Sitter:
+    """Whoever takes a seat: an account, or a guest known by a key in their browser's session."""
+
+    player: Player | None = None
+    guest_key: str = ""
+    label: str = ""
+    symbol: str = ""
+
+
+def start_requested_game(
+    by: Player, variant: Variant, players: Sequence[Player], clock: Clock | None, rated: bool
+) -> GameState:
+    """A game that starts without asking its players, so `by` must speak for all of them."""
+    if not by.is_organiser:
+        for player in players:
+            if by.pk not in (player.pk, player.owner_id) and player.kind != Player.Kind.HOUSE:
+                detail = (
+                    f"You may seat only yourself, your own bots and house players, not "
+                    f"{player.name}. Send a challenge instead: POST /api/v1/challenges/."
+                )
+                raise Refusal(403, "permission_denied", detail)
+        if all(player.kind == Player.Kind.HOUSE for player in players):
+            detail = "Take a seat yourself or give one to your bot."
+            raise Refusal(403, "permission_denied", detail)
+    return start_game(variant, players, clock=clock, rated=rated, official=by.is_organiser, by=by)
+
+
+def start_game(
+    variant: Variant,
+    sitters: Sequence[Sitter | Player],
+    *,
+    clock: Clock | None = None,
+    rated: bool = False,
+    official: bool = False,
+    event: str = "",
+    audience: str = "",
+    opening: Sequence[Sequence[int]] = (),
+    allow_undo: bool | None = None,
+    allow_abort: bool | None = None,
+    by: Player | None = None,
+) -> GameState:
+    """`official` marks an organiser's game. Undo and abort are off by default in an event."""
+    game = new_game(variant, sitters, rated=rated, official=official, event=event, audience=audience)
+    game.allow_undo = not event if allow_undo is None else allow_undo
+    game.allow_abort = not event if allow_abort is None else allow_abort
+    game.clock = clock
+    if clock and clock.initial_ms:
+        game.left_ms = [clock.initial_ms] * variant.seats
+    position = _open(game.variant, opening)
+    game.show(position)
+    game.seq = game.opening_length = len(opening)
+    with transaction.atomic():
+        if not event:
+            _check_room(game)
+        begin_turn(game, time.now_ms())
+        insert(game, by)
+        Move.objects.bulk_create(
+            Move(game_id=game.id, seq=seq, seat=seat, row=row, col=col)
+            for seq, (seat, row, col) in enumerate(position.moves)
+        )
+        events.announce(game, everyone=True)
+    return game
+
+
+def new_game(
+    variant: Variant,
+    sitters: Sequence[Sitter | Player],
+    *,
+    rated: bool,
+    official: bool,
+    event: str,
+    audience: str,
+) -> GameState:
+    """An untimed game with an empty board, not yet stored."""
+    seated = [sitter if isinstance(sitter, Sitter) else Sitter(sitter) for sitter in sitters]
+    if len(seated) != variant.seats:
+        detail = f"{variant.slug} takes {variant.seats} players, not {len(seated)}."
+        raise Refusal(400, "wrong_player_count", detail)
+    unrated = why_unrated(seated, official or bool(event)) if rated else Game.Unrated.CASUAL.value
+    seats = [_seat(*pair) for pair in zip(seated, _symbols(seated), strict=True)]
+    game = GameState(new_game_id(), variant.slug, variant.rules, None, seats, variant.pk)
+    game.event, game.audience = event, audience
+    game.unrated_reason = game.always_unrated = unrated
+    game.board = ["." * variant.width] * variant.height
+    game.used_ms = [0] * variant.seats
+    return game
+
+
+def insert(game: GameState, by: Player | None) -> None:
+    now = time.now()
+    Game.objects.create(**store.columns(game), created_by=by, created_at=now)
+    Seat.objects.bulk_create(
+        Seat(
+            game_id=game.id,
+            index=index,
+            player_id=seat.player_id,
+            guest_key=seat.guest_key,
+            label=seat.label,
+            symbol=seat.symbol,
+            version=seat.version,
+            active=True,
+            variant_id=game.variant_id,
+            started_at=now,
+        )
+        for index, seat in enumerate(game.seats)
+    )
+
+
+def why_unrated(sitters: Sequence[Sitter], official: bool) -> str:
+    """Why a game of these players cannot be rated; empty if it can."""
+    players = [sitter.player for sitter in sitters if sitter.player]
+    if len(players) < len(sitters):
+        return Game.Unrated.GUEST.value
+    if not official and any(player.kind == Player.Kind.HOUSE for player in players):
+        return Game.Unrated.HOUSE.value
+    if len({player.pk if official else player.person_id for player in players}) < len(players):
+        return Game.Unrated.SAME_PERSON.value
+    return ""
+
+
+def _seat(sitter: Sitter, symbol: str) -> SeatState:
+    player = sitter.player
+    if player is None:
+        return SeatState(None, None, None, sitter.guest_key, sitter.label or "Guest", symbol, "", None)
+    label = sitter.label or player.label
+    return SeatState(player.pk, player.name, player.kind, "", label, symbol, player.version, None)
+
+
+def _symbols(sitters: Sequence[Sitter]) -> list[str]:
+    """Each seat's own choice, unless an earlier seat made it; otherwise one that is free."""
+    chosen = [sitter.symbol.strip()[:16] for sitter in sitters]
+    symbols = [symbol if symbol not in chosen[:seat] else "" for seat, symbol in enumerate(chosen)]
+    for seat, symbol in enumerate(symbols):
+        if not symbol:
+            usual = (rules.DEFAULT_SYMBOLS[seat], *rules.DEFAULT_SYMBOLS)
+            symbols[seat] = next(free for free in usual if free not in symbols)
+    return symbols
+
+
+def _open(variant: rules.Variant, opening: Sequence[Sequence[int]]) -> rules.Game:
+    try:
+        position = rules.Game.replay(variant, opening)
+    except rules.IllegalMove as error:
+        raise Refusal(400, "invalid_opening", f"The opening cannot be played: {error}") from None
+    if position.outcome:
+        raise Refusal(400, "invalid_opening", "The opening already ends the game.")
+    return position
+
+
+def _check_room(game: GameState) -> None:
+    limit = settings.MAX_OPEN_GAMES
+    names = {seat.player_id: seat.label for seat in game.seats if seat.kind != Player.Kind.HOUSE}
+    running = Seat.objects.filter(active=True).order_by()
+    counts = running.filter(player__in=names).values_list("player").annotate(n=Count("*"))
+    full = [names[player_id] for player_id, count in counts if count >= limit]
+    for seat in game.seats:
+        if seat.guest_key and running.filter(guest_key=seat.guest_key).count() >= limit:
+            full.append(seat.label)
+    if full:
+        detail = f"{full[0]} already has {limit:,} running games, the limit. End some first."
+        raise Refusal(409, "too_many_games", detail)

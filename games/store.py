@@ -1,0 +1,180 @@
+"""The hand-written statements of the move path. Through the ORM they take most of a move's time.
+
+Each runs unchanged on SQLite and PostgreSQL. JSON columns come back as text from both.
+"""
+
+import json
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import groupby
+from operator import attrgetter, itemgetter
+from typing import Any, NamedTuple
+
+from django.db import connection
+
+from games import rules
+from games.clock import Clock
+from games.state import GameState, SeatState
+from players import time
+
+_FIXED = (
+    *("variant_id", "source", "event", "audience"),
+    *("allow_undo", "allow_abort", "opening_length", "revision"),
+)
+_PLAIN = (
+    *("seq", "status", "paused", "to_move", "turn_started_ms", "deadline_ms"),
+    *("winner", "reason", "unrated_reason", "always_unrated"),
+)
+_JSON = ("moves", "drop_outs", "offers", "board", "forbidden", "left_ms", "used_ms", "line")
+_SCALARS = (*_FIXED, *_PLAIN)  # in the order of GameState's fields, as is _JSON
+
+_LOAD = f"""
+    SELECT g.id, v.slug, v.width, v.height, v.k, v.rule, v.gravity, v.seats, v.stones_per_turn,
+           g.initial_ms, g.increment_ms, g.move_ms,
+           s.player_id, CASE WHEN p.is_active THEN p.name END, p.kind,
+           s.guest_key, s.label, s.symbol, s.version, s.place,
+           (SELECT due_ms FROM games_heartbeat WHERE id = 1),
+           {", ".join(f"g.{column}" for column in (*_SCALARS, *_JSON))}
+    FROM games_game g
+    JOIN games_variant v ON v.id = g.variant_id
+    JOIN games_seat s ON s.game_id = g.id
+    LEFT JOIN players_player p ON p.id = s.player_id
+    WHERE g.id IN ({{}}) ORDER BY g.id, s."index"
+"""
+_SAVE = f"""
+    UPDATE games_game SET revision = revision + 1, mover_id = %s, rated = %s,
+        {", ".join(f"{column} = %s" for column in (*_PLAIN, *_JSON))}
+    WHERE id = %s AND revision = %s
+"""
+_plain_of, _json_of = attrgetter(*_PLAIN), attrgetter(*_JSON)
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_IDS_A_QUERY = 1000
+
+
+class Caller(NamedTuple):
+    id: int
+    kind: str
+    present_until_ms: int
+
+
+class Conflict(Exception):
+    """Another writer changed the game after it was read."""
+
+
+def caller(digest: str) -> Caller | None:
+    rows = _read(
+        "SELECT p.id, p.kind, p.present_until_ms FROM knox_authtoken t"
+        " JOIN players_player p ON p.id = t.user_id WHERE t.digest = %s AND p.is_active",
+        [digest],
+    )
+    return Caller(*rows[0]) if rows else None
+
+
+def load(game_id: str) -> GameState | None:
+    found = load_many([game_id])
+    return found[0] if found else None
+
+
+def load_many(game_ids: Iterable[str]) -> list[GameState]:
+    """The games that exist, in the order asked for."""
+    ids, found = list(game_ids), {}
+    for start in range(0, len(ids), _IDS_A_QUERY):
+        chunk = ids[start : start + _IDS_A_QUERY]
+        rows = _read(_LOAD.format(", ".join(["%s"] * len(chunk))), chunk)
+        found.update({key: _state(list(seats)) for key, seats in groupby(rows, itemgetter(0))})
+    return [found[game_id] for game_id in ids if game_id in found]
+
+
+def save(game: GameState) -> None:
+    mover = game.mover
+    values = [mover and mover.player_id, game.rated, *_plain_of(game)]
+    if not _write(_SAVE, [*values, *map(_encode, _json_of(game)), game.id, game.revision]):
+        raise Conflict
+    game.revision += 1
+
+
+def save_places(game: GameState) -> None:
+    """Store who has left and, if the game is over, when it ended."""
+    staying = game.seats_in() if game.playing else []
+    for index, seat in enumerate(game.seats):
+        _write(
+            'UPDATE games_seat SET place = %s, active = %s WHERE game_id = %s AND "index" = %s',
+            [seat.place, index in staying, game.id, index],
+        )
+    if not game.playing:
+        _write(
+            "UPDATE games_game SET ended_at = %s WHERE id = %s AND ended_at IS NULL",
+            [connection.ops.adapt_datetimefield_value(time.now()), game.id],
+        )
+
+
+def append_move(game_id: str, seq: int, move: rules.Move, spent_ms: int, gained_ms: int) -> None:
+    _write(
+        'INSERT INTO games_move (game_id, seq, seat, "row", col, spent_ms, gained_ms)'
+        " VALUES (%s, %s, %s, %s, %s, %s, %s)",
+        [game_id, seq, *move, spent_ms, gained_ms],
+    )
+
+
+def append_delivery(game_id: str, kind: str, subscriber: str) -> None:
+    _write(
+        "INSERT INTO games_delivery (game_id, kind, subscriber, created_ms, attempts, retry_ms,"
+        " error) VALUES (%s, %s, %s, %s, 0, 0, '')",
+        [game_id, kind, subscriber, time.now_ms()],
+    )
+
+
+def claim_delivery(pk: int, attempts: int) -> bool:
+    return bool(_write("DELETE FROM games_delivery WHERE id = %s AND attempts = %s", [pk, attempts]))
+
+
+def running_games(player_id: int) -> list[tuple[str, int, int | None]]:
+    """(id, seq, the player to move) of each game that the player is still in, most urgent first."""
+    return _read(
+        "SELECT g.id, g.seq, g.mover_id FROM games_game g WHERE g.id IN"
+        " (SELECT game_id FROM games_seat WHERE player_id = %s AND active)"
+        " ORDER BY g.deadline_ms NULLS LAST, g.id",
+        [player_id],
+    )
+
+
+def columns(game: GameState) -> dict[str, Any]:
+    """The values for a new row of games.models.Game."""
+    mover = game.mover
+    return {
+        "id": game.id,
+        "rated": game.rated,
+        "mover_id": mover and mover.player_id,
+        **(game.clock.as_json() if game.clock else {}),
+        **{column: getattr(game, column) for column in (*_SCALARS, *_JSON)},
+    }
+
+
+def _state(rows: list[tuple[Any, ...]]) -> GameState:
+    row, first_json = rows[0], 21 + len(_SCALARS)
+    seats = [SeatState(*seat[12:20]) for seat in rows]
+    parsed = json.loads(f"[{','.join(row[first_json:])}]")
+    head = row[0], row[1], _variant(*row[2:9]), _clock(*row[9:12]), seats
+    game = GameState(*head, *row[21:first_json], *parsed)
+    game.heartbeat_due_ms = row[20]
+    return game
+
+
+_variant = lru_cache(maxsize=256)(rules.Variant)
+
+
+@lru_cache(maxsize=256)
+def _clock(initial_ms: int | None, increment_ms: int, move_ms: int | None) -> Clock | None:
+    return Clock(initial_ms, increment_ms, move_ms) if initial_ms or move_ms else None
+
+
+def _read(sql: str, params: Sequence[Any]) -> list[Any]:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, params)
+        return cursor.fetchall()
+
+
+def _write(sql: str, params: Sequence[Any]) -> int:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, params)
+        return cursor.rowcount

@@ -12,7 +12,7 @@ from django.core.handlers.wsgi import WSGIHandler
 
 from config.serving import play
 from config.serving.http import Receive, Scope, Send, read_body, replay, send_problem
-from games.live.watch import watch
+from games.live import watch
 from players.refusals import Refusal
 
 logger = logging.getLogger("inarow.requests")
@@ -23,7 +23,7 @@ _django: Any = WSGIMiddleware(WSGIHandler(), workers=PAGE_THREADS)  # type: igno
 
 async def application(scope: Scope, receive: Receive, send: Send) -> None:
     if scope["type"] == "websocket":
-        await watch(scope, receive, send)
+        await watch.serve(scope, receive, send)
     elif logger.isEnabledFor(logging.INFO):
         await _logged(scope, receive, send)
     else:
@@ -49,4 +49,6 @@ async def _logged(scope: Scope, receive: Receive, send: Send) -> None:
         await send(message)
 
     await _http(scope, receive, noting)
-    logger.info("request", extra={"fields": fields | {"ms": round((time.monotonic() - began) * 1e3)}})
+    logger.info(
+        "request", extra={"fields": fields | {"ms": round((time.monotonic() - began) * 1e3)}}
+    )

@@ -15,7 +15,7 @@ def make_app() -> Celery:
     # Celery's Django fixup would close the connection, or the whole pool, after every task.
     made = Celery("inarow", set_as_current=False, fixups=set())
     made.conf.update(
-        broker_url=settings.REDIS_URL or "memory://",
+        broker_url=settings.REDIS_URL or "memory://localhost/",
         broker_transport_options=(
             {"socket_timeout": 5, "socket_connect_timeout": 1, "max_retries": 0}
             if settings.REDIS_URL

@@ -125,7 +125,9 @@ def append_delivery(game_id: str, kind: str, subscriber: str) -> None:
 
 
 def claim_delivery(pk: int, attempts: int) -> bool:
-    return bool(_write("DELETE FROM games_delivery WHERE id = %s AND attempts = %s", [pk, attempts]))
+    return bool(
+        _write("DELETE FROM games_delivery WHERE id = %s AND attempts = %s", [pk, attempts])
+    )
 
 
 def running_games(player_id: int) -> list[tuple[str, int, int | None]]:

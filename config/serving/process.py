@@ -3,6 +3,7 @@
 import logging
 import os
 import resource
+import signal
 import sys
 from contextlib import suppress
 from typing import NoReturn
@@ -54,6 +55,11 @@ def allow_many_sockets() -> None:
             limit = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, limit), hard))
             return
+
+
+def leave_on_signal() -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: leave())
 
 
 def leave() -> NoReturn:

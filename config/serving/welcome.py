@@ -1,13 +1,8 @@
 """What a starting server prints, and the first organiser and demo of an empty site."""
 
-import socket
 from contextlib import suppress
 
 from django.conf import settings
-from django.db import transaction
-
-from games.models import Game
-from players.models import Player
 
 
 def publish_address(host: str, port: int) -> None:

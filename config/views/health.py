@@ -31,7 +31,9 @@ def readiness(request: HttpRequest) -> HttpResponse:
     if settings.REDIS_URL:
         parts["redis"] = _redis_answers()
     ready = all(parts.values())
-    return JsonResponse({"status": "ok" if ready else "failing", **parts}, status=200 if ready else 503)
+    return JsonResponse(
+        {"status": "ok" if ready else "failing", **parts}, status=200 if ready else 503
+    )
 
 
 def _redis_answers() -> bool:

@@ -65,7 +65,11 @@ def _matching(request: Request) -> QuerySet[Any, Any]:
     status, name = query.get("status"), query.get("player")
     if status and status not in Game.Status.values:
         raise Refusal(400, "invalid", f"status must be one of {', '.join(Game.Status.values)}.")
-    wanted = {"status": status, "event": query.get("tournament"), "variant__slug": query.get("variant")}
+    wanted = {
+        "status": status,
+        "event": query.get("tournament"),
+        "variant__slug": query.get("variant"),
+    }
     wanted = {field: value for field, value in wanted.items() if value}
     if not name:
         games = queries.visible_games(request.user).filter(**wanted)
@@ -109,7 +113,9 @@ class OfferView(APIView):
         asked = AtSeqSerializer(data=request.data)
         asked.is_valid(raise_exception=True)
         offer = offers.offer_draw if self.kind == "draw" else offers.offer_undo
-        return Response(offer(id, Actor(request.user.pk), asked.validated_data.get("seq")).as_json())
+        return Response(
+            offer(id, Actor(request.user.pk), asked.validated_data.get("seq")).as_json()
+        )
 
     @extend_schema(responses={200: GameSerializer})
     def delete(self, request: Request, id: str) -> Response:

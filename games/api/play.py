@@ -91,7 +91,9 @@ class BatchView(PlayView):
 class TurnsView(PlayView):
     @extend_schema(
         parameters=[
-            OpenApiParameter("wait", float, description="Seconds to wait: at most 30; needs a token."),
+            OpenApiParameter(
+                "wait", float, description="Seconds to wait: at most 30; needs a token."
+            ),
             OpenApiParameter("skip", description="Turns being worked on, as ID:SEQ,ID:SEQ."),
             OpenApiParameter("known", description="Also answer when `active` differs from this."),
         ],

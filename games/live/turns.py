@@ -42,7 +42,9 @@ def read_poll(query: Mapping[str, Any]) -> Poll:
 
 def turns_of(player_id: int, poll: Poll) -> dict[str, Any]:
     running = store.running_games(player_id)
-    mine = [id_ for id_, seq, mover in running if mover == player_id and (id_, seq) not in poll.skip]
+    mine = [
+        id_ for id_, seq, mover in running if mover == player_id and (id_, seq) not in poll.skip
+    ]
     turns = [
         game.as_json()
         for game in store.load_many(mine)

@@ -1,5 +1,5 @@
 from typing import Any
 
 
-async def watch(scope: dict[str, Any], receive: Any, send: Any) -> None:
+async def serve(scope: dict[str, Any], receive: Any, send: Any) -> None:
     await send({"type": "websocket.close"})

@@ -61,7 +61,9 @@ def start_game(
     by: Player | None = None,
 ) -> GameState:
     """`official` marks an organiser's game. Undo and abort are off by default in an event."""
-    game = new_game(variant, sitters, rated=rated, official=official, event=event, audience=audience)
+    game = new_game(
+        variant, sitters, rated=rated, official=official, event=event, audience=audience
+    )
     game.allow_undo = not event if allow_undo is None else allow_undo
     game.allow_abort = not event if allow_abort is None else allow_abort
     game.clock = clock
@@ -142,7 +144,9 @@ def why_unrated(sitters: Sequence[Sitter], official: bool) -> str:
 def _seat(sitter: Sitter, symbol: str) -> SeatState:
     player = sitter.player
     if player is None:
-        return SeatState(None, None, None, sitter.guest_key, sitter.label or "Guest", symbol, "", None)
+        return SeatState(
+            None, None, None, sitter.guest_key, sitter.label or "Guest", symbol, "", None
+        )
     label = sitter.label or player.label
     return SeatState(player.pk, player.name, player.kind, "", label, symbol, player.version, None)
 

@@ -11,7 +11,9 @@ def begin_turn(game: GameState, started_ms: int) -> None:
         return
     allowed = game.allowance_ms()
     game.turn_started_ms = started_ms
-    game.deadline_ms = started_ms + (settings.ABANDON_HOURS * 3_600_000 if allowed is None else allowed)
+    game.deadline_ms = started_ms + (
+        settings.ABANDON_HOURS * 3_600_000 if allowed is None else allowed
+    )
 
 
 def charge_turn(game: GameState, now: int, gained_ms: int = 0) -> None:

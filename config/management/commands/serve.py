@@ -1,5 +1,4 @@
 import gc
-import signal
 import socket
 import threading
 from argparse import ArgumentParser
@@ -48,7 +47,7 @@ class Command(BaseCommand):
 
         stop = threading.Event()
         if not web_only:
-            workers.Workers(QUEUES)
+            workers.start_workers(QUEUES)
             workers.start_beat()
         if settings.REDIS_URL:
             threading.Thread(target=relay.receive, args=[stop], name="relay", daemon=True).start()
@@ -59,9 +58,7 @@ class Command(BaseCommand):
         threading.Thread(target=clock.run, args=[stop], name="clock", daemon=True).start()
         server.on_start = lambda: print(greeting, flush=True)
         server.on_stop = stop.set
-        # uvicorn raises the signal again once it has stopped.
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: process.leave())
+        process.leave_on_signal()  # uvicorn takes the signal first, and raises it again once stopped
         server.run([listener])
         process.leave()
 

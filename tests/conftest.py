@@ -1,0 +1,107 @@
+import itertools
+import time as system_time
+
+import pytest
+from django.db import connection
+from hypothesis import HealthCheck, settings
+from rest_framework.test import APIClient
+
+from config.celery import QUEUES, app
+from players import time
+from players.models import Player
+from players.services.tokens import issue_token
+from tests.harness import ROOT, missing
+from tests.harness.site import Site
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of reference data that stands beside the checkout."""
+    folder = ROOT.parent / "shared"
+    return folder if (folder / "reference").is_dir() else missing("the ../shared folder")
+
+
+@pytest.fixture
+def settle(db):
+    """Do what the workers would: take each message from the broker and run its task here."""
+
+    def run(queues=QUEUES, limit=100_000):
+        for _ in range(limit):
+            # Inside a test's transaction nothing commits, so the commit hooks are run by hand.
+            while connection.run_on_commit:
+                connection.run_on_commit.pop(0)[1]()
+            message = next(filter(None, (channel.basic_get(q, no_ack=True) for q in queues)), None)
+            if message is None:
+                return
+            arguments, options, _ = message.decode()
+            app.tasks[message.headers["task"]](*arguments, **options)
+        raise AssertionError("the tasks never came to rest")
+
+    with app.connection_for_write() as broker:
+        channel = broker.default_channel
+        for queue in QUEUES:
+            channel.queue_purge(queue)
+        yield run
+
+
+@pytest.fixture
+def make_player(db):
+    numbers = itertools.count(1)
+
+    def make(name=None, kind="human", organiser=False, **fields):
+        name = name or f"player{next(numbers)}"
+        return Player.objects.create(name=name, kind=kind, is_organiser=organiser, **fields)
+
+    return make
+
+
+@pytest.fixture
+def api(db):
+    """`api(player)` is a test client with that player's token; `api()` has none."""
+
+    def make(player=None):
+        client = APIClient()
+        if player:
+            client.credentials(HTTP_AUTHORIZATION=f"Bearer {issue_token(player)}")
+        return client
+
+    return make
+
+
+class FrozenClock:
+    def __init__(self):
+        self.seconds = float(int(system_time.time()))
+
+    def advance(self, seconds):
+        self.seconds += seconds
+
+
+@pytest.fixture
+def now(monkeypatch):
+    """Stop the site's clock (players.time); `now.advance(seconds)` moves it."""
+    clock = FrozenClock()
+    monkeypatch.setattr(time, "_read", lambda: clock.seconds)
+    return clock
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """A running site that tests share: give your accounts names of their own."""
+    with Site(tmp_path_factory.mktemp("site")) as running:
+        yield running
+
+
+@pytest.fixture
+def fresh_site(tmp_path):
+    """An empty running site, which the test may kill and restart."""
+    with Site(tmp_path / "site") as running:
+        yield running

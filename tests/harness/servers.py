@@ -1,0 +1,125 @@
+"""Throw-away PostgreSQL and Redis servers on loopback."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from tests.harness import missing
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_until(condition, what="the condition", seconds=90):
+    """The first true value of `condition()`. The limit only ends a hang; it measures nothing."""
+    end = time.monotonic() + seconds
+    while not (value := condition()):
+        if time.monotonic() > end:
+            raise TimeoutError(f"gave up waiting for {what}")
+        time.sleep(0.05)
+    return value
+
+
+def accepts(port):
+    with suppress(OSError), socket.create_connection(("127.0.0.1", port), 1):
+        return True
+    return False
+
+
+class Server:
+    def __init__(self):
+        self.port = free_port()
+        self.folder = Path(tempfile.mkdtemp(prefix="inarow-server-"))
+        self.process = None
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    def restart(self):
+        self.stop()
+        self.start()
+
+
+class Redis(Server):
+    @property
+    def url(self):
+        return f"redis://127.0.0.1:{self.port}/0"
+
+    def start(self):
+        program = shutil.which("redis-server") or missing("redis-server")
+        options = ["--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        self.process = subprocess.Popen(
+            [program, *options], cwd=self.folder, stdout=subprocess.DEVNULL
+        )
+        wait_until(lambda: accepts(self.port), "Redis")
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+
+
+class PostgreSQL(Server):
+    def __init__(self, durable=True):
+        super().__init__()
+        self.durable = durable
+        # PostgreSQL refuses to run as root.
+        self.as_user = {"user": "postgres", "cwd": self.folder} if os.geteuid() == 0 else {}
+
+    @property
+    def url(self):
+        return f"postgresql://postgres@127.0.0.1:{self.port}/postgres"
+
+    @staticmethod
+    def program(name):
+        packaged = sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"))
+        return shutil.which(name) or (packaged and packaged[-1]) or missing("PostgreSQL")
+
+    def start(self):
+        data = self.folder / "data"
+        if not data.exists():
+            initdb = [self.program("initdb"), "-D", data, "-U", "postgres", "-A", "trust", "-N"]
+            if self.as_user:
+                shutil.chown(self.folder, "postgres")
+            locale = ["-E", "UTF8", "--locale=C.UTF-8"]
+            subprocess.run([*initdb, *locale], check=True, capture_output=True, **self.as_user)
+        options = ["-D", data, "-h", "127.0.0.1", "-p", str(self.port), "-k", "", "-N", "200"]
+        command = [self.program("postgres"), *options, *([] if self.durable else ["-F"])]
+        with (self.folder / "log").open("ab") as log:
+            self.process = subprocess.Popen(command, stderr=log, **self.as_user)
+        wait_until(self._answers, "PostgreSQL")
+
+    def _answers(self):
+        import psycopg
+
+        with suppress(psycopg.OperationalError), psycopg.connect(self.url):
+            return True
+        return False
+
+    def stop(self):
+        # "Immediate" shutdown: no checkpoint, so the next start recovers as from a crash.
+        self.process.send_signal(signal.SIGQUIT)
+        self.process.wait()
+
+
+def new_database(server_url):
+    """The URL of a new, empty database on that PostgreSQL server."""
+    import psycopg
+
+    name = f"site_{os.urandom(6).hex()}"
+    with psycopg.connect(server_url, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+    return f"{server_url.rpartition('/')[0]}/{name}"

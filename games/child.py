@@ -85,21 +85,25 @@ _idle: defaultdict[str, list[_Child]] = defaultdict(list)
 _lock = threading.Lock()
 
 
-def run_in_child(func: Callable[..., T], *args: Any, timeout: float, lane: str) -> T:
+def run_in_child(func: Callable[..., T], *args: Any, timeout: float, lane: str | None) -> T:
     """Return `func(*args)` or raise what it raised. `func` must be importable by its name.
 
     `timeout` is in seconds and includes starting a child if the lane has none idle. Callers never
     wait for one another: a lane has as many children as it has had calls at once.
+    With no lane, the child serves this call alone.
     """
     request = pickle.dumps((func, args))
-    child = _take(lane)
+    child = _Child() if lane is None else _take(lane)
     try:
         answer = child.call(request, timeout)
     except BaseException:
         child.stop()
         raise
-    with _lock:
-        _idle[lane].append(child)
+    if lane is None:
+        child.stop()
+    else:
+        with _lock:
+            _idle[lane].append(child)
     succeeded, value = pickle.loads(answer)
     if not succeeded:
         raise value

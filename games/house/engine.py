@@ -1,0 +1,139 @@
+"""What the two searches share: a position in a kernel state, and iterative deepening over it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from functools import cache, lru_cache
+from random import Random
+from typing import Any, ClassVar, NamedTuple
+
+from games.house import native
+from games.house.budget import Budget
+from games.house.kernels import CELL, CELL_BITS, INFINITY, MAX_PLY, SIZE, WON
+from games.rules import Game, Variant
+from games.rules.grid import grid_of
+from games.rules.values import Cell
+
+
+class Proof(NamedTuple):
+    """Whether a seat can force a win; None if that was not settled. `move` starts a win on turn."""
+
+    wins: bool | None
+    move: Cell | None = None
+
+
+class Engine(ABC):
+    """A search of one position. States are reused, so only the newest engine is valid."""
+
+    program: ClassVar[native.Program]
+    depths: ClassVar[range]
+
+    def __init__(self, game: Game, compiled: bool = False) -> None:
+        assert game.to_move is not None
+        self.game = game
+        self.variant = game.variant
+        self.seat = game.to_move
+        self.grid = grid_of(game.variant.width, game.variant.height)
+        self._kernels = native.build(self.program).kernels if compiled else {}
+        self.state = state = _kept_state(type(self), game.variant, compiled)
+        if compiled:
+            state.table.fill(0)
+        else:
+            state.table.clear()
+        fill(state.cells, self.grid.blank)
+        state.empties = len(self.grid.indexes)
+        state.hash = 1
+        self._set_up()
+        state.horizon = max(0, state.empties - MAX_PLY)
+
+    @classmethod
+    @abstractmethod
+    def configure(cls, state: Any, variant: Variant) -> None:
+        """Write what depends on the variant alone into a new state."""
+
+    @abstractmethod
+    def _set_up(self) -> None:
+        """Bring the state from an empty board to the game's position."""
+
+    @abstractmethod
+    def _list_moves(self) -> int:
+        """Put the moves worth searching on the state's stack, and return how many there are."""
+
+    @abstractmethod
+    def _try(self, index: int, depth: int, alpha: int, beta: int) -> int:
+        """The score of a move for the seat on turn."""
+
+    @abstractmethod
+    def prove(self, seat: int, budget: Budget, share: float, after: Cell | None = None) -> Proof:
+        """Whether `seat` can force a win, here or after a move that does not end the game."""
+
+    def solved_at(self, depth: int) -> bool:
+        """Whether a search of this depth sees every ending."""
+        return False
+
+    def run(self, kernel: Callable[..., Any], *args: int) -> Any:
+        return self._kernels.get(kernel, kernel)(self.state, *args)
+
+    def candidates(self, rng: Random) -> list[Cell]:
+        """Legal moves worth a look, the likeliest first. Chance orders those that look alike."""
+        legal = self.game.legal_moves()
+        listed = [int(self.state.moves[index]) for index in range(self._list_moves())]
+        priority = {self.grid.cell(move & CELL): move >> CELL_BITS for move in listed}
+        moves = [cell for cell in legal if cell in priority] or legal
+        rng.shuffle(moves)
+        return sorted(moves, key=lambda cell: (-priority.get(cell, 0), self._off_centre(cell)))
+
+    def deepen(
+        self, moves: list[Cell], budget: Budget, share: float, max_depth: int = INFINITY
+    ) -> int:
+        """Search ever deeper, moving the best of `moves` to the front. Returns its score."""
+        state, score = self.state, 0
+        with budget.spend(state, share):
+            for depth in self.depths:
+                alpha = -INFINITY
+                for cell in list(moves):
+                    index = self.grid.index(*cell)
+                    first = alpha == -INFINITY
+                    value = alpha + 1 if first else self._try(index, depth, alpha, alpha + 1)
+                    if value > alpha:
+                        value = self._try(index, depth, alpha, INFINITY)
+                    if state.nodes > state.limit:
+                        return score
+                    if value > alpha:
+                        alpha = score = value
+                        moves.remove(cell)
+                        moves.insert(0, cell)
+                if abs(score) >= WON or depth >= max_depth or self.solved_at(depth):
+                    break
+        return score
+
+    def _off_centre(self, cell: Cell) -> int:
+        row, col = cell
+        return (2 * row + 1 - self.grid.height) ** 2 + (2 * col + 1 - self.grid.width) ** 2
+
+
+def fill(field: Any, values: Any) -> None:
+    """Write `values` to the start of a state's array."""
+    field[: len(values)] = values
+
+
+@cache
+def _zobrist_keys() -> list[int]:
+    rng = Random(0)
+    return [rng.getrandbits(62) for _ in range(8 * SIZE)]
+
+
+@lru_cache(maxsize=4)
+def _kept_state(engine: type[Engine], variant: Variant, compiled: bool) -> Any:
+    if compiled:
+        from games.house.compiler import new_record
+
+        state = new_record(engine.program.state)
+    else:
+        state = engine.program.state()
+    grid = grid_of(variant.width, variant.height)
+    state.k = variant.k
+    state.first, state.last = grid.indexes[0], grid.indexes[-1] + 1
+    fill(state.steps, grid.steps)
+    fill(state.zobrist, _zobrist_keys())
+    engine.configure(state, variant)
+    return state

@@ -1,0 +1,60 @@
+"""The four house players."""
+
+from collections.abc import Callable
+from random import Random
+
+from games.house.budget import Budget
+from games.house.strong import strong_move
+from games.house.window_engine import WindowEngine
+from games.rules import Game
+from games.rules.values import Cell
+
+EASY_BLOCKS = 0.8
+EASY_CHOICES = 9
+MEDIUM_CHOICES = 12
+
+
+def _random(game: Game, rng: Random, budget: Budget) -> Cell:
+    return rng.choice(game.legal_moves())
+
+
+def _easy(game: Game, rng: Random, budget: Budget) -> Cell:
+    """Takes a win, usually blocks one, and otherwise plays somewhere plausible."""
+    engine = WindowEngine(game)
+    if win := engine.winning_cell(engine.seat):
+        return win
+    legal = game.legal_moves()
+    seats, gone = game.variant.seats, {leaver.seat for leaver in game.drop_outs}
+    rivals = [(engine.seat + ahead) % seats for ahead in range(1, seats)]
+    threats = [engine.winning_cell(rival) for rival in rivals if rival not in gone]
+    blocks = [cell for cell in threats if cell and cell in legal]
+    if not blocks:
+        return rng.choice(engine.candidates(rng)[:EASY_CHOICES])
+    return blocks[0] if rng.random() < EASY_BLOCKS else rng.choice(legal)
+
+
+def _medium(game: Game, rng: Random, budget: Budget) -> Cell:
+    """Looks as far as the reply to its move, and follows forced blocks to their end."""
+    variant = game.variant
+    engine = WindowEngine(game)
+    moves = engine.candidates(rng)[:MEDIUM_CHOICES]
+    if len(moves) > 1:
+        # On the smallest boards, seeing the reply would already be perfect play.
+        depth = 1 if variant.width * variant.height <= 16 else 3 if variant.gravity else 2
+        engine.deepen(moves, budget, 1, depth)
+    return moves[0]
+
+
+LEVELS: dict[str, Callable[[Game, Random, Budget], Cell]] = {
+    "house-random": _random,
+    "house-easy": _easy,
+    "house-medium": _medium,
+    "house-strong": strong_move,
+}
+
+
+def choose_move(level: str, game: Game, seed: int | str, budget: Budget) -> Cell:
+    """A legal move for the seat on turn. The same seed and node budget give the same move."""
+    if game.to_move is None:
+        raise ValueError("The game is over.")
+    return LEVELS[level](game, Random(f"{seed}:{len(game.moves)}"), budget)

@@ -1,0 +1,79 @@
+"""Drives the pattern search, for gomoku and its kin."""
+
+from games.house import pattern_weights
+from games.house.budget import Budget
+from games.house.engine import Engine, Proof, fill
+from games.house.native import Program
+from games.house.patterns.moves import find
+from games.house.patterns.position import clear, lift, place
+from games.house.patterns.search import PLY, list_candidates, search
+from games.house.patterns.state import FIVE, REACH, Patterns
+from games.house.patterns.threats import forces_win
+from games.rules import Variant
+from games.rules.values import Cell
+
+MAX_EFFORT = 60
+
+
+def _reach(variant: Variant) -> int:
+    """How far from a cell the stones lie that decide whether it wins."""
+    return variant.k - 1 if variant.rule == "freestyle" else variant.k
+
+
+class PatternEngine(Engine):
+    program = Program(Patterns, (clear, place, lift, find, list_candidates, search, forces_win))
+    depths = range(1, 60)
+
+    @staticmethod
+    def plays(variant: Variant) -> bool:
+        alternating = variant.seats == 2 and variant.stones_per_turn == 1
+        return alternating and not variant.gravity and variant.k > 2 and _reach(variant) <= REACH
+
+    @classmethod
+    def configure(cls, state: Patterns, variant: Variant) -> None:
+        state.reach = _reach(variant)
+        state.exact_seats = {"freestyle": 0, "renju": 1}.get(variant.rule, 3)
+        state.caro = variant.rule == "caro"
+        state.renju = variant.rule == "renju"
+        state.tempo = pattern_weights.TEMPO
+        fill(state.tune, pattern_weights.TUNE)
+        weights: list[int] = []
+        for name, by_shape in pattern_weights.BY_SHAPE.items():
+            weights += [0, *by_shape, 0, 0, *pattern_weights.BY_THREAT[name]]
+        fill(state.weights, weights)
+
+    def _set_up(self) -> None:
+        self.run(clear)
+        for _, row, col in self.game.moves:
+            self.run(place, self.grid.index(row, col))
+
+    def _list_moves(self) -> int:
+        if index := self.run(find, self.seat, FIVE):
+            self.state.moves[0] = index
+            return 1
+        return self.run(list_candidates, 0)
+
+    def _try(self, index: int, depth: int, alpha: int, beta: int) -> int:
+        self.run(place, index)
+        score = -self.run(search, (depth - 1) * PLY, -beta, -alpha, 0)
+        self.run(lift, index)
+        return score
+
+    def prove(self, seat: int, budget: Budget, share: float, after: Cell | None = None) -> Proof:
+        state, proof = self.state, Proof(None)
+        if after:
+            self.run(place, self.grid.index(*after))
+        # Proofs keep other things in the table than play does, so each has its own entries.
+        salt = state.zobrist[seat]
+        state.hash ^= salt
+        with budget.spend(state, share):
+            for effort in range(MAX_EFFORT):
+                if self.run(forces_win, seat, effort, 0, 0):
+                    on_turn = state.mover == seat
+                    proof = Proof(True, self.grid.cell(int(state.found)) if on_turn else None)
+                if proof.wins or state.nodes > state.limit:
+                    break
+        state.hash ^= salt
+        if after:
+            self.run(lift, self.grid.index(*after))
+        return proof

@@ -1,0 +1,1 @@
+"""The search that plays every variant, by counting stones in each stretch of k cells."""

@@ -59,12 +59,6 @@ def fit(pairings: ArrayLike, *, advantage: bool = True, prior: float = PRIOR_GAM
     )
 
 
-def anchored(ratings: list[float], groups: list[int], anchor: int, at: float) -> list[float]:
-    """Shift the anchor's group so that the anchor is rated `at`."""
-    shift = at - ratings[anchor]
-    return [r + shift * (g == groups[anchor]) for r, g in zip(ratings, groups, strict=True)]
-
-
 def _chance(log_odds: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(log_odds / 2)
 

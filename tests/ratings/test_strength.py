@@ -14,7 +14,7 @@ def test_fits_match_ordo(shared):
             found = strength.fit(rows, advantage=expected["first_move_advantage_fitted"], prior=0)
             ratings = found.ratings
             if expected["anchor"] == "player 1 at 1500":
-                ratings = strength.anchored(ratings, found.groups, 0, 1500)
+                ratings = [rating - ratings[0] + 1500 for rating in ratings]
             assert ratings == pytest.approx(expected["rating_of_player"], abs=0.05)
             assert found.advantage == pytest.approx(expected["first_move_advantage"], abs=0.05)
             if expected["error_95_of_player"]:
@@ -46,7 +46,6 @@ def test_groups_that_never_met_are_each_centred_and_labelled():
     assert found.groups == [2, 2, 1, 1, 1]
     assert found.labels == [["disconnected"], ["disconnected"], [], [], []]
     assert sum(found.ratings[:2]) == pytest.approx(3000)
-    assert strength.anchored(found.ratings, found.groups, 0, 0)[2:] == found.ratings[2:]
 
 
 def test_a_tier_that_only_ever_beat_the_rest_is_labelled():

@@ -1,0 +1,133 @@
+"""Where things go in the charts. Positions are percentages, so text keeps its size on a phone."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from games.rules import cell_name
+
+
+@dataclass(frozen=True)
+class Axis:
+    low: float
+    high: float
+    step: float
+
+    @classmethod
+    def around(cls, low: float, high: float, *, steps: int = 4, least_step: int = 10) -> "Axis":
+        """The tightest axis with round ticks that holds both values in about `steps` steps."""
+        wanted = max((high - low) / steps, least_step)
+        magnitude = 10 ** math.floor(math.log10(wanted))
+        step = next(m * magnitude for m in (1, 2, 5, 10) if m * magnitude >= wanted)
+        first, last = math.floor(low / step), math.ceil(high / step)
+        return cls(first * step, max(last, first + 1) * step, step)
+
+    def at(self, value: float) -> float:
+        share = (value - self.low) / (self.high - self.low)
+        return round(100 * min(max(share, 0.0), 1.0), 2)
+
+    @property
+    def ticks(self) -> list[dict[str, float]]:
+        count = round((self.high - self.low) / self.step)
+        values = [self.low + index * self.step for index in range(count + 1)]
+        return [{"value": v, "x": self.at(v), "y": round(100 - self.at(v), 2)} for v in values]
+
+
+@dataclass(frozen=True)
+class Line:
+    axis: Axis
+    points: str
+    end_y: float
+
+
+def line(points: Sequence[tuple[int, float]]) -> Line:
+    """A line through at least two (games played, rating) points."""
+    ratings = [rating for _, rating in points]
+    axis = Axis.around(min(ratings), max(ratings))
+    across = Axis(points[0][0], points[-1][0], 1)
+    path = " ".join(f"{across.at(x)},{100 - axis.at(y):.2f}" for x, y in points)
+    return Line(axis, path, round(100 - axis.at(ratings[-1]), 2))
+
+
+@dataclass(frozen=True)
+class Bar:
+    first: int
+    last: int
+    games: int
+    x: float
+    y: float
+    width: float
+    height: float
+    # Where to write the length under the bar, for every few bars.
+    tick: float | None
+
+    @property
+    def label(self) -> str:
+        return str(self.first) if self.first == self.last else f"{self.first}–{self.last}"
+
+
+def histogram(games_by_length: Mapping[int, int], most_bars: int = 30) -> list[Bar]:
+    if not games_by_length:
+        return []
+    shortest, longest = min(games_by_length), max(games_by_length)
+    span = math.ceil((longest - shortest + 1) / most_bars)
+    # The first mover wins on odd lengths, so bars an odd number wide would zigzag.
+    span += span % 2 if span > 1 else 0
+    counts = [0] * ((longest - shortest) // span + 1)
+    for length, games in games_by_length.items():
+        counts[(length - shortest) // span] += games
+    width = 100 / len(counts)
+    bars = []
+    for index, games in enumerate(counts):
+        first, height = shortest + index * span, round(100 * games / max(counts), 2)
+        x, y = round((index + 0.08) * width, 2), round(100 - height, 2)
+        tick = None if index % math.ceil(len(counts) / 8) else round((index + 0.5) * width, 2)
+        bars.append(Bar(first, first + span - 1, games, x, y, round(0.84 * width, 2), height, tick))
+    return bars
+
+
+def heat(score: float, even: float) -> int:
+    """A shade from 0 (far below an even score) through 3 to 6 (far above)."""
+    lead = score - even
+    return 3 + int(math.copysign(sum(abs(lead) > edge for edge in (0.03, 0.1, 0.2)), lead))
+
+
+@dataclass(frozen=True)
+class Board:
+    """A heat map's grid, ten units to the cell."""
+
+    columns: int
+    rows: int
+
+    @property
+    def margin(self) -> float:
+        """Room for the coordinates, which keep about the same size on any board."""
+        return round(0.7 * max(self.columns, self.rows), 1)
+
+    @property
+    def view_box(self) -> str:
+        width, height = 10 * self.columns + self.margin + 1, 10 * self.rows + self.margin + 1
+        return f"{-self.margin} {-self.margin} {width:.1f} {height:.1f}"
+
+    @property
+    def font_size(self) -> float:
+        return round(self.margin / 2, 2)
+
+    @property
+    def grid(self) -> str:
+        down = (f"M{10 * col} 0V{10 * self.rows}" for col in range(self.columns + 1))
+        across = (f"M0 {10 * row}H{10 * self.columns}" for row in range(self.rows + 1))
+        return "".join([*down, *across])
+
+    @property
+    def coordinates(self) -> list[tuple[float, float, str]]:
+        edge, step = -self.margin / 2, math.ceil(max(self.columns, self.rows) / 20)
+        letters = [(10 * c + 5, edge, cell_name(0, c)[:-1]) for c in range(0, self.columns, step)]
+        return [*letters, *((edge, 10 * r + 5, str(r + 1)) for r in range(0, self.rows, step))]
+
+    @staticmethod
+    def square(row: int, col: int, share: float) -> dict[str, float]:
+        """A mark that grows with how often the cell was chosen."""
+        side = round(3.5 + 5.5 * math.sqrt(share), 2)
+        inset = (10 - side) / 2
+        return {"x": round(10 * col + inset, 2), "y": round(10 * row + inset, 2), "side": side}

@@ -1,0 +1,91 @@
+"""What the pages and routes of this app take in their query strings; both read it here."""
+
+import math
+from typing import Any
+
+from rest_framework import serializers
+from rest_framework.exceptions import ValidationError
+
+from games.models import Variant
+from players.refusals import Refusal
+from ratings import elo
+from ratings.models import Competitor, Result
+from ratings.queries.lookups import find_competitor, find_variant
+
+_WHO = "An account's name, or `imported:NAME` for a name in imported games."
+
+
+class VariantField(serializers.CharField):
+    def to_internal_value(self, data: Any) -> Variant:  # type: ignore[override]
+        return find_variant(super().to_internal_value(data))
+
+    def run_validators(self, value: Any) -> None:
+        """The lookup has been the check."""
+
+
+class CompetitorField(VariantField):
+    def to_internal_value(self, data: Any) -> Competitor:  # type: ignore[override]
+        return find_competitor(str(data).strip())
+
+
+class Filter(serializers.Serializer):
+    variant = VariantField(required=False, help_text="A variant's slug.")
+
+    @classmethod
+    def read(cls, query: Any) -> dict[str, Any]:
+        """The values given; one left empty, as a form sends it, counts as not given."""
+        parsed = cls(data={name: value for name, value in query.items() if value})
+        if not parsed.is_valid():
+            faults = (f"{name}: {errors[0]}" for name, errors in parsed.errors.items())
+            raise Refusal(400, "invalid", " ".join(faults))
+        return parsed.validated_data
+
+
+class RatingFilter(Filter):
+    player = CompetitorField(required=False, help_text=_WHO)
+    kind = serializers.ChoiceField(
+        ["human", "bot", "imported"],
+        required=False,
+        help_text="By default humans and bots. The house counts among the bots.",
+    )
+
+
+class LedgerFilter(Filter):
+    player = CompetitorField(required=False, help_text=_WHO)
+    game = serializers.CharField(required=False, help_text="A game's id.")
+
+
+class HistoryFilter(Filter):
+    outcome = serializers.ChoiceField(Result.Outcome.values, required=False)
+    seat = serializers.IntegerField(min_value=0, max_value=7, required=False)
+    opponent = CompetitorField(required=False, help_text=_WHO)
+    rated = serializers.BooleanField(required=False)
+
+
+class HeadToHeadFilter(Filter):
+    player = CompetitorField(help_text=_WHO)
+    opponent = CompetitorField(help_text=_WHO)
+    version = serializers.CharField(required=False, help_text="Only this version of the player.")
+    opponent_version = serializers.CharField(required=False)
+
+
+class AnchorFilter(Filter):
+    anchor = serializers.CharField(
+        required=False, help_text="`NAME` or `NAME@VERSION`: whose rating fixes the scale."
+    )
+    anchor_rating = serializers.FloatField(min_value=-10_000, max_value=10_000, default=elo.START)
+
+    def validate_anchor_rating(self, rating: float) -> float:
+        if math.isnan(rating):
+            raise ValidationError("A valid number is required.")
+        return rating
+
+
+class StrengthFilter(AnchorFilter):
+    tournament = serializers.CharField(required=False, help_text="Give this or `variant`.")
+
+
+class PageFilter(Filter):
+    variant = None  # type: ignore[assignment]
+    page = serializers.IntegerField(min_value=1, max_value=10**6, default=1)
+    before = serializers.IntegerField(min_value=1, max_value=2**62, required=False)

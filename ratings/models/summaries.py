@@ -1,0 +1,184 @@
+"""Results, and the running totals that keep statistics quick however many games there are.
+
+All of it follows from the games: `inarow verify` compares, `inarow rebuild-ratings` rebuilds.
+"""
+
+from django.db import models
+
+from games.models import Game
+from ratings.models.competitor import Competitor
+from ratings.models.ledger import Pool
+
+
+class Result(models.Model):
+    """How a game went for one seat, as last counted. Ids run in the order games were counted."""
+
+    class Outcome(models.TextChoices):
+        WIN = "win"
+        DRAW = "draw"
+        LOSS = "loss"
+        UNPLAYED = "unplayed"
+
+    game = models.ForeignKey(Game, models.PROTECT, db_index=False, related_name="+")
+    pool = models.ForeignKey(Pool, models.CASCADE, db_index=False)
+    seat = models.SmallIntegerField()
+    # Null for a guest.
+    competitor = models.ForeignKey(Competitor, models.PROTECT, null=True, db_index=False)
+    # Set in games of two seats only.
+    opponent = models.ForeignKey(
+        Competitor, models.PROTECT, null=True, db_index=False, related_name="+"
+    )
+    version = models.TextField()
+    outcome = models.CharField(max_length=8, choices=Outcome)
+    place = models.SmallIntegerField()
+    rated = models.BooleanField()
+    # Whether the game is evidence of who is stronger.
+    compared = models.BooleanField()
+    event = models.TextField()
+    audience = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["game", "seat"], name="one_result_per_seat")]
+        indexes = [
+            # It holds every column the history filters by, so no filter has to read the table.
+            models.Index(
+                fields=[
+                    "competitor",
+                    "id",
+                    "pool",
+                    "seat",
+                    "opponent",
+                    "outcome",
+                    "rated",
+                    "audience",
+                ],
+                name="history",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.game_id}, seat {self.seat}: {self.outcome}"
+
+
+class Totals(models.Model):
+    pool = models.ForeignKey(Pool, models.CASCADE, db_index=False)
+    wins = models.IntegerField()
+    draws = models.IntegerField()
+    losses = models.IntegerField()
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return f"+{self.wins} ={self.draws} -{self.losses}"
+
+
+class Record(Totals):
+    """A player's public games from one seat."""
+
+    KEY = ("competitor_id", "pool_id", "seat")
+
+    competitor = models.ForeignKey(Competitor, models.CASCADE, db_index=False)
+    seat = models.SmallIntegerField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["competitor", "pool", "seat"], name="one_record")
+        ]
+
+
+class Rivalry(Totals):
+    """A player's public games against one opponent."""
+
+    KEY = ("competitor_id", "pool_id", "opponent_id")
+
+    competitor = models.ForeignKey(Competitor, models.CASCADE, db_index=False)
+    opponent = models.ForeignKey(Competitor, models.CASCADE, db_index=False, related_name="+")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["competitor", "pool", "opponent"], name="one_rivalry")
+        ]
+
+
+class Pairing(Totals):
+    """The earlier seat's results against a later one, by version: what a strength fit reads."""
+
+    KEY = ("pool_id", "event", "first_id", "second_id", "first_version", "second_version")
+
+    # Empty for all of the variant's public games.
+    event = models.TextField()
+    first = models.ForeignKey(Competitor, models.CASCADE, db_index=False, related_name="+")
+    second = models.ForeignKey(Competitor, models.CASCADE, db_index=False, related_name="+")
+    first_version = models.TextField()
+    second_version = models.TextField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["pool", "event", "first", "second", "first_version", "second_version"],
+                name="one_pairing",
+            )
+        ]
+
+
+class FirstMove(Totals):
+    """The first mover's results in public games, by the cell they chose."""
+
+    KEY = ("pool_id", "row", "col")
+
+    row = models.SmallIntegerField()
+    col = models.SmallIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["pool", "row", "col"], name="one_cell")]
+
+
+class Ending(Totals):
+    """One seat's results in public games of one length; 0 where the moves are not known."""
+
+    KEY = ("pool_id", "seat", "length")
+
+    seat = models.SmallIntegerField()
+    length = models.SmallIntegerField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["pool", "seat", "length"], name="one_ending")
+        ]
+
+
+class Streak(models.Model):
+    """A player's runs of equal results in public games."""
+
+    pool = models.ForeignKey(Pool, models.CASCADE, db_index=False)
+    competitor = models.ForeignKey(Competitor, models.CASCADE, db_index=False)
+    outcome = models.CharField(max_length=8, choices=Result.Outcome)
+    length = models.IntegerField()
+    most_wins = models.IntegerField()
+    most_losses = models.IntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["competitor", "pool"], name="one_streak")]
+
+    def __str__(self) -> str:
+        return f"{self.length} x {self.outcome}"
+
+
+class Fit(models.Model):
+    """The last strength fit of a variant or an event."""
+
+    pool = models.ForeignKey(Pool, models.CASCADE, db_index=False)
+    event = models.TextField()
+    # Rises whenever the pairings change; the figures are up to date when `fitted` equals it.
+    revision = models.BigIntegerField()
+    fitted = models.BigIntegerField(db_default=0)
+    # A slow fit rests in proportion, so that a busy site does not refit without pause.
+    rests_until_ms = models.BigIntegerField(db_default=0)
+    figures = models.JSONField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["event", "pool"], name="one_fit")]
+
+    def __str__(self) -> str:
+        return self.event or str(self.pool)

@@ -1,0 +1,69 @@
+"""Reading ratings and the ledger."""
+
+import math
+from collections.abc import Collection, Iterable
+from typing import Any
+
+from django.db.models import F, Q, QuerySet
+
+from games.queries import visible
+from players.models import Player
+from ratings import elo
+from ratings.models import Change, Entry, Rating
+from ratings.replaying import MILESTONE_EVERY
+
+CHART_POINTS = 100
+
+
+def ratings_of(variant_id: int, player_ids: Iterable[int]) -> dict[int, float]:
+    """Each player's rating; the starting rating for one who has no rated game."""
+    ratings = dict.fromkeys(player_ids, elo.START)
+    rated = Rating.objects.current().filter(pool=variant_id, competitor__player__in=list(ratings))
+    return ratings | dict(rated.values_list("competitor__player", "rating"))
+
+
+def rating_of(player: Player, variant_id: int) -> Rating | None:
+    return Rating.objects.current().filter(pool=variant_id, competitor__player=player).first()
+
+
+def changes_in(game_id: str) -> QuerySet[Change]:
+    entry = Entry.objects.filter(pk=game_id)
+    return Change.objects.current().filter(
+        pool__in=entry.values("pool"), position__in=entry.values("position")
+    )
+
+
+def changes_for(competitor_id: int, game_ids: Collection[str]) -> dict[str, Change]:
+    entries = Entry.objects.filter(pk__in=game_ids)
+    changes = Change.objects.current().filter(
+        competitor=competitor_id,
+        pool__in=entries.values("pool"),
+        position__in=entries.values("position"),
+    )
+    return {change.game_id: change for change in changes}
+
+
+def career(rating: Rating, viewer: Any) -> list[Change]:
+    """About CHART_POINTS evenly spaced changes, the latest among them, each with `.ended_at`."""
+    changes = Change.objects.current().filter(
+        visible(viewer), competitor=rating.competitor_id, pool=rating.pool_id
+    )
+    dated = changes.annotate(ended_at=F("game__ended_at"))
+    step = math.ceil(rating.games / CHART_POINTS)
+    sample = dated
+    if step > MILESTONE_EVERY // 2:
+        step = MILESTONE_EVERY * math.ceil(step / MILESTONE_EVERY)
+        sample = dated.filter(milestone=True)
+    points = list(sample.filter(games__in=range(step, rating.games, step)))
+    return sorted(points, key=lambda change: change.games) + list(dated.order_by("-position")[:1])
+
+
+def export_for(player: Player) -> dict[str, list[dict[str, Any]]]:
+    mine = Q(competitor__player=player)
+    variant = F("pool__variant__slug")
+    ratings = Rating.objects.current().filter(mine).order_by("pool")
+    changes = Change.objects.current().filter(mine).order_by("pool", "position")
+    return {
+        "ratings": list(ratings.values("rating", "games", "peak", variant=variant)),
+        "ledger": list(changes.values("position", "game", "before", "after", variant=variant)),
+    }

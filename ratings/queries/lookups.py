@@ -1,0 +1,31 @@
+"""From the names in a request to the things they name."""
+
+from games.models import Variant
+from players.models import Player
+from players.refusals import Refusal
+from ratings.models import Competitor
+from ratings.models.competitor import IMPORTED
+
+
+def competitor_of(player: Player) -> Competitor:
+    """A player who has finished no game gets a stand-in, with an id that matches nothing."""
+    competitor = Competitor.objects.filter(player=player).first() or Competitor(pk=0)
+    competitor.player = player
+    return competitor
+
+
+def find_competitor(reference: str) -> Competitor:
+    if not reference.startswith(IMPORTED):
+        return competitor_of(Player.objects.named(reference))
+    name = reference.removeprefix(IMPORTED)
+    competitor = Competitor.objects.filter(player=None, imported_name=name).first()
+    if competitor is None:
+        raise Refusal(404, "unknown_player", f"No imported game has a player named {name[:60]!r}.")
+    return competitor
+
+
+def find_variant(slug: str) -> Variant:
+    variant = Variant.objects.filter(slug=slug).first()
+    if variant is None:
+        raise Refusal(404, "unknown_variant", f"There is no variant called {slug[:60]!r}.")
+    return variant

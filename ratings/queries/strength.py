@@ -1,0 +1,87 @@
+"""The strength table of a variant or an event."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from django.db.models import QuerySet
+
+from games.models import Game, Variant
+from games.queries import visible
+from players.refusals import Refusal
+from ratings import fitting
+from ratings.fitting import PAIRING_COLUMNS, Contender, PairingRow
+from ratings.models import Competitor, Fit, Pairing
+from ratings.models.competitor import IMPORTED
+from ratings.queries.lookups import find_competitor
+
+# A fit up to this size takes milliseconds, and is made on the spot rather than shown out of date.
+QUICK_PAIRINGS = 2000
+QUICK_CONTENDERS = 90
+
+
+@dataclass(frozen=True)
+class Table:
+    contenders: list[Contender] = field(default_factory=list)
+    games: int = 0
+    left_out: int = 0
+    advantage: float | None = None
+    advantage_error: float | None = None
+    up_to_date: bool = True
+
+
+def variant_table(variant: Variant) -> Table:
+    return _table(Fit.objects.filter(event="", pool=variant.pk))
+
+
+def event_table(event: str) -> Table:
+    """The caller has checked who may see the event."""
+    return _table(Fit.objects.filter(event=event).exclude(event=""))
+
+
+def may_see_event(viewer: Any, event: str) -> bool:
+    """An event's games all have one audience, so any of them tells."""
+    one = Game.objects.filter(event=event).order_by().values("pk")[:1]
+    return Game.objects.filter(visible(viewer), pk__in=one).exists()
+
+
+def pairings_of(fit: Fit) -> QuerySet[Pairing, PairingRow]:
+    return Pairing.objects.filter(pool=fit.pool_id, event=fit.event).values_list(*PAIRING_COLUMNS)
+
+
+def is_quick(pairings: list[PairingRow]) -> bool:
+    if len(pairings) > QUICK_PAIRINGS:
+        return False
+    return len(fitting.games_by_contender(pairings)) <= QUICK_CONTENDERS
+
+
+def with_anchor(table: Table, anchor: str, rating: float) -> Table:
+    """`anchor` is NAME, for the version with the most games, or NAME@VERSION."""
+    name, at, version = (anchor, "", "") if anchor.startswith(IMPORTED) else anchor.partition("@")
+    competitor = find_competitor(name)
+    matching = [
+        contender
+        for contender in table.contenders
+        if contender.competitor_id == competitor.pk and (not at or contender.version == version)
+    ]
+    if not matching:
+        raise Refusal(400, "invalid", f"{anchor[:60]!r} has no games in this fit to anchor it by.")
+    chosen = max(matching, key=lambda contender: contender.games)
+    return replace(table, contenders=fitting.anchored(table.contenders, chosen, rating))
+
+
+def named(contenders: list[Contender]) -> list[tuple[Competitor, Contender]]:
+    ids = {contender.competitor_id for contender in contenders}
+    competitors = Competitor.objects.select_related("player").filter(pk__in=ids)
+    by_id = {competitor.pk: competitor for competitor in competitors}
+    return [(by_id[contender.competitor_id], contender) for contender in contenders]
+
+
+def _table(fits: QuerySet[Fit]) -> Table:
+    fit = fits.select_related("pool__variant").first()
+    if fit is None:
+        return Table()
+    figures, up_to_date = fit.figures or {}, fit.fitted == fit.revision
+    if not up_to_date and is_quick(pairings := list(pairings_of(fit)[: QUICK_PAIRINGS + 1])):
+        figures, up_to_date = fitting.figures_for(pairings, fit.pool.variant.seats), True
+    contenders = [Contender(*row) for row in figures.get("contenders", [])]
+    return Table(**figures | {"contenders": contenders}, up_to_date=up_to_date)

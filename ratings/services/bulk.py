@@ -1,0 +1,53 @@
+"""Row writes without model instances, which would cost a replay most of its time.
+
+The ORM also has no upsert that adds to what is there. The SQL is the same on both databases.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.db import connection
+from django.db.models import Model
+
+
+def insert(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    _write(model, columns, rows, "")
+
+
+def put(
+    model: type[Model], key: Sequence[str], values: Sequence[str], rows: Iterable[Sequence[Any]]
+) -> None:
+    """Insert rows of (*key, *values), replacing the values where the key is there already."""
+    _upsert(model, key, values, rows, 'excluded."{0}"')
+
+
+def add(
+    model: type[Model], key: Sequence[str], values: Sequence[str], rows: Iterable[Sequence[Any]]
+) -> None:
+    """Insert rows of (*key, *values), adding to the values where the key is there already."""
+    _upsert(model, key, values, rows, 'stored."{0}" + excluded."{0}"')
+
+
+def _upsert(
+    model: type[Model],
+    key: Sequence[str],
+    values: Sequence[str],
+    rows: Iterable[Sequence[Any]],
+    merged: str,
+) -> None:
+    updates = ", ".join(f'"{column}" = {merged.format(column)}' for column in values)
+    _write(model, [*key, *values], rows, f"ON CONFLICT ({_list(key)}) DO UPDATE SET {updates}")
+
+
+def _write(
+    model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]], on_conflict: str
+) -> None:
+    if rows := list(rows):
+        marks = ", ".join(["%s"] * len(columns))
+        table = f'"{model._meta.db_table}" AS stored ({_list(columns)})'
+        with connection.cursor() as cursor:
+            cursor.executemany(f"INSERT INTO {table} VALUES ({marks}) {on_conflict}", rows)
+
+
+def _list(columns: Sequence[str]) -> str:
+    return ", ".join(f'"{column}"' for column in columns)

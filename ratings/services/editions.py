@@ -1,0 +1,48 @@
+"""Reading and writing one edition of a pool's changes and ratings."""
+
+from collections.abc import Collection, Iterable
+
+from django.db.models import OuterRef, Subquery
+
+from ratings.models import Change, Entry, Pool, Rating
+from ratings.replaying import CHANGE_COLUMNS, ENTRY_COLUMNS, ChangeRow, EntryRow, Standing
+from ratings.services import bulk
+
+
+def read_entries(pool: Pool, first: int, count: int) -> list[EntryRow]:
+    entries = Entry.objects.filter(pool=pool, position__gte=first).order_by("position")
+    return list(entries.values_list(*ENTRY_COLUMNS)[:count])
+
+
+def latest_standings(pool: Pool, competitors: Collection[int]) -> dict[int, Standing]:
+    if not competitors:
+        return {}
+    rows = Rating.objects.filter(pool=pool, edition=pool.edition, competitor__in=competitors)
+    return {row[0]: Standing(*row[1:]) for row in rows.values_list("competitor", *Standing._fields)}
+
+
+def standings_before(
+    pool: Pool, position: int, competitors: Collection[int] | None = None
+) -> dict[int, Standing]:
+    """Where players stood before a position. No superseded or drafted change may lie before it."""
+    rated = Rating.objects.filter(pool=pool, edition=pool.edition)
+    if competitors is not None:
+        rated = rated.filter(competitor__in=competitors)
+    earlier = Change.objects.filter(
+        pool=pool, competitor=OuterRef("competitor"), position__lt=position
+    )
+    last = rated.values(change=Subquery(earlier.order_by("-position").values("id")[:1]))
+    rows = Change.objects.filter(id__in=last).values_list("competitor", "after", "games", "peak")
+    return {row[0]: Standing(*row[1:]) for row in rows}
+
+
+def write_changes(pool: Pool, edition: int, changes: Iterable[ChangeRow]) -> None:
+    where = (pool.pk, edition)
+    bulk.insert(Change, ("pool_id", "edition", *CHANGE_COLUMNS), (where + row for row in changes))
+
+
+def write_ratings(
+    pool: Pool, edition: int, standings: dict[int, Standing], competitors: Iterable[int]
+) -> None:
+    rows = ((competitor, pool.pk, edition, *standings[competitor]) for competitor in competitors)
+    bulk.put(Rating, ("competitor_id", "pool_id", "edition"), Standing._fields, rows)

@@ -1,0 +1,69 @@
+"""Bringing a locked pool's ledger into line with its games."""
+
+import json
+from collections.abc import Sequence
+
+from games.jobs import nudge
+from ratings import replaying
+from ratings.facts import Facts
+from ratings.models import Change, Entry, Pool, Rating
+from ratings.replaying import ENTRY_COLUMNS, EntryRow
+from ratings.services import bulk, editions
+
+# A correction this near the end is replayed in place, in the transaction that learns of it.
+SHORT_REPLAY = 200
+
+
+def enter_games(pool: Pool, games: Sequence[Facts]) -> None:
+    """Append the games that are new, and replay from the first whose result has changed."""
+    entered = Entry.objects.in_bulk([game.id for game in games])
+    corrected = []
+    for game in games:
+        entry = entered.get(game.id)
+        if entry and (entry.seats, entry.audience) != (game.rated_seats, game.audience):
+            entry.seats, entry.audience = game.rated_seats, game.audience
+            entry.save(update_fields=["seats", "audience"])
+            corrected.append(entry.position)
+    if corrected:
+        replay_from(pool, min(corrected))
+    if new := [game for game in games if game.takes_position and game.id not in entered]:
+        _append(pool, new)
+
+
+def replay_from(pool: Pool, position: int) -> None:
+    if pool.needs_replay or pool.last_position - position >= SHORT_REPLAY:
+        from ratings.tasks.ledger import replay_ledger
+
+        pool.corrected_from = min(position, pool.corrected_from or position)
+        pool.save(update_fields=["corrected_from"])
+        nudge(replay_ledger, pool.pk)
+    else:
+        _replay_in_place(pool, position)
+
+
+def _append(pool: Pool, games: Sequence[Facts]) -> None:
+    last = pool.last_position
+    pool.last_position += len(games)
+    unmoved = Pool.objects.filter(pk=pool.pk, last_position=last)
+    if not unmoved.update(last_position=pool.last_position):
+        raise RuntimeError(f"The ledger of {pool} moved on while it was locked.")
+    entries: list[EntryRow] = [
+        (position, game.id, game.k, game.rated_seats, game.audience)
+        for position, game in enumerate(games, last + 1)
+    ]
+    rows = ((pool.pk, *entry[:3], json.dumps(entry[3]), entry[4]) for entry in entries)
+    bulk.insert(Entry, ("pool_id", *ENTRY_COLUMNS), rows)
+    standings = editions.latest_standings(pool, replaying.competitors_in(entries))
+    editions.write_changes(pool, pool.edition, replaying.apply(entries, standings))
+    editions.write_ratings(pool, pool.edition, standings, standings)
+
+
+def _replay_in_place(pool: Pool, position: int) -> None:
+    entries = editions.read_entries(pool, position, SHORT_REPLAY)
+    outdated = Change.objects.filter(pool=pool, position__gte=position)
+    touched = replaying.competitors_in(entries).union(outdated.values_list("competitor", flat=True))
+    standings = editions.standings_before(pool, position, touched)
+    outdated.delete()
+    Rating.objects.filter(pool=pool, competitor__in=touched - set(standings)).delete()
+    editions.write_changes(pool, pool.edition, replaying.apply(entries, standings))
+    editions.write_ratings(pool, pool.edition, standings, standings)

@@ -1,0 +1,47 @@
+"""The one way in: whatever became of some games, make ratings and statistics agree with it."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from django.db import transaction
+
+from games.models import Game
+from ratings.facts import Identity, known_competitors, read_facts
+from ratings.models import Competitor
+from ratings.services import ledger, summaries
+from ratings.services.pools import lock_pool
+
+
+@transaction.atomic(savepoint=False)
+def reconcile(game_ids: Sequence[str]) -> None:
+    """Harmless to repeat. New games are rated in the order given."""
+    variants = Game.objects.filter(pk__in=game_ids).values_list("variant", flat=True)
+    pools = [lock_pool(variant_id) for variant_id in sorted(set(variants))]
+    # Read under the locks: of two handlers for one game, the later must not hold the older state.
+    games = read_facts(game_ids, _register)
+    for pool in pools:
+        its_games = [game for game in games if game.variant_id == pool.pk]
+        ledger.enter_games(pool, its_games)
+        summaries.count_games(pool, its_games)
+
+
+def reconcile_game(game_id: str) -> None:
+    reconcile([game_id])
+
+
+def reconcile_imported(game_ids: Sequence[str], **_: Any) -> None:
+    reconcile(game_ids)
+
+
+def _register(identities: Collection[Identity]) -> dict[Identity, int]:
+    known = known_competitors(identities)
+    # In one order everywhere, so that two transactions never wait for each other's rows.
+    new = sorted((each for each in identities if each not in known), key=repr)
+    Competitor.objects.bulk_create(
+        (
+            Competitor(player_id=n) if isinstance(n, int) else Competitor(imported_name=n)
+            for n in new
+        ),
+        ignore_conflicts=True,
+    )
+    return known | known_competitors(new)

@@ -1,0 +1,18 @@
+from celery import shared_task
+
+from games.jobs import every, nudge
+from ratings.services import replay
+
+
+@shared_task(queue="slow")
+def replay_ledger(pool_id: int) -> None:
+    replay.replay(pool_id)
+
+
+@shared_task(queue="events")
+def resume_replays() -> None:
+    for pool_id in replay.pools_to_replay():
+        nudge(replay_ledger, pool_id)
+
+
+every(10, resume_replays)

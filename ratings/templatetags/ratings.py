@@ -1,0 +1,105 @@
+"""Ratings on other apps' pages, and the number formats of this app's own."""
+
+from typing import Any
+
+from django import template
+from django.utils.html import format_html
+
+from games.models import Game, Variant
+from players.models import Player
+from ratings.models import Change
+from ratings.queries.leaderboard import busiest_variant, leaders, ranked
+from ratings.queries.ledger import changes_in, rating_of
+from ratings.queries.score import Score
+from ratings.queries.strength import event_table
+from ratings.views.interval_plot import interval_plot
+
+register = template.Library()
+
+
+@register.filter
+def signed(number: float) -> str:
+    rounded = round(number)
+    return f"{rounded:+}".replace("-", "−") if rounded else "0"
+
+
+@register.filter
+def percent(share: float | None) -> str:
+    return "–" if share is None else f"{share:.0%}"
+
+
+@register.filter
+def likelihood(chance: float) -> str:
+    """Never rounds to certainty."""
+    return "> 99.9%" if chance > 0.999 else "< 0.1%" if chance < 0.001 else f"{chance:.1%}"
+
+
+@register.filter
+def ordinal_seat(seat: int) -> str:
+    return ("First", "Second", "Third", "Fourth", "Fifth", "Sixth", "Seventh", "Eighth")[seat]
+
+
+@register.simple_tag
+def rating_figure(rating: Any) -> str:
+    if not rating:
+        return ""
+    mark = format_html('<abbr title="{}">?</abbr>', "provisional") if rating.provisional else ""
+    return format_html('<span class="rating">{}{}</span>', round(rating.rating), mark)
+
+
+@register.simple_tag
+def change_figure(change: Change | None) -> str:
+    if not change:
+        return ""
+    tone = "good" if round(change.delta) > 0 else "bad" if round(change.delta) < 0 else "muted"
+    return format_html('<span class="rating-change {}">{}</span>', tone, signed(change.delta))
+
+
+@register.simple_tag
+def score_bar(score: Score) -> str:
+    """Wins, draws and losses side by side. The figures stand beside it, so it is decoration."""
+    wins, losses = 100 * (score.win_rate or 0), 100 * (score.loss_rate or 0)
+    return format_html(
+        '<svg class="score-bar" aria-hidden="true"><rect class="draws" width="100%" height="100%"/>'
+        '<rect class="wins" width="{}%" height="100%"/>'
+        '<rect class="losses" x="{}%" width="{}%" height="100%"/></svg>',
+        *(f"{share:.1f}" for share in (wins, 100 - losses, losses)),
+    )
+
+
+@register.simple_tag
+def player_rating(player: Player | None, variant: Variant) -> str:
+    return rating_figure(rating_of(player, variant.pk)) if player and player.is_active else ""
+
+
+@register.simple_tag
+def rating_changes(game: Game) -> dict[int, Change]:
+    """By seat; empty until the game has been rated. Read once for each game object."""
+    if game.status != "finished" or not game.rated:
+        return {}
+    if "_rating_changes" not in vars(game):
+        vars(game)["_rating_changes"] = {change.seat: change for change in changes_in(game.pk)}
+    return vars(game)["_rating_changes"]
+
+
+@register.simple_tag
+def change_of(game: Game, seat: int) -> Change | None:
+    return rating_changes(game).get(seat)
+
+
+@register.simple_tag
+def rating_change(game: Game, seat: int) -> str:
+    return change_figure(change_of(game, seat))
+
+
+@register.inclusion_tag("ratings/parts/top.html")
+def top_ratings(count: int = 5) -> dict[str, Any]:
+    variant = busiest_variant()
+    return {"variant": variant, "rows": ranked(leaders(variant), 0, count) if variant else []}
+
+
+@register.inclusion_tag("ratings/parts/strength.html", takes_context=True)
+def event_strength(context: Any, event_id: str) -> dict[str, Any]:
+    """The page that uses this has checked that the viewer may see the event."""
+    request = context["request"]
+    return {"request": request, **interval_plot(request, event_table(str(event_id)))}

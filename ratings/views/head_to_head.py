@@ -1,0 +1,44 @@
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path
+
+from players.refusals import Refusal
+from ratings.charts import Axis
+from ratings.filters import HeadToHeadFilter
+from ratings.queries.head_to_head import Meetings, meetings
+
+SHOWN_VERSIONS = 50
+
+
+def head_to_head(request: HttpRequest) -> HttpResponse:
+    context: dict[str, Any] = {}
+    status = 200
+    if request.GET.get("player") and request.GET.get("opponent"):
+        try:
+            wanted = HeadToHeadFilter.read(request.GET)
+            context = wanted | {"sections": [_section(each) for each in meetings(**wanted)]}
+        except Refusal as refusal:
+            context, status = {"refusal": refusal}, refusal.status
+    return render(request, "ratings/head_to_head.html", context, status=status)
+
+
+def _section(met: Meetings) -> dict[str, Any]:
+    lead = met.comparison
+    assert lead, "players who have met have a comparison"
+    reach = max(abs(lead.low), abs(lead.high))
+    axis = Axis.around(-reach, reach)
+    versions = sorted(met.by_versions, key=lambda pair: -pair.record.games)[:SHOWN_VERSIONS]
+    return {
+        "met": met,
+        "lead": lead,
+        "versions": versions if any(v.version or v.opponent_version for v in versions) else [],
+        "ticks": axis.ticks,
+        "low": axis.at(lead.low),
+        "x": axis.at(lead.elo),
+        "high": axis.at(lead.high),
+    }
+
+
+urlpatterns = [path("head-to-head/", head_to_head, name="head-to-head")]

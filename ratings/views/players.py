@@ -1,0 +1,86 @@
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path
+
+from games.queries import visible_games
+from players.models import Player
+from players.refusals import Refusal
+from ratings import charts, elo
+from ratings.filters import Filter, HistoryFilter, PageFilter
+from ratings.models import Rating, Result
+from ratings.queries import players
+from ratings.queries.ledger import career
+from ratings.queries.lookups import competitor_of
+from ratings.queries.score import Score
+from ratings.views.links import link_with
+
+GAMES_PER_PAGE = 30
+RECENT_GAMES = 8
+SHOWN_OPPONENTS = 8
+SHOWN_BOTS = 30
+SHOWN_RUNNING = 5
+
+
+def profile(request: HttpRequest, name: str) -> HttpResponse:
+    player = Player.objects.named(name)
+    competitor = competitor_of(player)
+    careers = players.careers(competitor)
+    variant = Filter.read(request.GET).get("variant")
+    shown = next((c for c in careers if c.variant == variant), careers[0] if careers else None)
+    recent = list(players.history(competitor, request.user)[:RECENT_GAMES])
+    running = visible_games(request.user).filter(seats__player=player, seats__active=True)
+    context: dict[str, Any] = {
+        "player": player,
+        "careers": careers,
+        "career": shown,
+        "games": players.describe(competitor, recent),
+        "running": running.select_related("variant").prefetch_related("seats")[:SHOWN_RUNNING],
+        "bots": player.bots.filter(is_active=True).order_by("name")[:SHOWN_BOTS],
+    }
+    if shown:
+        rivalries = players.rivalries(competitor, shown.variant)[:SHOWN_OPPONENTS]
+        context["rivals"] = [(rivalry.opponent, Score.of([rivalry])) for rivalry in rivalries]
+        context |= _chart(shown.rating, request.user) if shown.rating else {}
+    return render(request, "ratings/profile.html", context)
+
+
+def _chart(rating: Rating, viewer: Any) -> dict[str, Any]:
+    changes = career(rating, viewer)
+    if not changes:
+        return {}
+    points = [(0, elo.START), *((change.games, change.after) for change in changes)]
+    return {"changes": changes, "line": charts.line(points)}
+
+
+def player_games(request: HttpRequest, name: str) -> HttpResponse:
+    player = Player.objects.named(name)
+    competitor = competitor_of(player)
+    careers = players.careers(competitor)
+    context: dict[str, Any] = {
+        "player": player,
+        "careers": careers,
+        "seats": range(max((each.variant.seats for each in careers), default=2)),
+        "outcomes": Result.Outcome.choices,
+    }
+    try:
+        results = players.history(competitor, request.user, **HistoryFilter.read(request.GET))
+    except Refusal as refusal:
+        # A mistyped opponent should leave the form on the screen.
+        context["refusal"] = refusal
+        return render(request, "ratings/player_games.html", context, status=refusal.status)
+    if before := PageFilter.read(request.GET).get("before"):
+        results = results.filter(pk__lt=before)
+    page = list(results[: GAMES_PER_PAGE + 1])
+    if len(page) > GAMES_PER_PAGE:
+        page.pop()
+        context["next_url"] = link_with(request, "before", page[-1].pk)
+    context["games"] = players.describe(competitor, page)
+    return render(request, "ratings/player_games.html", context)
+
+
+urlpatterns = [
+    path("players/<str:name>/", profile, name="profile"),
+    path("players/<str:name>/games/", player_games, name="player-games"),
+]

@@ -16,19 +16,6 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="Heartbeat",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("at_ms", models.BigIntegerField()),
-                ("due_ms", models.BigIntegerField()),
-            ],
-        ),
-        migrations.CreateModel(
             name="Game",
             fields=[
                 (
@@ -159,6 +146,19 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Heartbeat",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("at_ms", models.BigIntegerField()),
+                ("due_ms", models.BigIntegerField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Delivery",
             fields=[
                 (
@@ -191,6 +191,80 @@ class Migration(migrations.Migration):
             options={
                 "verbose_name": "pending game event",
             },
+        ),
+        migrations.CreateModel(
+            name="GameImport",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("files", models.CharField(max_length=200)),
+                ("rate", models.BooleanField(default=False)),
+                ("dry_run", models.BooleanField(default=False)),
+                (
+                    "created_at",
+                    models.DateTimeField(default=players.time.now, verbose_name="started"),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("uploading", "Uploading"),
+                            ("waiting", "Waiting"),
+                            ("running", "Running"),
+                            ("done", "Done"),
+                            ("stopped", "Stopped"),
+                            ("failed", "Failed"),
+                        ],
+                        default="uploading",
+                        max_length=10,
+                    ),
+                ),
+                ("attempt", models.PositiveIntegerField(default=0)),
+                ("held_until_ms", models.BigIntegerField(default=0)),
+                ("percent", models.PositiveSmallIntegerField(default=0)),
+                ("imported", models.PositiveIntegerField(default=0)),
+                ("skipped", models.PositiveIntegerField(default=0, verbose_name="already here")),
+                ("refused", models.PositiveIntegerField(default=0)),
+                ("problems", models.JSONField(default=list)),
+                (
+                    "by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "import of games",
+                "verbose_name_plural": "imports of games",
+            },
+        ),
+        migrations.CreateModel(
+            name="ImportPiece",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("file_number", models.PositiveIntegerField()),
+                ("name", models.CharField(max_length=255)),
+                ("data", models.BinaryField()),
+                (
+                    "job",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="pieces",
+                        to="games.gameimport",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Ruling",
@@ -303,6 +377,16 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.AddField(
+            model_name="gameimport",
+            name="variant",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="games.variant",
+            ),
+        ),
+        migrations.AddField(
             model_name="game",
             name="variant",
             field=models.ForeignKey(
@@ -329,6 +413,31 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ImportedGame",
+            fields=[
+                (
+                    "game",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="games.game",
+                    ),
+                ),
+                ("fingerprint", models.CharField(max_length=40)),
+                (
+                    "variant",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="games.variant",
                     ),
                 ),
             ],
@@ -436,6 +545,10 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.AddIndex(
+            model_name="gameimport",
+            index=models.Index(fields=["status"], name="games_gamei_status_bb9d2e_idx"),
+        ),
+        migrations.AddIndex(
             model_name="game",
             index=models.Index(fields=["created_at"], name="games_game_created_1f2afd_idx"),
         ),
@@ -472,5 +585,11 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="viewer",
             constraint=models.UniqueConstraint(fields=("player", "audience"), name="viewer_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="importedgame",
+            constraint=models.UniqueConstraint(
+                fields=("variant", "fingerprint"), name="imported_once"
+            ),
         ),
     ]

@@ -28,6 +28,11 @@ class Refused:
     error: str
 
 
+@dataclass
+class Progress:
+    bytes_read: float = 0
+
+
 class _Fingerprints:
     """The same players and moves are the same game.
 
@@ -49,21 +54,25 @@ class _Fingerprints:
         return f"{content.hex()}-{ids.setdefault(record.id, len(ids))}"
 
 
-def check_sources(sources: Iterable[Source], variant: Variant) -> Iterator[Accepted | Refused]:
-    fingerprints = _Fingerprints()
+def check_sources(
+    sources: Iterable[Source], variant: Variant, progress: Progress | None = None
+) -> Iterator[Accepted | Refused]:
+    fingerprints, progress = _Fingerprints(), progress or Progress()
     for source in sources:
-        name = _showable(source.name)
+        name, before = showable(source.name), progress.bytes_read
         try:
-            for item in _replay_all(source, variant):
+            for share_read, item in _replay_all(source, variant):
+                progress.bytes_read = before + share_read * source.size
                 if isinstance(item, str):
-                    yield Refused(name, _showable(item))
+                    yield Refused(name, showable(item))
                 else:
                     yield Accepted(name, item, fingerprints.of(item.record, source.package))
         except RecordError as error:
             yield Refused(name, str(error))
+        progress.bytes_read = before + source.size
 
 
-def _replay_all(source: Source, variant: Variant) -> Iterator[Replayed | str]:
+def _replay_all(source: Source, variant: Variant) -> Iterator[tuple[float, Replayed | str]]:
     data = source.read()
     if data is None:
         return
@@ -73,11 +82,11 @@ def _replay_all(source: Source, variant: Variant) -> Iterator[Replayed | str]:
         try:
             if isinstance(record, RecordError):
                 raise record
-            yield replay(record, variant)
+            yield place.share_read, replay(record, variant)
         except RecordError as error:
-            yield f"{place}: {error}" if place else str(error)
+            yield place.share_read, f"{place.name}: {error}" if place.name else str(error)
 
 
-def _showable(text: str) -> str:
+def showable(text: str) -> str:
     """File names can hold terminal escapes, and bytes that are not text."""
     return "".join(char if char.isprintable() else "\ufffd" for char in text)

@@ -20,5 +20,5 @@ FORMATS = {
     "sgf": Format("SGF", "application/x-go-sgf", sgf.write_sgf, sgf.holds),
     "psq": Format(".psq", "text/plain", psq.write_psq, psq.holds),
     "jsonl": Format("JSON lines", "application/jsonl", jsonl.write_jsonl, lambda variant: True),
-    "pgn": Format("PGN result", "application/x-chess-pgn", pgn.write_pgn, pgn.holds),
+    "pgn": Format("PGN", "application/x-chess-pgn", pgn.write_pgn, pgn.holds),
 }

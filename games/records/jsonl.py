@@ -1,9 +1,10 @@
 """JSON lines: one game a line, in the words of the API. The one format that holds any game."""
 
 import json
+from itertools import zip_longest
 from typing import Any
 
-from games.records.record import UNFINISHED, Record, RecordError, Result, stated_reason
+from games.records.record import UNFINISHED, Record, RecordError, Result, exported_result
 from games.rules import InvalidVariant, Variant
 
 _RULE_FIELDS = {
@@ -20,15 +21,15 @@ _KINDS = {int: "a whole number", str: "text", bool: "true or false", list: "a li
 
 def write_jsonl(record: Record, variant: Variant) -> str:
     result = record.result
-    versions = record.versions or ("",) * len(record.names)
+    seats = zip_longest(record.names, record.versions, record.places)
     game = {
         "id": record.id,
         "variant": {field: getattr(variant, field) for field in _RULE_FIELDS},
         "tournament": record.event or None,
         "ended_at": record.played_at and record.played_at.isoformat(),
         "seats": [
-            {"label": name, "version": version}
-            for name, version in zip(record.names, versions, strict=True)
+            {"label": name, "version": version or None, "place": place}
+            for name, version, place in seats
         ],
         "moves": record.moves,
         "opening_length": record.opening_length,
@@ -51,6 +52,7 @@ def read_jsonl(line: str) -> Record:
         drop_outs=_rows(game, "drop_outs", (int, int, str), "[stones, seat, reason]"),
         names=tuple(_field(seat, "label", str, "") for seat in seats),
         versions=tuple(_field(seat, "version", str, "") for seat in seats),
+        places=tuple(filter(None, (_field(seat, "place", int, None) for seat in seats))),
         opening_length=_field(game, "opening_length", int, 0),
         id=_field(game, "id", str, ""),
         variant=_variant(_field(game, "variant", dict, None)),
@@ -87,6 +89,6 @@ def _variant(fields: dict[str, Any] | None) -> Variant | None:
 
 
 def _result(outcome: dict[str, Any] | None) -> Result | None:
-    if outcome is None or outcome.get("reason") in ("aborted", UNFINISHED):
+    if outcome is None or outcome.get("reason") in ("aborted", "voided", UNFINISHED):
         return None
-    return Result(_field(outcome, "winner", int, None), stated_reason(outcome.get("reason")))
+    return exported_result(_field(outcome, "winner", int, None), outcome.get("reason"))

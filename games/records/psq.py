@@ -11,7 +11,7 @@ from games.records.record import (
     RecordError,
     Result,
     clean_name,
-    stated_reason,
+    exported_result,
 )
 from games.rules import Variant
 
@@ -88,7 +88,7 @@ def _judged(record: Record, verdict: re.Match[str]) -> Record:
     if ours := _OUR_EVENT.fullmatch(verdict[2].strip()):
         opening = int(ours[2])
         winner = (seat - 1 + opening) % 2 if seat else None
-        result = Result(winner, stated_reason(ours[3]))
+        result = exported_result(winner, ours[3])
         return replace(record, id=ours[1], opening_length=opening, result=result)
     return replace(record, stopped_by="forfeit") if seat else replace(record, result=Result(None))
 

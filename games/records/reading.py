@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from games.records import jsonl, psq, sgf
 from games.records.notation import NotationError, parse_unbounded_pos
@@ -25,14 +26,22 @@ _POS_START = re.compile(r"(?:#.*\s*)*+(?:1\.\s*)?(?:[a-z]\d\d?[ ,;-]*){2}", re.I
 Reader = Callable[[], Record]
 
 
+class Place(NamedTuple):
+    name: str  # empty in a format that holds one game
+    share_read: float
+
+
+_WHOLE = Place("", 1)
+
+
 def looks_like_pos(data: bytes) -> bool:
     return bool(_POS_START.match(decode(data[:4096]).lstrip()))
 
 
 def read_file(
     name: str, data: bytes, variant: Variant
-) -> Iterator[tuple[str, Record | RecordError]]:
-    """Yield each game, or why it is unreadable, after its place in the file (if it has several)."""
+) -> Iterator[tuple[Place, Record | RecordError]]:
+    """Yield each game, or why it is unreadable, after its place in the file."""
     found = False
     try:
         for place, read in _readers(name, data, variant):
@@ -44,10 +53,10 @@ def read_file(
         if not found:
             raise RecordError("there is no game in this file")
     except RecordError as error:
-        yield "", error
+        yield _WHOLE, error
 
 
-def _readers(name: str, data: bytes, variant: Variant) -> Iterator[tuple[str, Reader]]:
+def _readers(name: str, data: bytes, variant: Variant) -> Iterator[tuple[Place, Reader]]:
     text = decode(data, sgf.declared_encoding(data))
     start = text.lstrip()[:200]
     if not start:
@@ -57,12 +66,12 @@ def _readers(name: str, data: bytes, variant: Variant) -> Iterator[tuple[str, Re
     suffix = PurePosixPath(name).suffix.lower()
     kind = next((kind for kind, sign in _SIGNS if sign.match(start)), suffix)
     if kind == ".psq":
-        yield "", partial(psq.read_psq, text, name)
+        yield _WHOLE, partial(psq.read_psq, text, name)
     elif kind == ".rec":
-        yield "", partial(psq.read_rec, text)
+        yield _WHOLE, partial(psq.read_rec, text)
     elif kind == ".sgf":
-        for number, game in enumerate(sgf.split_games(text), 1):
-            yield f"game {number}", partial(sgf.read_sgf, game, variant)
+        for number, (game, end) in enumerate(sgf.split_games(text), 1):
+            yield Place(f"game {number}", end / len(text)), partial(sgf.read_sgf, game, variant)
     elif kind == ".jsonl":
         yield from _by_line(text, jsonl.read_jsonl)
     elif kind == ".pos" or looks_like_pos(data):
@@ -71,10 +80,10 @@ def _readers(name: str, data: bytes, variant: Variant) -> Iterator[tuple[str, Re
         raise RecordError("not a game record: expected .psq, .rec, SGF, pos or JSON lines")
 
 
-def _by_line(text: str, read: Callable[[str], Record]) -> Iterator[tuple[str, Reader]]:
+def _by_line(text: str, read: Callable[[str], Record]) -> Iterator[tuple[Place, Reader]]:
     for number, found in enumerate(_LINE.finditer(text), 1):
         line = found[0].strip()
         if len(line) > MAX_GAME_LENGTH:
             raise RecordError(f"line {number} is longer than {MAX_GAME_LENGTH:,} characters")
         if line and not line.startswith("#"):
-            yield f"line {number}", partial(read, line)
+            yield Place(f"line {number}", found.end() / len(text)), partial(read, line)

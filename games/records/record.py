@@ -1,6 +1,6 @@
 """A game as a file holds it, whatever the format."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from games.records.notation import Cell
@@ -12,7 +12,9 @@ MAX_NAME_LENGTH = 60
 MAX_GAME_LENGTH = 1_000_000
 
 # Endings that a replay cannot show, so a record is believed when it states one.
-STATED_REASONS = frozenset({"resignation", "timeout", "agreement", "forfeit", "reported"})
+STATED_REASONS = frozenset(
+    {"resignation", "timeout", "abandoned", "agreement", "forfeit", "reported"}
+)
 
 DropOut = tuple[int, int, str]
 
@@ -25,6 +27,8 @@ class RecordError(ValueError):
 class Result:
     winner: int | None
     reason: str = "reported"
+    # An organiser's ruling, which stands even where the moves end otherwise.
+    is_ruling: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,7 @@ class Record:
     versions: tuple[str, ...] = ()
     # (stones on the board at the time, seat, reason)
     drop_outs: tuple[DropOut, ...] = ()
+    places: tuple[int, ...] = ()
     opening_length: int = 0
     # What the file calls this game. It tells a repeated game from a second copy of one.
     id: str = ""
@@ -54,6 +59,11 @@ class Record:
 def clean_name(text: str) -> str:
     printable = "".join(char if char.isprintable() else " " for char in text[:1000])
     return " ".join(printable.split())[:MAX_NAME_LENGTH].rstrip()
+
+
+def exported_result(winner: int | None, reason: object) -> Result:
+    """A result in our own words. Only a ruling gives such a reason to a game that moves ended."""
+    return Result(winner, stated_reason(reason), is_ruling=reason in ("reported", "forfeit"))
 
 
 def stated_reason(text: object) -> str:

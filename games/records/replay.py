@@ -12,7 +12,7 @@ from games.records.record import (
     clean_name,
     stated_reason,
 )
-from games.rules import Game, IllegalMove, Variant
+from games.rules import Game, IllegalMove, Variant, places_for
 
 _FAULTS = {
     "out_of_range": "is off the board",
@@ -58,12 +58,14 @@ def replay(record: Record, variant: Variant) -> Replayed:
     if result is None and not played:
         raise RecordError("the game has neither a legal move nor a result")
     seats = variant.seats
+    drop_outs = tuple((at, seat, stated_reason(why)) for at, seat, why in record.drop_outs)
     checked = replace(
         record,
         moves=record.moves[:played],
         names=tuple(clean_name(name) or NAMELESS for name in record.names or ("",) * seats),
         versions=tuple(map(clean_name, record.versions or ("",) * seats)),
-        drop_outs=tuple((at, seat, stated_reason(why)) for at, seat, why in record.drop_outs),
+        drop_outs=drop_outs,
+        places=_places(record, result, seats) if result else (),
         opening_length=max(0, min(record.opening_length, played)),
         id=clean_name(record.id),
         result=result,
@@ -83,6 +85,8 @@ def _check_claims(record: Record, variant: Variant) -> None:
     seats = 2 if record.size or record.movers else len(record.names) or variant.seats
     if seats != variant.seats:
         raise RecordError(f"it has {seats} players, but this variant has {variant.seats} seats")
+    if seats == 2 and record.drop_outs:
+        raise RecordError("a game of two has no drop-outs: give its outcome instead")
     if record.result and record.result.winner not in (None, *range(seats)):
         raise RecordError("the winner is not one of the seats")
 
@@ -107,8 +111,21 @@ def _drop_out(game: Game, leaving: deque[DropOut], stones: int) -> None:
             raise RecordError(f"a drop-out after move {stones} names a seat not in play") from None
 
 
+def _places(record: Record, result: Result, seats: int) -> tuple[int, ...]:
+    """A ruling can order three or more seats in any way; otherwise the result implies places."""
+    implied = tuple(places_for(seats, result.winner, [seat for _, seat, _ in record.drop_outs]))
+    if seats == 2 or not result.is_ruling or len(record.places) != seats:
+        return implied
+    first = [seat for seat, place in enumerate(record.places) if place == 1]
+    if result.winner != (first[0] if len(first) == 1 else None) or not all(
+        1 <= place <= seats for place in record.places
+    ):
+        raise RecordError("the places do not fit the winner and the number of seats")
+    return record.places
+
+
 def _settle(record: Record, game: Game, offender: int | None, variant: Variant) -> Result | None:
-    if game.outcome is not None:
+    if game.outcome is not None and not (record.result and record.result.is_ruling):
         return Result(game.outcome.winner, game.outcome.reason)
     if record.result is not None or variant.seats > 2:
         return record.result

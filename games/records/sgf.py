@@ -15,6 +15,7 @@ from games.records.record import (
     RecordError,
     Result,
     clean_name,
+    exported_result,
 )
 from games.rules import Variant
 
@@ -49,8 +50,8 @@ def declared_encoding(data: bytes) -> str | None:
     return "gb18030" if name in ("gb2312", "gbk") else name
 
 
-def split_games(text: str) -> Iterator[str]:
-    """Cut a collection into its games, so that a bad one does not spoil the rest."""
+def split_games(text: str) -> Iterator[tuple[str, int]]:
+    """Cut a collection into (game, where it ends), so that a bad one does not spoil the rest."""
     at = 0
     while start := _START.search(text, at):
         depth, at = 0, len(text)
@@ -61,7 +62,7 @@ def split_games(text: str) -> Iterator[str]:
             if depth == 0:
                 at = token.end()
                 break
-        yield text[start.start() : at][:MAX_GAME_LENGTH]
+        yield text[start.start() : at][:MAX_GAME_LENGTH], at
 
 
 def read_sgf(text: str, variant: Variant) -> Record:
@@ -174,13 +175,13 @@ def _result(result: str, remark: str) -> Result | None:
         return None
     for pattern, winner in _WINNERS:
         if pattern.match(result[:100]):
+            if remark in STATED_REASONS:
+                return exported_result(winner, remark)
             return Result(winner, _reason(result, remark))
     raise RecordError(f"RE[{result[:20]}] is not a result: write B+, W+, 0 or ?")
 
 
 def _reason(result: str, remark: str) -> str:
-    if remark in STATED_REASONS:
-        return remark
     how = result.partition("+")[2].strip()
     for reason, letter in _REASON_LETTERS.items():
         if how[:1] == letter.lower() and reason.startswith(how):

@@ -1,10 +1,11 @@
 """The files behind what a user hands in: single files, folders and zip archives."""
 
+import os
 import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -26,6 +27,7 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueE
 @dataclass(frozen=True)
 class Source:
     name: str
+    # Its share of the bytes handed in.
     size: int
     # The name of the file or archive that it is, or came in.
     package: str
@@ -35,18 +37,23 @@ class Source:
 
 def list_sources(paths: Iterable[Path]) -> Iterator[Source]:
     for path in paths:
-        if not path.is_dir():
+        if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on an unusable name)
             yield from list_file(path, str(path))
             continue
-        found = [
-            file
-            for file in path.rglob("*")
-            if _is_wanted(file.relative_to(path).as_posix()) and file.is_file()
-        ]
+        found = _files_in(path)
         if not found:
             yield _refused(str(path), "there are no game records in this folder")
-        for file in sorted(found, key=lambda file: _natural(str(file))):
+        for file in sorted(found, key=lambda file: natural_order(str(file))):
             yield from list_file(file, str(file), asked_for=False)
+
+
+def size_of(paths: Iterable[Path]) -> int:
+    size = 0
+    for path in paths:
+        with suppress(OSError):
+            files = _files_in(path) if path.is_dir() else [path]
+            size += sum(file.stat().st_size for file in files)
+    return size
 
 
 def list_file(path: Path, name: str, asked_for: bool = True) -> Iterator[Source]:
@@ -54,10 +61,10 @@ def list_file(path: Path, name: str, asked_for: bool = True) -> Iterator[Source]
     try:
         with ExitStack() as stack:
             file = stack.enter_context(path.open("rb"))
+            size = path.stat().st_size
             if file.peek(4)[:4] == b"PK\3\4" or name.lower().endswith(".zip"):
-                yield from _members(stack.enter_context(zipfile.ZipFile(file)), name)
+                yield from _members(stack.enter_context(zipfile.ZipFile(file)), name, size)
             else:
-                size = path.stat().st_size
                 yield Source(name, size, name, partial(_read, file, name, size, asked_for))
     except OSError as error:
         yield _refused(name, f"cannot be read: {error.strerror or error}")
@@ -65,7 +72,15 @@ def list_file(path: Path, name: str, asked_for: bool = True) -> Iterator[Source]
         yield _refused(name, "not a zip archive, or a damaged one")
 
 
-def _members(archive: zipfile.ZipFile, name: str) -> Iterator[Source]:
+def _files_in(folder: Path) -> list[Path]:
+    return [
+        file
+        for file in folder.rglob("*")
+        if _is_wanted(file.relative_to(folder).as_posix()) and file.is_file()
+    ]
+
+
+def _members(archive: zipfile.ZipFile, name: str, size: int) -> Iterator[Source]:
     everything = archive.infolist()
     members = [member for member in everything if _is_wanted(member.filename.replace("\\", "/"))]
     if len(members) > MAX_ZIPPED_FILES:
@@ -76,9 +91,9 @@ def _members(archive: zipfile.ZipFile, name: str) -> Iterator[Source]:
     elif not members:
         yield _refused(name, "there are no game records in this archive")
     else:
-        for member in sorted(members, key=lambda member: _natural(member.filename)):
+        for member in sorted(members, key=lambda member: natural_order(member.filename)):
             inner = name + "/" + member.filename.replace("\\", "/")
-            yield Source(inner, member.compress_size, name, partial(_unzip, archive, member))
+            yield Source(inner, size // len(members), name, partial(_unzip, archive, member))
 
 
 def _unzip(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes | None:
@@ -128,6 +143,6 @@ def _refused(name: str, why: str) -> Source:
     return Source(name, 0, name, read)
 
 
-def _natural(name: str) -> str:
+def natural_order(name: str) -> str:
     """Sort game 2 before game 10, since Elo depends on the order."""
     return re.sub(r"[0-9]+", lambda number: number[0].zfill(12), name)

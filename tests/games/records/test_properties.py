@@ -51,7 +51,7 @@ def test_a_written_game_reads_back_the_same(game):
     for suffix in ("sgf", "psq", "jsonl"):
         if FORMATS[suffix].holds(variant):
             [item] = check(f"a.{suffix}", FORMATS[suffix].write(record, variant).encode(), variant)
-            read = replace(item.replayed.record, size=None, variant=None, movers=())
+            read = replace(item.replayed.record, size=None, variant=None, movers=(), places=())
             if suffix == "psq" and record.result is None:
                 read = replace(read, opening_length=record.opening_length)
             assert read == record

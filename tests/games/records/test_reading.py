@@ -157,7 +157,7 @@ def test_sgf_names_in_other_scripts(encoding, declared, names):
         ("a.jsonl", '{"moves": [[1, true]]}', "must be [row, col]"),
         ("a.jsonl", '{"moves": [], "outcome": {"winner": 2}}', "not one of the seats"),
         ("a.jsonl", '{"moves": [], "variant": {"width": 3, "height": 3, "k": 3}}', "other rules"),
-        ("a.jsonl", '{"moves": [[0, 0]], "drop_outs": [[1, 5, "timeout"]]}', "not in play"),
+        ("a.jsonl", '{"moves": [[0, 0]], "drop_outs": [[1, 0, "timeout"]]}', "no drop-outs"),
     ],
 )
 def test_a_bad_file_names_its_cause(name, content, cause):

@@ -1,0 +1,108 @@
+"""Uploading game records, and watching them being read."""
+
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from games.jobs import nudge
+from games.models import Variant
+from games.models.imported import GameImport
+from games.records.sources import MEGABYTE
+from games.services import import_jobs
+from games.tasks.imports import run_import
+from players.models import Player
+
+
+class _ManyFilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class _ManyFilesField(forms.FileField):
+    widget = _ManyFilesInput
+
+    def clean(self, data: Any, initial: Any = None) -> list[Any]:
+        clean_one = super().clean
+        return [clean_one(file) for file in data or [None]]
+
+
+class ImportForm(forms.Form):
+    files = _ManyFilesField(
+        allow_empty_file=True,
+        help_text=(
+            ".psq, .rec, SGF, pos or JSON lines, or zip archives of them: up to "
+            f"{settings.DATA_UPLOAD_MAX_NUMBER_FILES:,} files and "
+            f"{settings.MAX_UPLOAD_BYTES // MEGABYTE} MB in all. Zip a folder first."
+        ),
+    )
+    variant = forms.ModelChoiceField(
+        Variant.objects.all(), help_text="The rules they were played under. Most files do not say."
+    )
+    rate = forms.BooleanField(
+        required=False,
+        label="Enter them in the Elo ledger",
+        help_text="They count in statistics and the strength fit either way.",
+    )
+    dry_run = forms.BooleanField(
+        required=False, label="Only check the files", help_text="Nothing is stored."
+    )
+
+
+@admin.register(GameImport)
+class GameImportAdmin(admin.ModelAdmin):
+    list_display = ["files", "variant", "created_at", "status", "imported", "skipped", "refused"]
+    list_select_related = ["variant"]
+    actions = None
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return bool(getattr(request.user, "is_staff", False))
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return self.has_module_permission(request)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return self.has_module_permission(request)
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[GameImport]:
+        imports = GameImport.objects.order_by("-pk")
+        assert isinstance(request.user, Player)
+        return imports if request.user.is_superuser else imports.filter(by=request.user)
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return super().changelist_view(request, {"title": "Imports of games"})
+
+    def add_view(
+        self, request: HttpRequest, form_url: str = "", extra_context: Any = None
+    ) -> HttpResponse:
+        form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
+        if not form.is_valid():
+            return self._page(request, "upload", title="Import games", form=form)
+        assert isinstance(request.user, Player)
+        job = import_jobs.submit(request.user, **form.cleaned_data)
+        nudge(run_import, job.pk)
+        return redirect("admin:games_gameimport_change", job.pk)
+
+    def change_view(
+        self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
+    ) -> HttpResponse:
+        pk = int(object_id[:19]) if object_id.isascii() and object_id.isdigit() else 0
+        job = get_object_or_404(self.get_queryset(request).select_related("variant"), pk=pk)
+        if request.method == "POST":
+            import_jobs.stop(job.pk)
+            return redirect("admin:games_gameimport_change", job.pk)
+        title = f"{'Checking' if job.dry_run else 'Importing'} {job.files}"
+        return self._page(request, "progress", title=title, job=job)
+
+    def _page(self, request: HttpRequest, name: str, **context: Any) -> HttpResponse:
+        context |= {"opts": self.opts, **self.admin_site.each_context(request)}
+        return render(request, f"admin/games/gameimport/{name}.html", context)

@@ -1,0 +1,102 @@
+import json
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from tqdm import tqdm
+
+from games.models import Variant
+from games.records.batch import Progress, Refused, check_sources, showable
+from games.records.record import UNFINISHED
+from games.records.sources import list_sources, size_of
+from games.services.importing import Filed, Importer, in_chunks
+
+
+class Command(BaseCommand):
+    help = (
+        "Read game records (.psq, .rec, SGF, pos, JSON lines) into the site. A bad game is named "
+        "and the rest go on; the exit status is then 1. Games already here are skipped."
+    )
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument(
+            "files", nargs="+", type=Path, metavar="FILE", help="a record, a folder or a zip"
+        )
+        parser.add_argument(
+            "--variant", required=True, metavar="SLUG", help="the rules the games were played under"
+        )
+        parser.add_argument("--dry-run", action="store_true", help="check, but store nothing")
+        parser.add_argument("--json", action="store_true", help="print a JSON line for each game")
+        parser.add_argument("--rate", action="store_true", help="enter them in the Elo ledger")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        variant, paths = _variant(options["variant"]), options["files"]
+        importer = Importer(variant, rate=options["rate"], dry_run=options["dry_run"])
+        progress, counts = Progress(), Counter[str]()
+        items = check_sources(list_sources(paths), variant.rules, progress)
+        # `disable=None` draws the bar only on a terminal.
+        with tqdm(total=size_of(paths), unit="B", unit_scale=True, disable=None) as bar:
+            for chunk in in_chunks(items):
+                filed = importer.take(chunk)
+                counts.update(map(_fate, filed))
+                self._report(filed, options["json"])
+                bar.set_postfix_str(f"{counts.total():,} games", refresh=False)
+                bar.update(int(progress.bytes_read) - bar.n)
+            bar.update((bar.total or 0) - bar.n)
+        summary = _summary(counts, options["dry_run"])
+        (self.stderr if options["json"] else self.stdout).write(summary, style_func=str)
+        if counts["refused"]:
+            sys.exit(1)
+
+    def _report(self, filed: list[Filed | Refused], as_json: bool) -> None:
+        if as_json:
+            out, lines = self.stdout, [json.dumps(_as_json(entry)) for entry in filed]
+        else:
+            refused = (entry for entry in filed if isinstance(entry, Refused))
+            out, lines = self.stderr, [f"{entry.file}: {entry.error}" for entry in refused]
+        if lines:
+            with tqdm.external_write_mode():
+                out.write("\n".join(lines))
+
+
+def _variant(slug: str) -> Variant:
+    variant = Variant.objects.filter(slug=showable(slug)).first()
+    if variant is None:
+        known = ", ".join(Variant.objects.values_list("slug", flat=True))
+        raise CommandError(f"There is no variant {slug!r}. Choose from: {known}.", returncode=2)
+    return variant
+
+
+def _fate(entry: Filed | Refused) -> str:
+    if isinstance(entry, Refused):
+        return "refused"
+    if entry.duplicate:
+        return "duplicate"
+    return "new" if entry.item.replayed.record.result else UNFINISHED
+
+
+def _summary(counts: Counter[str], dry_run: bool) -> str:
+    new = counts["new"] + counts[UNFINISHED]
+    unfinished = f" ({counts[UNFINISHED]:,} without a result)" if counts[UNFINISHED] else ""
+    return (
+        f"{'Would import' if dry_run else 'Imported'} {new:,} game{'s' * (new != 1)}{unfinished}; "
+        f"{counts['duplicate']:,} already here; {counts['refused']:,} refused."
+    )
+
+
+def _as_json(entry: Filed | Refused) -> dict[str, Any]:
+    if isinstance(entry, Refused):
+        return {"file": entry.file, "error": entry.error}
+    record = entry.item.replayed.record
+    return {
+        "file": entry.item.file,
+        "moves": len(record.moves),
+        "winner": record.result.winner if record.result else None,
+        "reason": record.result.reason if record.result else UNFINISHED,
+        "players": record.names,
+        "game": entry.game_id,
+        "duplicate": entry.duplicate,
+    }

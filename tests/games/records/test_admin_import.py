@@ -1,0 +1,88 @@
+import io
+import zipfile
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from games.models import Game, Variant
+from games.models.imported import GameImport, ImportPiece
+from games.services import import_jobs, importing
+from games.tasks.imports import run_import, sweep_imports
+
+ADD = "/admin/games/gameimport/add/"
+GAMES = "".join(f"(;PB[a]PW[{n}];B[aa];W[ab];B[ba];W[bb];B[ca])" for n in range(5)).encode()
+
+
+@pytest.fixture
+def upload(client, make_player, monkeypatch):
+    client.force_login(make_player(organiser=True))
+    monkeypatch.setattr(importing, "CHUNK", 2)
+    monkeypatch.setattr(import_jobs, "MEGABYTE", 100)
+
+    def post(files, **fields):
+        fields["files"] = [SimpleUploadedFile(name, data) for name, data in files.items()]
+        return client.post(ADD, {"variant": Variant.objects.named("tictactoe").pk, **fields})
+
+    return post
+
+
+def test_an_organiser_uploads_files_and_reads_the_report(client, upload, settle):
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as zipped:
+        zipped.writestr("again.sgf", GAMES)
+        zipped.writestr("<b>.psq", "nonsense")
+    page = upload({"a.sgf": GAMES, "b.zip": archive.getvalue(), "empty.pos": b""}).url
+    assert "Waiting to start" in client.get(page).text
+    settle()
+    job = GameImport.objects.get()
+    assert (job.status, job.percent, job.imported, job.skipped, job.refused) == (
+        "done",
+        100,
+        5,
+        5,
+        2,
+    )
+    report = client.get(page).text
+    assert "b.zip/&lt;b&gt;.psq" in report and "the file is empty" in report
+    assert not ImportPiece.objects.exists()
+
+
+def test_a_check_stores_nothing(upload, settle):
+    upload({"a.sgf": GAMES}, dry_run="on")
+    settle()
+    assert (GameImport.objects.get().imported, Game.objects.count()) == (5, 0)
+
+
+def test_the_form_asks_for_a_file(upload):
+    assert "This field is required" in upload({}).text
+
+
+def test_an_import_is_taken_up_where_its_worker_died(upload, settle, now, monkeypatch):
+    take = importing.Importer.take
+
+    def die_in_the_second_chunk(importer, chunk):
+        filed = take(importer, chunk)
+        if Game.objects.count() > 2:
+            raise SystemExit
+        return filed
+
+    upload({"a.sgf": GAMES})
+    job = GameImport.objects.get()
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(importing.Importer, "take", die_in_the_second_chunk)
+        run_import(job.pk)
+    settle()
+    job.refresh_from_db()
+    assert (job.status, job.imported, job.percent) == ("running", 2, 40)
+    now.advance(61)
+    sweep_imports()
+    settle()
+    job.refresh_from_db()
+    assert (job.status, job.imported, job.skipped, Game.objects.count()) == ("done", 5, 0, 5)
+
+
+def test_a_stopped_import_reads_no_more(client, upload, settle):
+    page = upload({"a.sgf": GAMES}).url
+    assert "Stopped" in client.post(page, follow=True).text
+    settle()
+    assert not Game.objects.exists() and not ImportPiece.objects.exists()

@@ -10,6 +10,7 @@ import pickle
 import subprocess
 import sys
 import threading
+import time
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
@@ -31,6 +32,7 @@ class ChildTimeout(ChildFailed, TimeoutError):
 
 class _Child:
     def __init__(self) -> None:
+        self.idle_since = 0.0
         # Nothing is ever written to the lifeline: the child dies when its far end closes.
         theirs, self.lifeline = os.pipe()
         shared = [theirs] if sys.platform == "linux" else []
@@ -102,6 +104,7 @@ def run_in_child(func: Callable[..., T], *args: Any, timeout: float, lane: str |
     if lane is None:
         child.stop()
     else:
+        child.idle_since = time.monotonic()
         with _lock:
             _idle[lane].append(child)
     succeeded, value = pickle.loads(answer)
@@ -121,9 +124,9 @@ def _take(lane: str) -> _Child:
 
 
 @atexit.register
-def stop_children() -> None:
-    """End the idle children. Busy ones die with this process."""
+def stop_children(idle_seconds: float = 0) -> None:
+    """End the children that have been idle this long. Busy ones die with this process."""
     with _lock:
         for children in _idle.values():
-            while children:
-                children.pop().stop()
+            while children and children[0].idle_since <= time.monotonic() - idle_seconds:
+                children.pop(0).stop()

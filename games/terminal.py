@@ -6,8 +6,9 @@ import secrets
 import sys
 import time
 
-from games.house import LEVELS, Budget, choose_move
+from games.house import LEVELS, choose_move
 from games.rules import BUILT_IN, Game, GameEnded, IllegalMove, MoveMade, cell_name, parse_cell
+from games.thinking import until
 
 THINKING_SECONDS = 2.0
 
@@ -64,12 +65,7 @@ def _play(game: Game, people: set[int], house: str) -> None:
             print(draw(game))
             _ask(game, people)
         else:
-            game.play(*choose_move(house, game, seed, _for_seconds(THINKING_SECONDS)))
-
-
-def _for_seconds(seconds: float) -> Budget:
-    deadline = time.monotonic() + seconds
-    return Budget(seconds_left=lambda: deadline - time.monotonic())
+            game.play(*choose_move(house, game, seed, until(time.monotonic() + THINKING_SECONDS)))
 
 
 def _ask(game: Game, people: set[int]) -> None:

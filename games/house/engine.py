@@ -1,5 +1,6 @@
 """What the two searches share: a position in a kernel state, and iterative deepening over it."""
 
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import cache, lru_cache
@@ -22,7 +23,7 @@ class Proof(NamedTuple):
 
 
 class Engine(ABC):
-    """A search of one position. States are reused, so only the newest engine is valid."""
+    """A search of one position. States are reused, so only a thread's newest engine is valid."""
 
     program: ClassVar[native.Program]
     depths: ClassVar[range]
@@ -34,7 +35,7 @@ class Engine(ABC):
         self.seat = game.to_move
         self.grid = grid_of(game.variant.width, game.variant.height)
         self._kernels = native.build(self.program).kernels if compiled else {}
-        self.state = state = _kept_state(type(self), game.variant, compiled)
+        self.state = state = _kept.state_for(type(self), game.variant, compiled)
         if compiled:
             state.table.fill(0)
         else:
@@ -83,12 +84,12 @@ class Engine(ABC):
         return sorted(moves, key=lambda cell: (-priority.get(cell, 0), self._off_centre(cell)))
 
     def deepen(
-        self, moves: list[Cell], budget: Budget, share: float, max_depth: int = INFINITY
+        self, moves: list[Cell], budget: Budget, share: float, depths: range | None = None
     ) -> int:
         """Search ever deeper, moving the best of `moves` to the front. Returns its score."""
         state, score = self.state, 0
         with budget.spend(state, share):
-            for depth in self.depths:
+            for depth in depths or self.depths:
                 alpha = -INFINITY
                 for cell in list(moves):
                     index = self.grid.index(*cell)
@@ -102,7 +103,7 @@ class Engine(ABC):
                         alpha = score = value
                         moves.remove(cell)
                         moves.insert(0, cell)
-                if abs(score) >= WON or depth >= max_depth or self.solved_at(depth):
+                if abs(score) >= WON or self.solved_at(depth):
                     break
         return score
 
@@ -122,8 +123,7 @@ def _zobrist_keys() -> list[int]:
     return [rng.getrandbits(62) for _ in range(8 * SIZE)]
 
 
-@lru_cache(maxsize=4)
-def _kept_state(engine: type[Engine], variant: Variant, compiled: bool) -> Any:
+def _new_state(engine: type[Engine], variant: Variant, compiled: bool) -> Any:
     if compiled:
         from games.house.compiler import new_record
 
@@ -137,3 +137,13 @@ def _kept_state(engine: type[Engine], variant: Variant, compiled: bool) -> Any:
     fill(state.zobrist, _zobrist_keys())
     engine.configure(state, variant)
     return state
+
+
+class _Kept(threading.local):
+    """Each thread's states, with what they have learnt of the variants it played last."""
+
+    def __init__(self) -> None:
+        self.state_for = lru_cache(maxsize=4)(_new_state)
+
+
+_kept = _Kept()

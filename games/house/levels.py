@@ -4,7 +4,7 @@ from collections.abc import Callable
 from random import Random
 
 from games.house.budget import Budget
-from games.house.strong import strong_move
+from games.house.strong import TINY, empty_cells, strong_move
 from games.house.window_engine import WindowEngine
 from games.rules import Game
 from games.rules.values import Cell
@@ -41,7 +41,7 @@ def _medium(game: Game, rng: Random, budget: Budget) -> Cell:
     if len(moves) > 1:
         # On the smallest boards, seeing the reply would already be perfect play.
         depth = 1 if variant.width * variant.height <= 16 else 3 if variant.gravity else 2
-        engine.deepen(moves, budget, 1, depth)
+        engine.deepen(moves, budget, 1, range(1, depth + 1))
     return moves[0]
 
 
@@ -58,3 +58,10 @@ def choose_move(level: str, game: Game, seed: int | str, budget: Budget) -> Cell
     if game.to_move is None:
         raise ValueError("The game is over.")
     return LEVELS[level](game, Random(f"{seed}:{len(game.moves)}"), budget)
+
+
+def reflex_move(level: str, game: Game, seed: int | str) -> Cell:
+    """The level's move when there is no time to search: a win, a block or what looks best."""
+    if level == "house-strong" and empty_cells(game) > TINY:
+        level = "house-medium"
+    return choose_move(level, game, seed, Budget(nodes=0))

@@ -35,11 +35,12 @@ def engine_for(game: Game, budget: Budget) -> Engine:
 def strong_move(game: Game, rng: Random, budget: Budget) -> Cell:
     """Play a proved win if there is one; else the best move found that is not proved to lose."""
     empties = empty_cells(game)
-    if empties <= TINY:
-        budget = Budget()
     engine = engine_for(game, budget)
     moves = engine.candidates(rng)[:ROOT_BREADTH]
     if len(moves) == 1 or (not game.moves and min(game.variant.width, game.variant.height) > 8):
+        return moves[0]
+    if empties <= TINY:
+        engine.deepen(moves, Budget(), 1, range(TINY, TINY + 1))
         return moves[0]
     small = empties <= SMALL
     if win := engine.prove(engine.seat, budget, 0.3 if small else 0.1).move:

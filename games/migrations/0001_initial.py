@@ -159,6 +159,23 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="HouseClaim",
+            fields=[
+                (
+                    "game",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="games.game",
+                    ),
+                ),
+                ("seq", models.PositiveIntegerField()),
+                ("until_ms", models.BigIntegerField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Delivery",
             fields=[
                 (

@@ -1,0 +1,131 @@
+"""Making the house's moves. `games.house.timing` says which is next and how long it may take."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+from django.conf import settings
+from django.db import IntegrityError, transaction
+from django.db.models import Exists, OuterRef, Q
+
+from games import store, thinking
+from games.house import timing
+from games.house.strong import TINY
+from games.models import Game
+from games.models.house import HouseClaim
+from games.services.moves import play_move
+from games.state import Actor, GameState
+from players.models import Player
+from players.refusals import Refusal
+from players.time import now_ms
+
+_CLAIM_SLACK_MS = 200
+
+waiters = ThreadPoolExecutor(settings.HOUSE_THREADS + 1, thread_name_prefix="house-wait")
+
+
+def waiting_turns() -> list[timing.Turn]:
+    """The games in which the house is on turn and no worker is known to be thinking."""
+    claimed = HouseClaim.objects.filter(
+        game=OuterRef("pk"), seq=OuterRef("seq"), until_ms__gt=now_ms()
+    )
+    games = Game.objects.filter(
+        ~Exists(claimed), mover__isnull=False, mover__in=Player.objects.filter(kind="house")
+    ).values_list(
+        *("pk", "seq", "event", "mover__name", "variant__width", "variant__height"),
+        *("to_move", "left_ms", "increment_ms", "turn_started_ms", "deadline_ms"),
+    )
+    turns = []
+    for pk, seq, event, level, width, height, seat, banks, increment, started, deadline in games:
+        bank = banks[seat] if banks else None
+        times = timing.allot(started, deadline, bank, increment, settings.HOUSE_THINK_MS)
+        thinks = level == "house-strong" and width * height > TINY
+        turns.append(timing.Turn(pk, seq, bool(event), thinks, *times))
+    return turns
+
+
+def question_for(game: GameState, level: str) -> thinking.Question:
+    leavers = [(stones, seat, reason) for stones, seat, reason in game.drop_outs]
+    return thinking.Question(level, game.id, game.variant, game.moves, leavers)
+
+
+class Desk:
+    """What the worker threads of one process know of each other.
+
+    A message does not name a game: it lets a thread make the one move that is most due. When all
+    thinkers are busy and every move can wait, the message is owed, and sent again as things change.
+    """
+
+    def __init__(self, send_message: Callable[[], object]) -> None:
+        self._send_message = send_message
+        self._lock = threading.Lock()
+        self._working: dict[tuple[str, int], int | None] = {}  # A thinker's value is its end.
+        self._owed = 0
+        self._tournaments_next = True
+
+    def make_a_move(self, sweeping: bool = False) -> None:
+        """When `sweeping`, take it that the messages of all waiting games were lost."""
+        plan = self._take(sweeping)
+        if plan is None:
+            return
+        try:
+            if plan.hurried or _claim(plan):
+                self._repay()
+                _move(plan)
+        finally:
+            with self._lock:
+                del self._working[plan.turn[:2]]
+        self._repay()
+
+    def _take(self, sweeping: bool) -> timing.Plan | None:
+        with self._lock:
+            turns = [turn for turn in waiting_turns() if turn[:2] not in self._working]
+            now = now_ms()
+            ends = [end for end in self._working.values() if end is not None]
+            busy_until = min(ends) if len(ends) >= settings.HOUSE_THINKERS else None
+            plan = timing.plan(turns, now, busy_until, self._tournaments_next)
+            left = len(turns) - bool(plan)
+            self._owed = left if sweeping else min(left, self._owed + (plan is None))
+            if plan:
+                self._working[plan.turn[:2]] = None if plan.hurried else now + plan.think_ms
+                self._tournaments_next = not plan.turn.in_tournament
+            return plan
+
+    def _repay(self) -> None:
+        with self._lock:
+            if not self._owed:
+                return
+            self._owed -= 1
+        self._send_message()
+
+
+def _claim(plan: timing.Plan) -> bool:
+    game_id, seq = plan.turn[:2]
+    now = now_ms()
+    values = {"seq": seq, "until_ms": now + plan.think_ms + _CLAIM_SLACK_MS}
+    stale = HouseClaim.objects.filter(Q(seq__lt=seq) | Q(until_ms__lte=now), game=game_id)
+    try:
+        with transaction.atomic():
+            if not stale.update(**values):
+                HouseClaim.objects.create(game_id=game_id, **values)
+    except IntegrityError:
+        return False
+    return True
+
+
+def forget_lapsed_claims() -> None:
+    lapsed = HouseClaim.objects.filter(until_ms__lt=now_ms() - 60_000)
+    if lapsed.exists():  # Reading takes no write lock.
+        lapsed.delete()
+
+
+def _move(plan: timing.Plan) -> None:
+    game = store.load(plan.turn.game_id)
+    if game is None or game.seq != plan.turn.seq or game.mover is None:
+        return
+    question = question_for(game, str(game.mover.name))
+    cell = thinking.think(question, plan.think_ms / 1000, plan.wait_ms / 1000, waiters)
+    # A refusal means that the game has moved on, and that change has sent its own message.
+    with suppress(Refusal):
+        play_move(game.id, Actor(game.mover.player_id), game.seq, *cell)

@@ -1,0 +1,39 @@
+from typing import Any
+
+from celery import shared_task
+from django.dispatch import receiver
+
+from games import child
+from games.events import house_to_move
+from games.jobs import every, nudge
+from games.services import house
+
+IDLE_CHILD_SECONDS = 900
+
+
+@shared_task(queue="house")
+def make_house_move() -> None:
+    desk.make_a_move()
+
+
+@shared_task(queue="house")
+def sweep_house_moves() -> None:
+    """Make the moves whose message, or worker, was lost."""
+    desk.make_a_move(sweeping=True)
+
+
+@shared_task(queue="house")
+def tidy_house() -> None:
+    house.forget_lapsed_claims()
+    child.stop_children(idle_seconds=IDLE_CHILD_SECONDS)
+
+
+@receiver(house_to_move)
+def _ask_for_a_move(**_: Any) -> None:
+    nudge(make_house_move)
+
+
+desk = house.Desk(send_message=_ask_for_a_move)
+
+every(1, sweep_house_moves)
+every(300, tidy_house)

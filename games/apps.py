@@ -13,9 +13,11 @@ class GamesConfig(AppConfig):
         post_migrate.connect(_create_built_ins, sender=self)
 
 
-def _create_built_ins(**_: Any) -> None:
+def _create_built_ins(using: str, **_: Any) -> None:
     from games.services.built_in import create_built_ins
 
+    if using != connection.alias:
+        return
     executor = MigrationExecutor(connection)
     # After a migration to an earlier state, today's models do not fit the tables.
     if not executor.migration_plan(executor.loader.graph.leaf_nodes()):

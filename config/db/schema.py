@@ -8,6 +8,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 from filelock import FileLock
 
 from config.discovery import APPS
@@ -19,11 +20,7 @@ def migrate() -> None:
     with _one_at_a_time():
         executor = MigrationExecutor(connection)
         loader = executor.loader
-        unknown = loader.applied_migrations.keys() - loader.disk_migrations.keys()
-        if newer := sorted(f"{app}.{name}" for app, name in unknown if app in APPS):
-            raise ImproperlyConfigured(
-                f"This data was written by a newer inarow (it has {newer[0]}). Upgrade to open it."
-            )
+        refuse_newer(set(loader.applied_migrations))
         if executor.migration_plan(loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
         else:
@@ -31,6 +28,14 @@ def migrate() -> None:
             from games.services.built_in import create_built_ins
 
             create_built_ins()
+
+
+def refuse_newer(applied: set[tuple[str, str]]) -> None:
+    unknown = applied - MigrationLoader(None).disk_migrations.keys()
+    if newer := sorted(f"{app}.{name}" for app, name in unknown if app in APPS):
+        raise ImproperlyConfigured(
+            f"This data was written by a newer inarow (it has {newer[0]}). Upgrade to open it."
+        )
 
 
 @contextmanager

@@ -31,6 +31,20 @@ def claim_data_folder() -> None:
     _held.append(lock)
 
 
+def require_stopped() -> None:
+    claim_data_folder()
+    if connection.vendor != "postgresql":
+        return
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT 1 FROM pg_stat_activity WHERE datname = current_database()"
+            " AND application_name LIKE 'inarow %'"
+            " AND application_name <> current_setting('application_name')"
+        )
+        if cursor.fetchone():
+            raise CommandError("Other inarow processes are using this database. Stop them first.")
+
+
 def require_scaled_out(what: str) -> None:
     if not (settings.REDIS_URL and connection.vendor == "postgresql"):
         raise CommandError(

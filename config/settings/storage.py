@@ -1,5 +1,6 @@
 """Where the site keeps its data and passes its messages."""
 
+from secrets import token_hex
 from typing import Any
 
 import dj_database_url
@@ -27,7 +28,9 @@ def _postgresql(url: str) -> dict[str, Any]:
         raise ImproperlyConfigured(f"DATABASE_URL cannot be read: {error}") from None
     pool = {"min_size": 1, "max_size": _env.number("INAROW_DB_CONNECTIONS", 16), "timeout": 5}
     options: Any = database.get("OPTIONS", {})
-    return database | {"OPTIONS": {"pool": pool, "connect_timeout": 5, **options}}
+    # The name lets `restore` see that the site's other processes are still running.
+    ours = {"pool": pool, "connect_timeout": 5, "application_name": f"inarow {token_hex(4)}"}
+    return database | {"OPTIONS": ours | options}
 
 
 def _sqlite() -> dict[str, Any]:

@@ -1,0 +1,58 @@
+"""Copying every row from one database to another of the same schema, whatever their kinds."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from django.apps import apps
+from django.core.management import call_command
+from django.core.management.color import no_style
+from django.db import connections, transaction
+from django.db.backends.sqlite3.base import DatabaseWrapper
+
+FILE_ALIAS = "file"
+_ROWS_A_WRITE = 2000
+
+
+@contextmanager
+def migrated_file(path: Path) -> Iterator[str]:
+    """The alias of a SQLite file that has been brought to today's schema."""
+    wanted = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(path)}
+    settings: Any = connections.configure_settings({"default": wanted})["default"]
+    connections[FILE_ALIAS] = DatabaseWrapper(settings, FILE_ALIAS)
+    try:
+        call_command("migrate", database=FILE_ALIAS, verbosity=0, interactive=False, skip_checks=True)
+        yield FILE_ALIAS
+    finally:
+        connections[FILE_ALIAS].close()
+        del connections[FILE_ALIAS]
+
+
+def copy_rows(source: str, target: str) -> None:
+    """Replace the target's rows with the source's, all or nothing."""
+    database, style = connections[target], no_style()
+    models = [m for m in apps.get_models(include_auto_created=True) if not m._meta.proxy]
+    quote = database.ops.quote_name
+    # Foreign keys are checked at commit, so the order of the tables does not matter.
+    with transaction.atomic(target), database.cursor() as cursor:
+        for statement in database.ops.sql_flush(style, [m._meta.db_table for m in models]):
+            cursor.execute(statement)
+        for model in models:
+            fields = model._meta.concrete_fields
+            insert = (
+                f"INSERT INTO {quote(model._meta.db_table)}"
+                f" ({', '.join(quote(str(field.column)) for field in fields)})"
+                f" VALUES ({', '.join(['%s'] * len(fields))})"
+            )
+            stored = model._base_manager.using(source).order_by()
+            rows = stored.values_list(*(field.attname for field in fields)).iterator()
+            prepare = [field.get_db_prep_save for field in fields]
+            while chunk := list(islice(rows, _ROWS_A_WRITE)):
+                cursor.executemany(
+                    insert,
+                    [[p(v, database) for p, v in zip(prepare, row, strict=True)] for row in chunk],
+                )
+        for statement in database.ops.sequence_reset_sql(style, models):
+            cursor.execute(statement)

@@ -1,0 +1,35 @@
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest
+
+from games.models import Variant
+from games.models.variant import RULE_FIELDS
+from games.services import variants
+
+
+@admin.register(Variant)
+class VariantAdmin(admin.ModelAdmin):
+    list_display = ["__str__", "slug", *RULE_FIELDS, "k_factor"]
+    fields = ["name", "slug", *RULE_FIELDS, "k_factor"]
+    actions = None
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Variant | None = None) -> list[str]:
+        frozen = obj is not None and (obj.built_in or variants.is_used(obj))
+        return ["slug", *RULE_FIELDS] if frozen else []
+
+    def save_model(self, request: Any, obj: Variant, form: Any, change: bool) -> None:
+        variants.save_variant(request.user, obj)
+
+    def has_view_permission(self, request: HttpRequest, obj: Variant | None = None) -> bool:
+        return self.has_module_permission(request)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return self.has_module_permission(request)
+
+    def has_change_permission(self, request: Any, obj: Variant | None = None) -> bool:
+        allowed = self.has_module_permission(request)
+        return allowed and (obj is None or variants.may_edit(request.user, obj))
+
+    def has_delete_permission(self, request: HttpRequest, obj: Variant | None = None) -> bool:
+        return False

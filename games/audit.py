@@ -1,0 +1,76 @@
+"""Replays every game and compares it with what is stored."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from games import rules, store
+from games.models import Game, Move, Ruling, Seat
+from games.services.rulings import result_of
+from games.state import GameState
+
+_GAMES_A_READ = 500
+
+
+def differences() -> Iterator[str]:
+    rows = Game.objects.order_by("pk").values_list("pk", "mover", "rated").iterator()
+    while chunk := list(islice(rows, _GAMES_A_READ)):
+        ids = [game_id for game_id, _, _ in chunk]
+        games = {game.id: game for game in store.load_many(ids)}
+        records, active = defaultdict(list), defaultdict(list)
+        standing = Move.objects.filter(game__in=ids, taken_back=None).order_by("game", "seq")
+        for game_id, *stone in standing.values_list("game", "seat", "row", "col"):
+            records[game_id].append(tuple(stone))
+        for game_id, seat in Seat.objects.filter(game__in=ids, active=True).values_list("game", "index"):
+            active[game_id].append(seat)
+        rulings = dict(Ruling.objects.filter(game__in=ids).order_by("pk").values_list("game", "new"))
+        for game_id, mover, rated in chunk:
+            game = games.get(game_id)
+            if game is None or len(game.seats) != game.variant.seats:
+                yield f"game {game_id}: seats are missing"
+                continue
+            try:
+                facts = list(_facts(game, records[game_id], rulings.get(game_id)))
+            except (rules.IllegalMove, TypeError) as error:
+                yield f"game {game_id}: its moves cannot be replayed: {error}"
+                continue
+            facts += [
+                ("player to move", mover, game.mover and game.mover.player_id),
+                ("rated", rated, game.rated),
+                ("active seats", active[game_id], game.seats_in() if game.playing else []),
+                ("has a deadline", game.deadline_ms is not None, game.playing and not game.paused),
+            ]
+            for name, stored, derived in facts:
+                if stored != derived:
+                    yield f"game {game_id}: {name} is stored as {stored}, but should be {derived}"
+
+
+def _facts(game: GameState, records: list[Any], ruling: Any) -> Iterator[tuple[str, Any, Any]]:
+    """(what, as stored, as derived)."""
+    position, derived = game.replay(), replace(game)
+    derived.show(position)
+    if game.source != Game.Source.IMPORTED or records:
+        yield "the list of moves", [tuple(move) for move in position.moves], records
+    yield "the board", game.board, derived.board
+    if ruling:
+        yield "the result", result_of(game), ruling
+    elif position.outcome:
+        winner, reason, line = position.outcome.winner, position.outcome.reason, position.outcome.line
+        yield "the result", result_of(game), _finished(winner, reason, position.places())
+        yield "the winning line", game.line, [list(cell) for cell in line or ()]
+    elif game.playing:
+        yield "the seat to move", game.to_move, derived.to_move
+        yield "forbidden cells", game.forbidden, derived.forbidden
+    elif game.status == Game.Status.FINISHED and game.source == Game.Source.PLAYED:
+        # Only an agreed draw finishes a played game without the referee's word or a ruling.
+        places = rules.places_for(len(game.seats), None, [seat for _, seat, _ in game.drop_outs])
+        yield "the result", result_of(game), _finished(None, "agreement", places)
+    else:
+        firsts = [index for index, seat in enumerate(game.seats) if seat.place == 1]
+        yield "the winner", game.winner, firsts[0] if len(firsts) == 1 else None
+
+
+def _finished(winner: int | None, reason: str, places: Any) -> dict[str, Any]:
+    return {"status": "finished", "winner": winner, "reason": reason, "places": list(places)}

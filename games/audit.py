@@ -23,9 +23,13 @@ def differences() -> Iterator[str]:
         standing = Move.objects.filter(game__in=ids, taken_back=None).order_by("game", "seq")
         for game_id, *stone in standing.values_list("game", "seat", "row", "col"):
             records[game_id].append(tuple(stone))
-        for game_id, seat in Seat.objects.filter(game__in=ids, active=True).values_list("game", "index"):
+        for game_id, seat in Seat.objects.filter(game__in=ids, active=True).values_list(
+            "game", "index"
+        ):
             active[game_id].append(seat)
-        rulings = dict(Ruling.objects.filter(game__in=ids).order_by("pk").values_list("game", "new"))
+        rulings = dict(
+            Ruling.objects.filter(game__in=ids).order_by("pk").values_list("game", "new")
+        )
         for game_id, mover, rated in chunk:
             game = games.get(game_id)
             if game is None or len(game.seats) != game.variant.seats:
@@ -57,7 +61,11 @@ def _facts(game: GameState, records: list[Any], ruling: Any) -> Iterator[tuple[s
     if ruling:
         yield "the result", result_of(game), ruling
     elif position.outcome:
-        winner, reason, line = position.outcome.winner, position.outcome.reason, position.outcome.line
+        winner, reason, line = (
+            position.outcome.winner,
+            position.outcome.reason,
+            position.outcome.line,
+        )
         yield "the result", result_of(game), _finished(winner, reason, position.places())
         yield "the winning line", game.line, [list(cell) for cell in line or ()]
     elif game.playing:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from celery import shared_task
 from django.db import InterfaceError, OperationalError, transaction
+from django.db.models import QuerySet
 from django.dispatch import Signal
 
 from games import store
@@ -71,6 +72,12 @@ def announce(game: GameState, everyone: bool = False) -> None:
     hub.publish_on_commit([hub.game_topic(game.id), *players])
     if mover and mover.kind == "house":
         house_to_move.send(GameState, game=game)
+
+
+def retry_now(deliveries: QuerySet[Delivery]) -> int:
+    count = deliveries.update(retry_ms=0)
+    nudge(deliver_pending)
+    return count
 
 
 @shared_task(queue="events")

@@ -23,7 +23,9 @@ def migrated_file(path: Path) -> Iterator[str]:
     settings: Any = connections.configure_settings({"default": wanted})["default"]
     connections[FILE_ALIAS] = DatabaseWrapper(settings, FILE_ALIAS)
     try:
-        call_command("migrate", database=FILE_ALIAS, verbosity=0, interactive=False, skip_checks=True)
+        call_command(
+            "migrate", database=FILE_ALIAS, verbosity=0, interactive=False, skip_checks=True
+        )
         yield FILE_ALIAS
     finally:
         connections[FILE_ALIAS].close()

@@ -1,0 +1,92 @@
+"""The OpenAPI schema, and a reference page drawn from it."""
+
+from functools import cache
+from itertools import groupby
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.urls import path
+from django.views.decorators.http import require_safe
+from drf_spectacular.generators import SchemaGenerator
+
+Schema = dict[str, Any]
+
+
+@cache
+def _document() -> Schema:
+    return dict(SchemaGenerator().get_schema(public=True))
+
+
+@require_safe
+def schema(request: HttpRequest) -> HttpResponse:
+    return JsonResponse(_document())
+
+
+@require_safe
+def reference(request: HttpRequest) -> HttpResponse:
+    document = _document()
+    routes = [
+        _route(route.removeprefix("/api/v1/"), method, operation)
+        for route, methods in document["paths"].items()
+        for method, operation in methods.items()
+    ]
+    groups = [(tag, list(same)) for tag, same in groupby(routes, lambda route: route["tag"])]
+    shapes = {name: _fields(shape) for name, shape in document["components"]["schemas"].items()}
+    return render(request, "config/api_reference.html", {"groups": groups, "shapes": shapes})
+
+
+def _route(route: str, method: str, operation: Schema) -> dict[str, Any]:
+    summary, _, more = operation.get("description", "").partition("\n\n")
+    parameters = [p for p in operation.get("parameters", []) if p["in"] == "query"]
+    answers = operation["responses"].items()
+    return {
+        "tag": route.partition("/")[0],
+        "method": method.upper(),
+        "path": route,
+        "summary": summary,
+        "more": more,
+        "public": {} in operation.get("security", [{}]) and method == "get",
+        "query": [_field(p["name"], p["schema"] | p, p.get("required", False)) for p in parameters],
+        "body": _fields(_content(operation.get("requestBody", {}))),
+        "answers": [(code, _type(_content(a))) for code, a in answers if code.startswith("2")],
+    }
+
+
+def _content(part: Schema) -> Schema:
+    return next((media.get("schema", {}) for media in part.get("content", {}).values()), {})
+
+
+def _fields(shape: Schema) -> list[dict[str, Any]]:
+    if "$ref" in shape:
+        shape = _document()["components"]["schemas"][shape["$ref"].rpartition("/")[2]]
+    required = shape.get("required", [])
+    return [_field(name, f, name in required) for name, f in shape.get("properties", {}).items()]
+
+
+def _field(name: str, shape: Schema, required: bool) -> dict[str, Any]:
+    # drf-spectacular appends each choice to the description as a "* `value`" line.
+    lines = [line for line in shape.get("description", "").splitlines() if line[:2] != "* "]
+    return {"name": name, "type": _type(shape), "required": required, "text": " ".join(lines)}
+
+
+def _type(shape: Schema) -> dict[str, str]:
+    """Words, with the name of a shape to link to between `before` and `after`."""
+    after = " or null" if shape.get("nullable") else ""
+    shape = shape.get("allOf", [shape])[0]
+    if shape.get("type") == "array":
+        inner = _type(shape.get("items", {}))
+        return inner | {"before": f"list of {inner['before']}", "after": after}
+    choices = ", ".join(str(choice) for choice in shape.get("enum", []) if choice)
+    link = shape.get("$ref", "").rpartition("/")[2]
+    return {
+        "before": "" if link else choices or shape.get("type", ""),
+        "link": link,
+        "after": after,
+    }
+
+
+urlpatterns = [
+    path("schema/", schema, name="api-schema"),
+    path("docs/", reference, name="api-docs"),
+]

@@ -1,0 +1,48 @@
+"""Prometheus metrics. They are read from the database and the broker, so every web process of a
+site gives the same figures and none is lost in a restart."""
+
+from collections.abc import Iterator
+
+from django.db.models import Count, Max, Min, Q
+from kombu.exceptions import OperationalError
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+from prometheus_client.registry import Collector
+
+from config.celery import QUEUES, app
+from games.models import Delivery, Game, Move
+from players.time import now_ms
+
+
+class SiteCollector(Collector):
+    def collect(self) -> Iterator[Metric]:
+        # Records are append-only, so the last id counts them without a scan.
+        moves = Move.objects.aggregate(last=Max("pk"))["last"] or 0
+        yield CounterMetricFamily("inarow_moves", "Moves recorded.", moves)
+        running = Game.objects.filter(status=Game.Status.PLAYING).count()
+        yield GaugeMetricFamily("inarow_games_running", "Games being played.", running)
+
+        events = Delivery.objects.aggregate(
+            pending=Count("pk"), failing=Count("pk", Q(attempts__gt=0)), oldest=Min("created_ms")
+        )
+        lag = max(0, now_ms() - (events["oldest"] or now_ms())) / 1000
+        yield GaugeMetricFamily(
+            "inarow_events_pending", "Events not handled yet.", events["pending"]
+        )
+        yield GaugeMetricFamily("inarow_events_failing", "Events that failed.", events["failing"])
+        yield GaugeMetricFamily("inarow_event_lag_seconds", "Age of the oldest pending event.", lag)
+
+        depths = _queue_depths()
+        yield GaugeMetricFamily("inarow_broker_up", "Whether the broker answers.", bool(depths))
+        queues = GaugeMetricFamily("inarow_queue_depth", "Tasks waiting.", labels=["queue"])
+        for queue, depth in depths.items():
+            queues.add_metric([queue], depth)
+        yield queues
+
+
+def _queue_depths() -> dict[str, int]:
+    with app.connection_for_read() as broker:
+        try:
+            channel = broker.default_channel
+            return {queue: channel.queue_declare(queue).message_count for queue in QUEUES}
+        except (OperationalError, *broker.connection_errors):
+            return {}

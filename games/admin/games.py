@@ -1,0 +1,72 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
+
+from games import queries, rules
+from games.admin.read_only import ReadOnly, RecordAdmin
+from games.models import Game, Move, Ruling, Seat
+from players.models import Player
+
+
+class SeatRows(ReadOnly, admin.TabularInline):
+    model = Seat
+    fields = ["index", "label", "symbol", "version", "place"]
+
+
+class MoveRows(ReadOnly, admin.TabularInline):
+    model = Move
+    ordering = ["seq"]
+    fields = readonly_fields = ["seq", "seat", "cell", "spent_ms", "undone"]
+
+    def cell(self, move: Move) -> str:
+        return rules.cell_name(move.row, move.col)
+
+    def undone(self, move: Move) -> str:
+        return "" if move.taken_back is None else "taken back"
+
+
+class RulingRows(ReadOnly, admin.TabularInline):
+    model = Ruling
+    fields = ["at", "by", "note", "old", "new"]
+
+
+@admin.register(Game)
+class GameAdmin(RecordAdmin):
+    list_display = ["id", "players", "variant", "status", "result", "rated", "created_at"]
+    list_filter = ["status", "variant"]
+    ordering = ["-created_at"]
+    search_fields = ["id"]
+    search_help_text = "A game's id or an account name."
+    fields = readonly_fields = [
+        *("page", "variant", "status", "result", "rated", "unrated_reason"),
+        *("source", "created_at", "ended_at"),
+    ]
+    inlines = [SeatRows, RulingRows, MoveRows]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
+        games = queries.visible_games(request.user).order_by("-created_at")
+        return games.select_related("variant").prefetch_related("seats")
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: Any, search_term: str
+    ) -> tuple[Any, bool]:
+        if not (term := search_term.strip()):
+            return queryset, False
+        seats = Seat.objects.filter(player__in=Player.objects.called(term))
+        return queryset.filter(Q(pk=term) | Q(pk__in=seats.values("game"))), False
+
+    def players(self, game: Game) -> str:
+        return " – ".join(seat.label for seat in game.seats.all())
+
+    def result(self, game: Game) -> str:
+        reason = game.reason.replace("_", " ")
+        if game.winner is not None:
+            return f"{game.seats.all()[game.winner].label} won ({reason})"
+        return f"No winner ({reason})" if reason else ""
+
+    def page(self, game: Game) -> str:
+        return format_html('<a href="{}">Open the board</a>', reverse("game", args=[game.pk]))

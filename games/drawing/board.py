@@ -31,25 +31,33 @@ class Position:
         return [stone for stone in recent if stone[2] == recent[-1][2]]
 
 
-def draw_board(position: Position, key: str, classes: str = "") -> SafeString:
-    """`key` keeps the pieces of two boards on one page apart.
+def stones_of(moves: Sequence[Sequence[int]], board: Sequence[str]) -> list[Stone]:
+    return [(row, col, int(board[row][col])) for row, col in moves]
+
+
+def draw_board(
+    position: Position, key: str, classes: str = "", window: tuple[int, int] | None = None
+) -> SafeString:
+    """`key` keeps the pieces of two boards on one page apart. `window` (offset, size) crops.
 
     The picture is hidden from screen readers, which get the grid of cells or a link's text.
     """
     variant = position.variant
     look = look_of(variant)
+    box = (0, 0, variant.width, variant.height)
+    if window:
+        box = (window[0], window[0], window[1], window[1])
     pieces = format_html_join(
         "",
         '<g id="piece-{}-{}">{}</g>',
         ((key, seat, draw_piece(variant, seat, s)) for seat, s in enumerate(position.symbols)),
     )
     return format_html(
-        '<svg class="board look-{} {}" viewBox="0 0 {} {}" data-key="{}" data-look="{}" '
+        '<svg class="board look-{} {}" viewBox="{}" data-key="{}" data-look="{}" '
         'aria-hidden="true"><defs>{}</defs>{}<g class="position">{}</g></svg>',
         look,
         classes,
-        variant.width * 10,
-        variant.height * 10,
+        " ".join(str(cells * 10) for cells in box),
         key,
         look,
         pieces,

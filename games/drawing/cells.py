@@ -1,5 +1,7 @@
 """The grid of buttons that lies over a board, for pointer, keyboard, screen reader and forms."""
 
+from collections.abc import Sequence
+
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
@@ -43,3 +45,15 @@ def coordinates(width: int, height: int) -> tuple[list[str], list[str]]:
 
 def ratio_class(width: int, height: int) -> str:
     return f"ratio-{max(ratio for ratio in _RATIOS if ratio <= 100 * width / height)}"
+
+
+def draw_move_list(moves: Sequence[Sequence[int]], current: int) -> SafeString:
+    """The links stay out of the tab order, as the four step links reach every move."""
+    items = []
+    for number, (row, col) in enumerate(moves, 1):
+        name, mark = cell_name(row, col), ' aria-current="step"' if number == current else ""
+        items.append(
+            f'<li data-cell="{name}"><a href="?move={number}" data-move="{number}" '
+            f'tabindex="-1"{mark}><span>{number}</span> {name}</a></li>'
+        )
+    return mark_safe("".join(items))

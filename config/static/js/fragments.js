@@ -14,7 +14,8 @@ export async function fetchFragment(url) {
 }
 
 // Django masks the CSRF token afresh in every answer, which is no change worth a redraw.
-const signature = (element) => element.innerHTML.replace(/name="csrfmiddlewaretoken" value="\w+"/g, "");
+// A part that moves by itself names its version instead.
+const signature = (element) => element.dataset.version ?? element.innerHTML.replace(/name="csrfmiddlewaretoken" value="\w+"/g, "");
 const shown = new WeakMap();
 
 /** Replaces the contents of each [data-part] that differs from its namesake in `fragment`. */

@@ -58,7 +58,7 @@ function render(fresh = false) {
 /** What the parts of the page that the server draws depend on. Spectators have no buttons. */
 function partsKey() {
   const shared = [game.status, game.paused, game.outcome, game.seats.map((seat) => seat.place), rematch];
-  const opening = Math.min(game.moves.length, setup.opening_length + 2 * game.seats.length + 1);
+  const opening = Math.min(game.moves.length, game.opening_length + 2 * game.seats.length + 1);
   return JSON.stringify(setup.my_seats.length ? [shared, game.offers, opening] : shared);
 }
 
@@ -161,7 +161,7 @@ document.addEventListener("inarow:hint", ({ detail }) => {
 
 render();
 if (game.clock) setInterval(() => showClocks(root, game, since), 100);
-watch([game.id], {
+watch(`/api/v1/games/${game.id}/watch/`, {
   onLink(online) {
     byId("offline").hidden = online;
     root.dataset.link = online ? "online" : "offline";

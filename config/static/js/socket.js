@@ -5,9 +5,9 @@ const SILENCE_MS = 25000;
 const LONGEST_WAIT_MS = 5000;
 const NO_SUCH_GAME = 4404;
 
-/** Follows these games until the returned function is called. */
-export function watch(ids, { onMessage, onLink }) {
-  const url = `${location.origin.replace(/^http/, "ws")}/api/v1/watch/?games=${ids.join(",")}`;
+/** Follows the socket at `path` until the returned function is called. */
+export function watch(path, { onMessage, onLink }) {
+  const url = location.origin.replace(/^http/, "ws") + path;
   const listeners = new AbortController();
   let socket, timer, failures = 0;
 

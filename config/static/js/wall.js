@@ -29,7 +29,7 @@ function follow() {
   followed = ids.join();
   stop();
   if (!ids.length) return;
-  stop = watch(ids, {
+  stop = watch(`/api/v1/watch/?games=${followed}`, {
     onLink() {},
     onMessage(message) {
       if (message.type !== "game") return;

@@ -1,0 +1,50 @@
+"""A variant as a small picture: a few cells of its board, showing what sets it apart."""
+
+from functools import lru_cache
+
+from django.utils.safestring import SafeString
+
+from games.drawing.board import Position, draw_board
+from games.drawing.pieces import look_of
+from games.rules import DEFAULT_SYMBOLS, Variant
+
+# Digits are seats and "x" is a forbidden point.
+_SKETCHES = {
+    "marks": ("0.1", "10.", "..0"),
+    "crowd": ("0.2", "10.", "21."),
+    "discs": ("....", "..0.", ".01.", "0110"),
+    "freestyle": ("...0", ".10.", ".01.", "0..1"),
+    "large": ("....0", ".1.0.", ".101.", ".0...", "0..1."),
+    "exact": ("1...", ".10.", "001.", "..01"),
+    "renju": (".0.1", "0x0.", ".0.1", "1.1."),
+    "caro": ("....", "1001", ".10.", "...."),
+    "pairs": (".11.", "00..", ".011", ".00."),
+}
+
+
+@lru_cache(maxsize=256)
+def draw_icon(variant: Variant, key: str) -> SafeString:
+    sketch = _SKETCHES[_sketch_name(variant)]
+    size = min(len(sketch), variant.width, variant.height)
+    offset = 4 if look_of(variant) == "stones" else 0
+    cells = [
+        (row + offset, col + offset, sketch[len(sketch) - size + row][col])
+        for row in range(size)
+        for col in range(size)
+    ]
+    position = Position(
+        variant,
+        DEFAULT_SYMBOLS[: min(3, variant.seats)],
+        [(row, col, int(mark)) for row, col, mark in cells if mark.isdigit()],
+        forbidden=[(row, col) for row, col, mark in cells if mark == "x"],
+    )
+    return draw_board(position, key, "variant-icon", window=(offset, size))
+
+
+def _sketch_name(variant: Variant) -> str:
+    look = look_of(variant)
+    if look != "stones":
+        return "crowd" if look == "marks" and variant.seats > 2 else look
+    if variant.stones_per_turn > 1:
+        return "pairs"
+    return "large" if variant.rule == "freestyle" and variant.width > 15 else variant.rule

@@ -1,0 +1,132 @@
+"""One feed per watched game reads it once and hands the same text to all its watchers.
+
+Everything here runs on the event loop, except what is given to `read`.
+"""
+
+import asyncio
+import json
+import logging
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple, TypeVar
+
+from django.db import close_old_connections
+
+from games import store
+from games.live import hub
+from games.live.updates import game_update
+
+T = TypeVar("T")
+logger = logging.getLogger("inarow.live")
+
+# After an update a feed rests, so that the moves of a fast game go out together. The rest grows
+# with the crowd, which keeps the share of the event loop that one game can take about level.
+REST_SECONDS = 0.1
+REST_SECONDS_A_WATCHER = 0.0002
+RECONNECT = (1012, "Connect again.")
+
+# Not the threads that play moves: no crowd of watchers may queue in front of a move.
+_reader = ThreadPoolExecutor(1, thread_name_prefix="watch")
+feeds: dict[str, "Feed"] = {}
+
+
+async def read(function: Callable[..., T], *args: Any, on: ThreadPoolExecutor = _reader) -> T:
+    def run() -> T:
+        try:
+            return function(*args)
+        finally:
+            close_old_connections()
+
+    return await asyncio.get_running_loop().run_in_executor(on, run)
+
+
+def encode(message: dict[str, Any]) -> str:
+    return json.dumps(message, separators=(",", ":"))
+
+
+class Watcher:
+    """One socket's unsent messages. A newer one replaces an older, so a slow reader costs little."""
+
+    def __init__(self, counted: bool) -> None:
+        self.counted = counted
+        self.outbox: dict[str, str] = {}
+        self.farewell: tuple[int, str] | None = None
+        self.woken = asyncio.Event()
+
+    def offer(self, subject: str, text: str) -> None:
+        self.outbox[subject] = text
+        self.woken.set()
+
+    def dismiss(self, farewell: tuple[int, str]) -> None:
+        self.farewell = farewell
+        self.woken.set()
+
+
+class _Reading(NamedTuple):
+    version: object
+    audience: str
+    text: str
+
+
+class Feed:
+    def __init__(self, game_id: str) -> None:
+        self.game_id = game_id
+        self.watchers: dict[Watcher, str] = {}  # with the audience that each was admitted to
+        self.announced_count: int | None = None
+        self._newcomers: set[Watcher] = set()
+        self._woken: asyncio.Event | None = None
+        self._task = asyncio.create_task(self._run())
+
+    @classmethod
+    def join(cls, game_id: str, audience: str, watcher: Watcher) -> "Feed":
+        feed = feeds.get(game_id) or feeds.setdefault(game_id, cls(game_id))
+        feed.watchers[watcher] = audience
+        feed._newcomers.add(watcher)
+        feed.announced_count = None
+        feed.wake()
+        return feed
+
+    def leave(self, watcher: Watcher) -> None:
+        del self.watchers[watcher]
+        self._newcomers.discard(watcher)
+        if not self.watchers:
+            del feeds[self.game_id]
+            self._task.cancel()
+
+    def wake(self) -> None:
+        if self._woken:
+            self._woken.set()
+
+    async def _run(self) -> None:
+        sent = None
+        with hub.listen(hub.game_topic(self.game_id)) as self._woken:
+            while True:
+                self._woken.clear()
+                newcomers, self._newcomers = self._newcomers, set()
+                reading = await self._read()
+                changed = bool(reading and sent and reading.version != sent)
+                for watcher in self.watchers.keys() if changed or not reading else newcomers:
+                    if reading and self.watchers.get(watcher) == reading.audience:
+                        watcher.offer(self.game_id, reading.text)
+                    else:
+                        watcher.dismiss(RECONNECT)
+                sent = reading and reading.version
+                if changed:
+                    await asyncio.sleep(REST_SECONDS + REST_SECONDS_A_WATCHER * len(self.watchers))
+                await self._woken.wait()
+
+    async def _read(self) -> _Reading | None:
+        try:
+            return await read(_look, self.game_id)
+        except Exception as error:  # its watchers are told to connect again
+            logger.warning("Could not read game %s for its watchers: %s", self.game_id, error)
+            return None
+
+
+def _look(game_id: str) -> _Reading | None:
+    game = store.load(game_id)
+    if game is None:
+        return None
+    update = game_update(game)
+    version = (game.revision, game.deadline_ms, game.audience, update["rematch"])
+    return _Reading(version, game.audience, encode(update))

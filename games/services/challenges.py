@@ -1,0 +1,222 @@
+"""Making and answering challenges, seeks and invitations."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import F
+
+from games import lobby
+from games.clock import Clock
+from games.live import hub
+from games.models import Variant
+from games.models.challenge import Challenge, Party
+from games.services.start import Sitter, start_game
+from games.state import Actor
+from players.models import Player
+from players.refusals import Refusal
+from players.services.names import clean_line
+from players.time import now_ms
+
+Status = Challenge.Status
+
+SYMBOL_LENGTH = 8  # code points: one emoji can take seven
+_HOUR_MS = 3_600_000
+_DAY_MS = 24 * _HOUR_MS
+_KEPT_MS = 7 * _DAY_MS
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What a player asks for. `side` is their own seat, or None to draw lots."""
+
+    variant: Variant
+    clock: Clock | None = None
+    rated: bool = False
+    side: int | None = None
+    symbol: str = ""
+
+    def __post_init__(self) -> None:
+        if self.side is not None and not 0 <= self.side < self.variant.seats:
+            detail = f"{self.variant} has {self.variant.seats} seats. Choose one of them."
+            raise Refusal(400, "invalid_side", detail, field="side")
+        symbol = clean_line(self.symbol, field="symbol", limit=SYMBOL_LENGTH)
+        object.__setattr__(self, "symbol", symbol)
+
+
+def challenge(actor: Actor, terms: Terms, opponents: Sequence[Player] = ()) -> Challenge:
+    """Seats for which no opponent is named go to whoever is given the link."""
+    if len(opponents) >= terms.variant.seats:
+        detail = f"{terms.variant} takes {terms.variant.seats} players, you included."
+        raise Refusal(400, "wrong_player_count", detail)
+    people = [opponent.pk for opponent in opponents if opponent.kind != Player.Kind.HOUSE]
+    if actor.player_id in people or len(set(people)) < len(people):
+        raise Refusal(400, "invalid_opponent", "Name other players, and each of them once.")
+    if people and actor.player_id is None:
+        raise Refusal(403, "sign_in_first", "Sign in to challenge a player by name.")
+    parties = [Party(player=p, invited=True, joined=speaks_for(actor, p)) for p in opponents]
+    kind = Challenge.Kind.CHALLENGE if opponents else Challenge.Kind.INVITE
+    # A running clock should not surprise someone who asked for a game yesterday.
+    allowed = terms.clock and min(filter(None, [terms.clock.initial_ms, terms.clock.move_ms]))
+    lifetime = _HOUR_MS if allowed and allowed < _DAY_MS else _DAY_MS
+    return propose(actor, kind, terms, [party_for(actor, terms), *parties], lifetime)
+
+
+def speaks_for(actor: Actor, player: Player) -> bool:
+    owned = player.owner_id is not None and player.owner_id == actor.player_id
+    return owned or player.kind == Player.Kind.HOUSE
+
+
+def party_for(actor: Actor, terms: Terms) -> Party:
+    guest_key = "" if actor.player_id else actor.guest_key
+    wishes = {"seat": terms.side, "symbol": terms.symbol}
+    return Party(player_id=actor.player_id, guest_key=guest_key, joined=True, **wishes)
+
+
+@transaction.atomic
+def propose(
+    actor: Actor,
+    kind: str,
+    terms: Terms,
+    parties: list[Party],
+    lifetime_ms: int,
+    rematch_of: str | None = None,
+) -> Challenge:
+    _check_account(actor, terms.rated)
+    parties = parties + [Party() for _ in range(terms.variant.seats - len(parties))]
+    limit = settings.MAX_OPEN_CHALLENGES
+    if not all(party.joined for party in parties) and lobby.made_by(actor).count() >= limit:
+        detail = f"You have {limit} open challenges and seeks, the limit. Cancel one first."
+        raise Refusal(409, "too_many_challenges", detail)
+    made = Challenge.objects.create(
+        kind=kind,
+        variant=terms.variant,
+        rated=terms.rated,
+        rematch_of_id=rematch_of,
+        expires_ms=now_ms() + lifetime_ms,
+        **(terms.clock.as_json() if terms.clock else {}),
+    )
+    for order, party in enumerate(parties):
+        party.challenge, party.order = made, order
+    Party.objects.bulk_create(parties)
+    return _start_if_full(made.pk)
+
+
+@transaction.atomic
+def accept(challenge_id: str, actor: Actor, side: int | None = None, symbol: str = "") -> Challenge:
+    """Harmless to repeat."""
+    found = _hold(challenge_id, actor)
+    mine = found.parties_of(actor)
+    if found.status == Status.ACCEPTED and mine:
+        return found
+    _check_open(found)
+    terms = Terms(found.variant, side=side, symbol=symbol)
+    if not mine:
+        _check_account(actor, found.rated)
+        vacancy = next(party for party in found.parties.all() if party.vacant)
+        joiner = party_for(actor, terms)
+        joiner.pk, joiner.challenge, joiner.order = vacancy.pk, found, vacancy.order
+        joiner.save()
+    for party in mine:
+        party.joined, party.symbol = True, terms.symbol or party.symbol
+        party.save()
+    return _start_if_full(challenge_id)
+
+
+@transaction.atomic
+def decline(challenge_id: str, actor: Actor, reason: str = "") -> Challenge:
+    """An invited player ends the challenge; one who took a vacant seat just gives it up."""
+    reason = clean_line(reason, field="reason", limit=200)
+    found = _hold(challenge_id, actor)
+    mine = found.parties_of(actor)
+    if not mine or found.maker in mine:
+        detail = "Only someone who was challenged can decline. Its maker can cancel it."
+        raise Refusal(403, "permission_denied", detail)
+    if found.status != Status.DECLINED:
+        _check_open(found)
+        if mine[0].invited:
+            _close(found, Status.DECLINED, decline_reason=reason)
+        else:
+            Party(pk=mine[0].pk, challenge=found, order=mine[0].order).save()
+    return _read(challenge_id)
+
+
+@transaction.atomic
+def cancel(challenge_id: str, actor: Actor) -> None:
+    found = _hold(challenge_id, actor)
+    if not found.maker.is_(actor):
+        raise Refusal(403, "permission_denied", "Only its maker can cancel a challenge.")
+    if found.status == Status.ACCEPTED:
+        _check_open(found)
+    if found.state == Status.OPEN:
+        _close(found, Status.CANCELLED)
+
+
+def sweep() -> None:
+    """Mark what has lapsed, and forget what closed a week ago."""
+    now = now_ms()
+    lapsed = Challenge.objects.filter(status=Status.OPEN, expires_ms__lte=now)
+    rematches = list(lapsed.exclude(rematch_of=None).values_list("rematch_of", flat=True))
+    if lapsed.exists():
+        lapsed.update(status=Status.EXPIRED)
+        hub.publish_on_commit([hub.game_topic(game_id) for game_id in rematches])
+    old = Challenge.objects.filter(status__in=Status.values, expires_ms__lt=now - _KEPT_MS)
+    if forgotten := list(old.values_list("pk", flat=True)[:500]):
+        Challenge.objects.filter(pk__in=forgotten).delete()
+
+
+def _hold(challenge_id: str, actor: Actor) -> Challenge:
+    """Writing to the row first makes rival answers wait their turn on either database."""
+    Challenge.objects.filter(pk=challenge_id).update(status=F("status"))
+    return lobby.get_challenge(challenge_id, actor)
+
+
+def _read(challenge_id: str) -> Challenge:
+    return Challenge.objects.whole(Challenge.objects.all()).get(pk=challenge_id)
+
+
+def _check_open(found: Challenge) -> None:
+    if found.state != Status.OPEN:
+        detail = f"This {found.kind} is no longer open: it is {found.state}."
+        raise Refusal(409, "challenge_closed", detail)
+    if any(party.player and not party.player.is_active for party in found.parties.all()):
+        raise Refusal(409, "challenge_closed", "One of its players' accounts has been closed.")
+
+
+def _check_account(actor: Actor, rated: bool) -> None:
+    if rated and actor.player_id is None:
+        raise Refusal(403, "sign_in_first", "A rated game needs an account. Sign in first.")
+
+
+def _start_if_full(challenge_id: str) -> Challenge:
+    found = _read(challenge_id)
+    parties = list(found.parties.all())
+    if all(party.joined for party in parties):
+        sitters = [Sitter(p.player, p.guest_key, p.guest_label, p.symbol) for p in _seated(parties)]
+        terms = {"clock": found.clock, "rated": found.rated, "by": found.maker.player}
+        _close(found, Status.ACCEPTED, game_id=start_game(found.variant, sitters, **terms).id)
+    else:
+        _announce(found)
+    return found
+
+
+def _seated(parties: list[Party]) -> list[Party]:
+    """Wishes for a seat are granted in the order of joining; the rest draw lots."""
+    chosen = {party.seat: party for party in reversed(parties) if party.seat is not None}
+    rest = [party for party in parties if party not in chosen.values()]
+    random.shuffle(rest)
+    return [chosen.get(seat) or rest.pop() for seat in range(len(parties))]
+
+
+def _close(found: Challenge, status: Challenge.Status, **fields: str) -> None:
+    for name, value in {"status": status.value, **fields}.items():
+        setattr(found, name, value)
+    found.save(update_fields=["status", *fields])
+    _announce(found)
+
+
+def _announce(found: Challenge) -> None:
+    if found.rematch_of_id:
+        hub.publish_on_commit([hub.game_topic(found.rematch_of_id)])

@@ -1,0 +1,12 @@
+from celery import shared_task
+
+from games.jobs import every
+from games.services import challenges
+
+
+@shared_task(queue="events")
+def sweep_challenges() -> None:
+    challenges.sweep()
+
+
+every(30, sweep_challenges)

@@ -1,0 +1,117 @@
+"""Boards, walls and clocks for any app's pages."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+from django import template
+from django.template.loader import select_template
+from django.urls import reverse
+from django.utils.safestring import SafeString
+
+from games import walls, wording
+from games.clock import Clock
+from games.drawing.board import Position, draw_board, stones_of
+from games.drawing.icons import draw_icon
+from games.drawing.pieces import draw_lone_piece
+from games.models import Game, Variant
+from games.rules import DEFAULT_SYMBOLS
+from games.scene import current_position
+from games.state import Actor, GameState
+from players.time import now_ms
+
+register = template.Library()
+
+
+@register.inclusion_tag("games/wall_boards.html", takes_context=True)
+def wall(context: template.Context, event: object = "", limit: int = 24) -> dict[str, Any]:
+    """The live boards of the site or of one event, as far as the viewer may see them."""
+    games = walls.wall_games(context["request"].user, str(event), min(limit, walls.MOST_BOARDS))
+    query = urlencode({"tournament": event, "limit": limit})
+    return {
+        "games": games,
+        "event": event,
+        "version": " ".join(game.id + game.status for game in games),
+        "refresh_url": f"{reverse('wall-parts')}?{query}",
+    }
+
+
+@register.inclusion_tag("games/mini.html")
+def live_board(game: GameState, actor: Actor | None = None) -> dict[str, Any]:
+    waiting = bool(actor and game.mover and game.to_move in game.seats_of(actor))
+    return {
+        "game": game,
+        "board": draw_board(current_position(game), game.id),
+        "seats": seat_rows(game),
+        "summary": wording.summary(game),
+        "my_turn": waiting,
+    }
+
+
+@register.simple_tag
+def mini_board(game: Game) -> SafeString:
+    variant = game.variant.rules
+    stones = stones_of(game.moves, game.board)
+    position = Position(variant, DEFAULT_SYMBOLS[: variant.seats], stones, game.line)
+    return draw_board(position, f"still-{game.id}")
+
+
+@register.simple_tag
+def variant_icon(variant: Variant) -> SafeString:
+    return draw_icon(variant.rules, f"icon-{variant.pk}")
+
+
+@register.filter
+def gist(variant: Variant) -> str:
+    return wording.gist(variant.rules)
+
+
+@register.filter
+def rules_text(variant: Variant) -> str:
+    return wording.rules_text(variant.rules)
+
+
+@register.filter
+def clock_label(timed: Any) -> str:
+    """Of a stored game, a game's state or a challenge."""
+    if isinstance(timed, Game):
+        has_clock = timed.initial_ms or timed.move_ms
+        return (
+            str(Clock(timed.initial_ms, timed.increment_ms, timed.move_ms))
+            if has_clock
+            else "Untimed"
+        )
+    return str(timed.clock or "Untimed")
+
+
+@register.simple_tag(takes_context=True)
+def slot(context: template.Context, name: str) -> str:
+    """A part of the page that another app fills, if it has a template for it."""
+    return select_template([name, "games/empty.html"]).render(context.flatten(), context["request"])
+
+
+def seat_rows(game: GameState) -> list[dict[str, Any]]:
+    now, left = now_ms(), {seat: reason for _, seat, reason in game.drop_outs}
+    rows = []
+    for index, seat in enumerate(game.seats):
+        on_turn = game.mover is seat
+        time_ms = game.move_time_ms(now) if on_turn else game.time_ms(index, now)
+        if game.clock and time_ms is None:
+            time_ms = game.clock.move_ms
+        rows.append(
+            {
+                "index": index,
+                "state": seat,
+                "label": wording.label(game, index),
+                "piece": draw_lone_piece(game.variant, index, seat.symbol),
+                "on_turn": on_turn,
+                "clock": "" if time_ms is None else _clock_face(time_ms),
+                "left": index in left and wording.LEAVINGS.get(left[index], "left"),
+            }
+        )
+    return rows
+
+
+def _clock_face(ms: int) -> str:
+    minutes, seconds = divmod(ms // 1000, 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"

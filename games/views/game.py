@@ -1,0 +1,126 @@
+"""The game page, and the parts of it that its script fetches again."""
+
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path, reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from games import lobby, wording
+from games.drawing.board import draw_board
+from games.drawing.cells import coordinates, draw_cells, draw_move_list, ratio_class
+from games.drawing.pieces import piece_name
+from games.live.updates import game_update
+from games.models import Game
+from games.queries import get_game
+from games.scene import Scene
+from games.services.casual import may_rematch
+from games.services.leaving import may_abort
+from games.state import Actor, GameState
+from games.templatetags.boards import seat_rows
+from games.visitors import actor_of
+
+
+@require_safe
+@never_cache
+def game_page(request: HttpRequest, game_id: str) -> HttpResponse:
+    state = get_game(game_id, request.user)
+    scene, context = Scene.from_query(state, request.GET), _context(request, state)
+    variant, position, mine = state.variant, scene.position, context["my_seats"]
+    my_turn = state.mover is not None and state.to_move in mine
+    headline = "Your turn" if my_turn and len(mine) == 1 else wording.summary(state)
+    files, ranks = coordinates(variant.width, variant.height)
+    current = scene.branch_from if scene.branch else len(position.stones)
+    context |= {
+        "scene": scene,
+        "headline": headline,
+        "can_move": my_turn and scene.shown is None,
+        "board": draw_board(position, state.id),
+        "cells": draw_cells(position, my_turn and scene.shown is None),
+        "move_list": draw_move_list(state.moves, current),
+        "files": files,
+        "ranks": ranks,
+        "ratio": ratio_class(variant.width, variant.height),
+        "longer_side": max(variant.width, variant.height),
+        "setup": {
+            "update": game_update(state),
+            "my_seats": mine,
+            "piece_names": [piece_name(variant, *seat) for seat in enumerate(position.symbols)],
+            "shown": scene.shown,
+            "branch": {"from": scene.branch_from, "stones": scene.branch} if scene.branch else None,
+            "hint": scene.hint,
+            "parts_url": reverse("game-parts", args=[state.id]),
+        },
+    }
+    return render(request, "games/game.html", context)
+
+
+@require_safe
+@never_cache
+def game_parts(request: HttpRequest, game_id: str) -> HttpResponse:
+    context = _context(request, get_game(game_id, request.user))
+    return render(request, "games/game_parts.html", context)
+
+
+def _context(request: HttpRequest, state: GameState) -> dict[str, Any]:
+    actor = actor_of(request)
+    mine, seats = state.seats_of(actor), seat_rows(state)
+    game = Game.objects.select_related("variant").get(pk=state.id)
+    for row, seat in zip(seats, game.seats.select_related("player"), strict=True):
+        row["stored"] = seat
+    # Mine is the seat nearest to me; a spectator sits behind the first mover.
+    near = mine[0] if len(mine) == 1 else 0
+    return {
+        "state": state,
+        "game": game,
+        "my_seats": mine,
+        "seats": seats,
+        "seats_above": [row for row in seats if row["index"] != near],
+        "seat_below": seats[near],
+        "why_unrated": Game.Unrated(state.unrated_reason).label if state.unrated_reason else "",
+        "abandon_hours": settings.ABANDON_HOURS,
+        **(_controls(state, actor, mine) if state.playing else _rematch(state, actor, mine)),
+    }
+
+
+def _controls(state: GameState, actor: Actor, mine: list[int]) -> dict[str, Any]:
+    staying = state.seats_in()
+    held = [seat for seat in mine if seat in staying]
+    if not held:
+        return {}
+    house = any(state.seats[seat].kind == "house" for seat in staying)
+    offers = [
+        {"kind": kind, "by": wording.label(state, agreed[0]), "agreed": held[0] in agreed}
+        for kind, agreed in state.offers.items()
+    ]
+    has_undo = state.allow_undo and not (house and state.rated)
+    moved = any(state.has_moved(seat) for seat in held)
+    return {
+        "in_play": True,
+        "offers": offers,
+        "can_abort": may_abort(state, actor),
+        "has_undo": has_undo,
+        "can_undo": moved and "undo" not in state.offers and not state.paused,
+        "has_draw": not house,
+        "can_draw": "draw" not in state.offers and not state.paused,
+    }
+
+
+def _rematch(state: GameState, actor: Actor, mine: list[int]) -> dict[str, Any]:
+    offer = None if state.event else lobby.rematch_of(state.id)
+    parties = offer.parties_of(actor) if offer and mine else []
+    return {
+        "can_rematch": bool(mine) and may_rematch(state),
+        "rematch": offer,
+        "rematch_is_mine": bool(offer and parties and offer.maker in parties),
+        "rematch_joined": any(party.joined for party in parties),
+    }
+
+
+urlpatterns = [
+    path("games/<slug:game_id>/", game_page, name="game"),
+    path("games/<slug:game_id>/parts/", game_parts, name="game-parts"),
+]

@@ -1,0 +1,69 @@
+"""The home page, the wall of live boards, and the page about the site."""
+
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from games import lobby, walls
+from games.models import Variant
+from games.models.challenge import Challenge
+from games.views.new_game import WAYS
+from games.visitors import actor_of
+
+_LISTED = 20
+
+
+@require_safe
+@never_cache
+def home(request: HttpRequest) -> HttpResponse:
+    context = _lobby(request) | {"ways": WAYS, "variants": Variant.objects.filter(built_in=True)}
+    return render(request, "games/home.html", context)
+
+
+@require_safe
+@never_cache
+def home_parts(request: HttpRequest) -> HttpResponse:
+    return render(request, "games/home_parts.html", _lobby(request))
+
+
+def _lobby(request: HttpRequest) -> dict[str, Any]:
+    actor = actor_of(request)
+    games, mine = walls.games_of(actor), lobby.involving(actor)
+    seeks = lobby.open_seeks().exclude(pk__in=mine.values("pk"))
+    whole = Challenge.objects.whole
+    return {
+        "actor": actor,
+        "my_games": games,
+        "my_games_version": " ".join(f"{game.id}:{game.to_move}" for game in games),
+        "incoming": whole(lobby.involving(actor, joined=False).order_by("-created_at"))[:_LISTED],
+        "outgoing": whole(lobby.involving(actor, joined=True).order_by("-created_at"))[:_LISTED],
+        "seeks": whole(seeks.order_by("created_at"))[:_LISTED],
+    }
+
+
+@require_safe
+@never_cache
+def wall_page(request: HttpRequest, template: str = "games/wall.html") -> HttpResponse:
+    limits = {str(limit): limit for limit in range(1, walls.MOST_BOARDS + 1)}
+    limit = limits.get(request.GET.get("limit", ""), 24)
+    return render(request, template, {"event": request.GET.get("tournament", ""), "limit": limit})
+
+
+@require_safe
+def about(request: HttpRequest) -> HttpResponse:
+    context = {"variants": Variant.objects.all(), "abandon_hours": settings.ABANDON_HOURS}
+    return render(request, "games/about.html", context)
+
+
+urlpatterns = [
+    path("", home, name="home"),
+    path("parts/", home_parts, name="home-parts"),
+    path("watch/", wall_page, name="wall"),
+    path("watch/parts/", wall_page, {"template": "games/wall_parts.html"}, name="wall-parts"),
+    path("about/", about, name="about"),
+]

@@ -1,0 +1,19 @@
+"""Who is behind a page request. A guest is known by a key in the session."""
+
+import secrets
+
+from django.http import HttpRequest
+
+from games.state import Actor
+
+_KEY = "guest_key"
+
+
+def actor_of(request: HttpRequest) -> Actor:
+    return Actor(request.user.pk, request.session.get(_KEY, ""))
+
+
+def seatable_actor(request: HttpRequest) -> Actor:
+    """Gives the browser a key if it has none. Only taking a seat does, so looking writes nothing."""
+    request.session.setdefault(_KEY, secrets.token_hex(16))
+    return actor_of(request)

@@ -21,7 +21,7 @@ def held_by(actor: Actor) -> Q:
 
 
 def get_challenge(challenge_id: str, actor: Actor) -> Challenge:
-    """One with every player named is only theirs to see; the others are open to any who has the id."""
+    """If every player is named, only they may see it; otherwise anyone who has its id."""
     found = Challenge.objects.whole(Challenge.objects.filter(pk=challenge_id)).first()
     if found and (found.parties_of(actor) or any(not p.invited for p in found.parties.all()[1:])):
         return found

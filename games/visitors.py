@@ -14,6 +14,6 @@ def actor_of(request: HttpRequest) -> Actor:
 
 
 def seatable_actor(request: HttpRequest) -> Actor:
-    """Gives the browser a key if it has none. Only taking a seat does, so looking writes nothing."""
+    """Gives the browser a key if it has none. Just looking at pages stores no session."""
     request.session.setdefault(_KEY, secrets.token_hex(16))
     return actor_of(request)

@@ -45,7 +45,7 @@ def encode(message: dict[str, Any]) -> str:
 
 
 class Watcher:
-    """One socket's unsent messages. A newer one replaces an older, so a slow reader costs little."""
+    """One socket's unsent messages. A newer replaces an older, so a slow reader costs little."""
 
     def __init__(self, counted: bool) -> None:
         self.counted = counted

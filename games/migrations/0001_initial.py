@@ -3,6 +3,7 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
+import games.models.challenge
 import games.models.game
 import players.time
 
@@ -414,6 +415,78 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Challenge",
+            fields=[
+                (
+                    "id",
+                    models.CharField(
+                        default=games.models.challenge.new_challenge_id,
+                        max_length=16,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("challenge", "Challenge"),
+                            ("seek", "Seek"),
+                            ("invite", "Invite"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("open", "Open"),
+                            ("accepted", "Accepted"),
+                            ("declined", "Declined"),
+                            ("cancelled", "Cancelled"),
+                            ("expired", "Expired"),
+                        ],
+                        default="open",
+                        max_length=10,
+                    ),
+                ),
+                ("initial_ms", models.BigIntegerField(null=True)),
+                ("increment_ms", models.BigIntegerField(default=0)),
+                ("move_ms", models.BigIntegerField(null=True)),
+                ("rated", models.BooleanField(default=False)),
+                ("decline_reason", models.CharField(blank=True, max_length=200)),
+                ("created_at", models.DateTimeField(default=players.time.now)),
+                ("expires_ms", models.BigIntegerField()),
+                (
+                    "game",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="games.game",
+                    ),
+                ),
+                (
+                    "rematch_of",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="games.game",
+                    ),
+                ),
+                (
+                    "variant",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="games.variant",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Viewer",
             fields=[
                 (
@@ -487,6 +560,48 @@ class Migration(migrations.Migration):
             ],
             options={
                 "constraints": [models.UniqueConstraint(fields=("game", "seq"), name="move_once")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Party",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("order", models.PositiveSmallIntegerField()),
+                ("guest_key", models.CharField(blank=True, db_index=True, max_length=64)),
+                ("guest_label", models.CharField(blank=True, max_length=100)),
+                ("invited", models.BooleanField(default=False)),
+                ("joined", models.BooleanField(default=False)),
+                ("seat", models.PositiveSmallIntegerField(null=True)),
+                ("symbol", models.CharField(blank=True, max_length=16)),
+                (
+                    "challenge",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="parties",
+                        to="games.challenge",
+                    ),
+                ),
+                (
+                    "player",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["order"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("challenge", "order"), name="party_once")
+                ],
             },
         ),
         migrations.CreateModel(
@@ -597,6 +712,20 @@ class Migration(migrations.Migration):
             model_name="game",
             index=models.Index(
                 condition=models.Q(("mover__isnull", False)), fields=["mover"], name="game_mover"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="challenge",
+            index=models.Index(
+                fields=["status", "expires_ms"], name="games_chall_status_a68ce3_idx"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="challenge",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("status__in", ["open", "accepted"])),
+                fields=("rematch_of",),
+                name="rematch_once",
             ),
         ),
         migrations.AddConstraint(

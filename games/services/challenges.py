@@ -139,7 +139,7 @@ def decline(challenge_id: str, actor: Actor, reason: str = "") -> Challenge:
         if mine[0].invited:
             _close(found, Status.DECLINED, decline_reason=reason)
         else:
-            Party(pk=mine[0].pk, challenge=found, order=mine[0].order).save()
+            _vacate(mine[0])
     return _read(challenge_id)
 
 
@@ -152,6 +152,21 @@ def cancel(challenge_id: str, actor: Actor) -> None:
         _check_open(found)
     if found.state == Status.OPEN:
         _close(found, Status.CANCELLED)
+
+
+@transaction.atomic
+def forget_player(player: Player) -> None:
+    """For a closing account: its challenges end, and the vacant seats it took are free again."""
+    actor = Actor(player.pk)
+    for challenge_id in lobby.involving(actor).order_by("pk").values_list("pk", flat=True):
+        found = _hold(challenge_id, actor)
+        if found.state != Status.OPEN:
+            continue
+        for party in found.parties_of(actor):
+            if party.invited or party == found.maker:
+                _close(found, Status.CANCELLED)
+            else:
+                _vacate(party)
 
 
 def sweep() -> None:
@@ -175,6 +190,10 @@ def _hold(challenge_id: str, actor: Actor) -> Challenge:
 
 def _read(challenge_id: str) -> Challenge:
     return Challenge.objects.whole(Challenge.objects.all()).get(pk=challenge_id)
+
+
+def _vacate(party: Party) -> None:
+    Party(pk=party.pk, challenge_id=party.challenge_id, order=party.order).save()
 
 
 def _check_open(found: Challenge) -> None:

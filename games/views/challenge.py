@@ -1,4 +1,4 @@
-"""A challenge's page: the invitation for those asked, the waiting room for those who have joined."""
+"""A challenge's page: the invitation for those asked, the waiting room for those who joined."""
 
 from typing import Any
 

@@ -31,7 +31,7 @@ def browser():
 
 @pytest.fixture
 def visit(browser):
-    """`visit(url)` is a new visitor's blank page. A script error or CSP violation fails the test."""
+    """`visit(url)` is a new visitor's blank page. Script errors and CSP faults fail the test."""
     contexts, faults = [], []
 
     def note(message):

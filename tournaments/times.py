@@ -9,7 +9,7 @@ class InvalidTime(ValueError):
 
 
 def to_utc(moment: datetime, zone: ZoneInfo) -> datetime:
-    """Read a time without an offset in `zone`, refusing one that a clock change skips or repeats."""
+    """Read a time without an offset in `zone`, unless a clock change skips or repeats it."""
     if not 2000 <= moment.year <= 2200:
         raise InvalidTime("Give a time between the years 2000 and 2200.")
     if moment.tzinfo is not None:

@@ -96,7 +96,7 @@ def double_elimination(players: int) -> tuple[Node, ...]:
     nodes.append(
         Node(RESET, (Feed(GRAND_FINAL, False), Feed(GRAND_FINAL, True)), number + 3, depth)
     )
-    # Whoever goes out in the winners' bracket, by not appearing, ranks where they would have dropped.
+    # Two who both miss a winners' match are out, and rank where they would have dropped.
     return tuple(
         Node(node.position, node.sources, node.step, max(2, 4 * node.position.round - 4))
         if node.position.bracket == "winners"

@@ -4,6 +4,7 @@ from tournaments.formats import groups, round_robin
 
 MAX_GAMES = 100_000
 MAX_ENTRIES = 10_000
+MAX_KNOCKOUT_PLAYERS = 2048
 
 
 def count_matches(

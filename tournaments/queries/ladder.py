@@ -4,12 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 
-from ratings.queries import ratings_of
-
 from games.models import Game, Seat
 from games.state import GameState
 from players.models import Player
 from players.time import now
+from ratings.queries import ratings_of
 from tournaments.formats.ladder import REMEMBERED_OPPONENTS, Climber
 from tournaments.models import Entry, Match, Stage, Tournament
 

@@ -1,0 +1,131 @@
+"""Setting up an event and running it."""
+
+from typing import Any
+
+from django.urls import path
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers as s
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from players.models import Player
+from players.refusals import Refusal
+from tournaments.api.fields import EventView, Strict
+from tournaments.api.settings import TournamentSerializer, as_options, describe
+from tournaments.models import Entry, Tournament
+from tournaments.queries import advice
+from tournaments.services import lifecycle, rights, setup
+
+
+class CopySerializer(Strict):
+    name = s.CharField(required=False, max_length=100)
+    with_entries = s.BooleanField(required=False)
+
+
+class ReasonSerializer(Strict):
+    reason = s.CharField(required=False, allow_blank=True, max_length=1000)
+
+
+class OneEventView(EventView):
+    def answer(self, t: Tournament, status: int = 200) -> Response:
+        warnings = advice.warnings(t) if t.managed_by(self.request.user) else []
+        return Response(describe(t, self.request.user, warnings), status)
+
+
+class TournamentsView(OneEventView):
+    ordering = ["-created_at"]
+
+    @extend_schema(
+        operation_id="tournaments_list",
+        parameters=[
+            OpenApiParameter("status", enum=Tournament.Status.values),
+            OpenApiParameter("variant", description="A slug."),
+            OpenApiParameter("player", description="Events that this account is entered in."),
+        ],
+        responses=TournamentSerializer(many=True),
+    )
+    def get(self, request: Request) -> Response:
+        """Events, the newest first."""
+        query, events = request.query_params, Tournament.objects.visible_to(request.user)
+        if status := query.get("status"):
+            if status not in Tournament.Status.values:
+                choices = ", ".join(Tournament.Status.values)
+                raise Refusal(400, "invalid", f"status must be one of {choices}.")
+            events = events.filter(status=status)
+        if slug := query.get("variant"):
+            events = events.filter(variant__slug=slug)
+        if name := query.get("player"):
+            entered = Entry.objects.filter(player__in=Player.objects.called(name))
+            events = events.filter(pk__in=entered.values("tournament"))
+        events = events.select_related("variant", "organiser").prefetch_related("stages")
+        page = self.paginate_queryset(events) or []
+        return self.get_paginated_response([describe(t, request.user) for t in page])
+
+    @extend_schema(request=TournamentSerializer, responses={201: TournamentSerializer})
+    def post(self, request: Request) -> Response:
+        """Create an event. For organisers."""
+        rights.require_organiser(self.actor)
+        options = as_options(self.read(TournamentSerializer))
+        return self.answer(setup.create_tournament(self.actor, **options), 201)
+
+
+class TournamentView(OneEventView):
+    @extend_schema(responses=TournamentSerializer)
+    def get(self, request: Request, id: str) -> Response:
+        """One event."""
+        return self.answer(self.event(id))
+
+    @extend_schema(request=TournamentSerializer, responses=TournamentSerializer)
+    def patch(self, request: Request, id: str) -> Response:
+        """Change settings. `stages`, if given, is the whole list."""
+        t = self.event(id)
+        rights.require_manager(self.actor, t)
+        options = as_options(self.read(TournamentSerializer, partial=True), t)
+        setup.edit_tournament(self.actor, t, **options)
+        return self.answer(self.event(id))
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, id: str) -> Response:
+        """Delete an event that has not started."""
+        setup.delete_tournament(self.actor, self.event(id))
+        return Response(status=204)
+
+
+class CopyView(OneEventView):
+    @extend_schema(request=CopySerializer, responses={201: TournamentSerializer})
+    def post(self, request: Request, id: str) -> Response:
+        """A new event with the same settings, and if asked the same entrants."""
+        copy = setup.copy_tournament(self.actor, self.event(id), **self.read(CopySerializer))
+        return self.answer(copy, 201)
+
+
+class CancelView(OneEventView):
+    @extend_schema(request=ReasonSerializer, responses=TournamentSerializer)
+    def post(self, request: Request, id: str) -> Response:
+        """End the event for good. Running games are aborted; finished ones stay rated."""
+        t = self.event(id)
+        lifecycle.cancel(self.actor, t, **self.read(ReasonSerializer))
+        return self.answer(t)
+
+
+def _switch(verb: str, description: str) -> Any:
+    class SwitchView(OneEventView):
+        @extend_schema(request=None, responses=TournamentSerializer, description=description)
+        def post(self, request: Request, id: str) -> Response:
+            t = self.event(id)
+            getattr(lifecycle, verb)(self.actor, t)
+            return self.answer(t)
+
+    return path(f"tournaments/<str:id>/{verb}/", SwitchView.as_view(), name=f"api-event-{verb}")
+
+
+urlpatterns = [
+    path("tournaments/", TournamentsView.as_view(), name="api-events"),
+    path("tournaments/<str:id>/", TournamentView.as_view(), name="api-event"),
+    path("tournaments/<str:id>/copy/", CopyView.as_view(), name="api-event-copy"),
+    path("tournaments/<str:id>/cancel/", CancelView.as_view(), name="api-event-cancel"),
+    _switch("start", "Freeze the seeds and pair the first round. Harmless to repeat."),
+    _switch("pause", "Stop the clocks and the grace time, and start no game."),
+    _switch("resume", "Go on after a pause."),
+    _switch("finish", "End a ladder or a duel. Running games are aborted."),
+]

@@ -1,0 +1,22 @@
+from typing import Any
+
+from django.apps import AppConfig
+
+
+class TournamentsConfig(AppConfig):
+    name = "tournaments"
+
+    def ready(self) -> None:
+        from games import events
+        from players.presence import arrived
+        from tournaments.services import jobs, play, scheduler
+
+        def on_arrival(player_id: int, **_: Any) -> None:
+            jobs.serve_players([player_id])
+
+        def on_downtime(since_ms: int, gap_ms: int, **_: Any) -> None:
+            scheduler.extend_grace(since_ms, gap_ms)
+
+        events.subscribe("tournaments", play.record_game, wants=lambda game: game.event)
+        arrived.connect(on_arrival, weak=False)
+        events.downtime.connect(on_downtime, weak=False)

@@ -1,0 +1,132 @@
+"""For `inarow verify`: work each event out again from its games, and name what differs."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from django.db.models import Prefetch
+
+from games.models import Delivery, Game, Seat
+from tournaments.formats import scoring
+from tournaments.formats.results import BYE, parse
+from tournaments.models import Booking, Leg, Match, Stage, Tournament
+from tournaments.queries import history
+from tournaments.queries.outcomes import by_seat, result_of
+from tournaments.queries.standings import qualifiers
+from tournaments.services import layout, legs
+
+_CHUNK = 2000
+
+
+def differences() -> Iterator[str]:
+    pending = set(Delivery.objects.filter(subscriber="tournaments").values_list("game", flat=True))
+    started = Tournament.objects.exclude(status=Tournament.Status.OPEN).select_related("variant")
+    for t in started.order_by("pk").iterator():
+        stages = list(t.stages.all())
+        for stage, following in zip(stages, [*stages[1:], None], strict=True):
+            for fault in (*_of_matches(t, stage, pending), *_of_stage(t, stage, following)):
+                yield f"Tournament {t.pk}, stage {stage.number}: {fault}"
+
+
+def _of_matches(t: Tournament, stage: Stage, pending: set[str]) -> Iterator[str]:
+    players = dict(t.entries.values_list("pk", "player"))
+    games = Leg.objects.select_related("game").defer("game__moves", "game__board")
+    matches = stage.matches.prefetch_related(
+        Prefetch("legs", games),
+        Prefetch("legs__game__seats", Seat.objects.only("game", "index", "player", "place")),
+        Prefetch("bookings", Booking.objects.all()),
+    )
+    for match in matches.order_by("pk").iterator(_CHUNK):
+        faults = [*_of_games(match, players, pending), *_of_score(match), *_of_bookings(t, match)]
+        yield from (f"match {match.pk} {fault}." for fault in faults)
+
+
+def _of_games(match: Match, players: dict[int, int], pending: set[str]) -> Iterator[str]:
+    size, stored = len(match.lineup), dict(enumerate(match.results))
+    with_game = set()
+    for leg in match.legs.all():
+        game = leg.game
+        if not leg.void:
+            with_game.add(leg.number)
+        if game.pk in pending:
+            continue
+        seated = [seat.player_id for seat in game.seats.all()]
+        if seated != [players.get(entry) for entry in by_seat(match.lineup, leg.number)]:
+            yield f"has other players than its game {game.pk}"
+        if (game.status == Game.Status.PLAYING) != (match.live_number == leg.number):
+            yield f"is {match.status}, but its game {game.pk} is {game.status}"
+        counted, actual = (
+            None if leg.void else stored.get(leg.number),
+            result_of(game, leg.number, size),
+        )
+        if counted != actual:
+            yield f"counts game {game.pk} as {counted}, but it is {actual}"
+    for number, text in stored.items():
+        if text and number not in with_game and not parse(text, size).forfeit:
+            yield f"has the result {text} without a game"
+
+
+def _of_score(match: Match) -> Iterator[str]:
+    outcome, winner = "", None
+    if match.is_bye and match.lineup[0] is not None:
+        outcome, winner = BYE, match.lineup[0]
+    elif None not in match.lineup:
+        cut_short = match.stage.format == Stage.Format.LADDER and match.outcome
+        rules = scoring.MatchRules(games=len(match.results)) if cut_short else match.rules
+        if result := scoring.score(match.results, rules).result:
+            side, _ = legs.winning_side(match, result)
+            outcome, winner = str(result), None if side is None else match.lineup[side]
+    if (outcome, winner) != (match.outcome, match.winner_id):
+        yield (
+            f"is stored as {match.outcome!r}, won by entry {match.winner_id}; "
+            f"its results give {outcome!r}, won by entry {winner}"
+        )
+    if bool(outcome) != (match.status == Match.Status.FINISHED):
+        yield f"is {match.status}, which its results do not bear out"
+
+
+def _of_bookings(t: Tournament, match: Match) -> Iterator[str]:
+    over = match.status == Match.Status.FINISHED or t.status in Tournament.OVER
+    playing = match.status == Match.Status.PLAYING
+    expected = {entry: playing for entry in match.lineup if entry is not None and not over}
+    if {each.entry_id: each.slot is not None for each in match.bookings.all()} != expected:
+        yield f"is {match.status}, but its players' bookings say otherwise"
+
+
+def _of_stage(t: Tournament, stage: Stage, following: Stage | None) -> Iterator[str]:
+    if stage.is_open_ended or t.status == Tournament.Status.CANCELLED:
+        return
+    matches = history.records(stage)
+    if stage.status == Stage.Status.WAITING:
+        yield from ["it has matches before its start."] * bool(matches)
+        return
+    yield from _of_layout(t, stage, matches)
+    finished = stage.status == Stage.Status.FINISHED
+    played_out = all(match.outcome for match in matches)
+    if finished and not played_out:
+        yield "it is finished, with matches still open."
+    if not finished and played_out and stage.rounds_paired == stage.rounds:
+        yield "all its matches are over, but it is not finished."
+    if following is None:
+        if finished != (t.status == Tournament.Status.FINISHED):
+            yield f"it is {stage.status}, but the event is {t.status}."
+    elif following.seeds != (qualifiers(stage, following) if finished else []):
+        yield "the next stage's seeds are not its qualifiers."
+
+
+def _of_layout(t: Tournament, stage: Stage, matches: list[history.Record]) -> Iterator[str]:
+    if stage.is_knockout:
+        wanted, stored = history.bracket_state(stage, matches)
+        lineups = {fixture.node.position: list(fixture.lineup) for fixture in wanted}
+        if lineups != {position: match.lineup for position, match in stored.items()}:
+            yield "the bracket is not the one that its results give."
+        return
+    by_round = defaultdict(list)
+    for match in matches:
+        by_round[match.round].append(match.lineup)
+    for number, boards in by_round.items():
+        if max(Counter(entry for lineup in boards for entry in lineup).values()) > 1:
+            yield f"someone is paired twice in round {number}."
+    if not stage.is_swiss:
+        for number, tables in enumerate(layout.plan_of(t, stage)[: stage.rounds_paired], 1):
+            if by_round[number] != [[stage.seeds[i] for i in table] for _, table in tables]:
+                yield f"round {number} is not as the round-robin table has it."

@@ -1,0 +1,18 @@
+from tournaments.models.entry import Absence, Entry
+from tournaments.models.log import LogEntry
+from tournaments.models.match import Booking, Leg, Match
+from tournaments.models.stage import Round, Stage
+from tournaments.models.tournament import Tournament, Venue
+
+__all__ = [
+    "Absence",
+    "Booking",
+    "Entry",
+    "Leg",
+    "LogEntry",
+    "Match",
+    "Round",
+    "Stage",
+    "Tournament",
+    "Venue",
+]

@@ -1,0 +1,57 @@
+from django.db import models
+
+from players.time import now
+from tournaments.models.stage import Stage
+from tournaments.models.tournament import Tournament, between
+
+
+class Entry(models.Model):
+    class Status(models.TextChoices):
+        ACTIVE = "active"
+        WITHDRAWN = "withdrawn"
+        DISQUALIFIED = "disqualified"
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entries")
+    player = models.ForeignKey("players.Player", models.PROTECT, related_name="entries")
+    alias = models.CharField(max_length=100, blank=True)
+    seed = models.PositiveIntegerField(null=True, blank=True, validators=between(1, 1_000_000))
+    # For seeding only: the organiser's figure, or else the site's at the start.
+    rating = models.FloatField(null=True, blank=True, validators=between(-10_000, 10_000))
+    status = models.CharField(max_length=12, choices=Status.choices, default=Status.ACTIVE)
+    left_stage = models.PositiveSmallIntegerField(null=True, blank=True)
+    checked_in = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=now)
+
+    free_slots = 0  # not stored: set by queries.availability.free_entries
+
+    class Meta:
+        verbose_name_plural = "entries"
+        constraints = [models.UniqueConstraint(fields=["tournament", "player"], name="entry_once")]
+
+    def __str__(self) -> str:
+        return self.label
+
+    @property
+    def label(self) -> str:
+        return self.alias or self.player.label
+
+    @property
+    def is_active(self) -> bool:
+        return self.status == self.Status.ACTIVE
+
+
+class Absence(models.Model):
+    """A requested bye in a Swiss round. `points` is 0, or 0.5 for what a draw scores."""
+
+    stage = models.ForeignKey(Stage, models.CASCADE, related_name="absences")
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="absences")
+    round = models.PositiveIntegerField()
+    points = models.FloatField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["stage", "round", "entry"], name="absence_once")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.entry} in round {self.round}"

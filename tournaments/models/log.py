@@ -1,0 +1,30 @@
+from django.db import models
+
+from players.time import now
+from tournaments.models.entry import Entry
+from tournaments.models.match import Match
+from tournaments.models.tournament import Tournament
+
+
+class LogEntry(models.Model):
+    """Who did what to an event. `text` names nobody, so that a closed account leaves no trace."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="log")
+    at = models.DateTimeField(default=now)
+    actor = models.ForeignKey(
+        "players.Player", models.PROTECT, null=True, blank=True, related_name="+"
+    )
+    action = models.CharField(max_length=20)
+    text = models.TextField()
+    reason = models.TextField(blank=True)
+    entry = models.ForeignKey(Entry, models.SET_NULL, null=True, blank=True, related_name="+")
+    match = models.ForeignKey(Match, models.SET_NULL, null=True, blank=True, related_name="+")
+    old = models.JSONField(null=True, blank=True)
+    new = models.JSONField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["-id"]
+        verbose_name_plural = "log entries"
+
+    def __str__(self) -> str:
+        return self.text

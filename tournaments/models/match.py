@@ -1,0 +1,141 @@
+from django.db import models
+
+from tournaments.formats.scoring import MatchRules
+from tournaments.models.entry import Entry
+from tournaments.models.stage import Stage
+from tournaments.models.tournament import Tournament, Venue
+
+
+class Match(models.Model):
+    class Status(models.TextChoices):
+        WAITING = "waiting"
+        READY = "ready"
+        PLAYING = "playing"
+        FINISHED = "finished"
+
+    class Bracket(models.TextChoices):
+        MAIN = "main", "Main bracket"
+        THIRD_PLACE = "third_place", "Third place"
+        WINNERS = "winners", "Winners' bracket"
+        LOSERS = "losers", "Losers' bracket"
+        GRAND_FINAL = "grand_final", "Grand final"
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="matches")
+    stage = models.ForeignKey(Stage, models.CASCADE, related_name="matches", db_index=False)
+    bracket = models.CharField(max_length=12, choices=Bracket.choices, default=Bracket.MAIN)
+    group = models.PositiveSmallIntegerField(default=0)
+    round = models.PositiveIntegerField()
+    number = models.PositiveIntegerField()
+    # The Round whose times apply. It differs from `round` only where brackets run side by side.
+    step = models.PositiveIntegerField()
+    # Entry ids in the seat order of game 1. None is not known yet; a bye has one.
+    lineup = models.JSONField()
+    venue = models.CharField(max_length=6, choices=Venue.choices)
+    status = models.CharField(max_length=8, choices=Status.choices)
+
+    # One per game, in the notation of formats.results; None where a game has no result.
+    results = models.JSONField(default=list, blank=True)
+    live_number = models.PositiveSmallIntegerField(null=True, blank=True)
+    outcome = models.CharField(max_length=16, blank=True)
+    winner = models.ForeignKey(Entry, models.SET_NULL, null=True, blank=True, related_name="+")
+    decided_by = models.CharField(max_length=12, blank=True)
+    # All its results come from a withdrawal, so undoing it loses nothing that anyone did.
+    walkover = models.BooleanField(default=False)
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    grace_used_ms = models.BigIntegerField(default=0)
+    grace_since_ms = models.BigIntegerField(null=True, blank=True)
+
+    class Meta:
+        verbose_name_plural = "matches"
+        constraints = [
+            models.UniqueConstraint(
+                fields=["stage", "round", "bracket", "number"], name="match_once"
+            )
+        ]
+        indexes = [
+            models.Index(fields=["stage", "status", "step"]),
+            models.Index(
+                fields=["grace_since_ms"],
+                condition=models.Q(grace_since_ms__isnull=False),
+                name="matches_in_grace",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def is_bye(self) -> bool:
+        return len(self.lineup) == 1
+
+    @property
+    def begun(self) -> bool:
+        return self.live_number is not None or (bool(self.results) and not self.walkover)
+
+    @property
+    def rules(self) -> MatchRules:
+        stage = self.stage
+        return MatchRules(
+            len(self.lineup), stage.games_per_match, stage.is_knockout, stage.playoff_games
+        )
+
+    @property
+    def round_title(self) -> str:
+        if self.bracket == self.Bracket.THIRD_PLACE:
+            return "Third place"
+        if self.bracket == self.Bracket.GRAND_FINAL:
+            return "Grand final" if self.round == 1 else "Second grand final"
+        if self.bracket != self.Bracket.MAIN:
+            return f"{self.bracket.capitalize()}' round {self.round}"
+        if self.stage.is_knockout:
+            names = {0: "Final", 1: "Semi-final", 2: "Quarter-final"}
+            return names.get((self.stage.rounds or 0) - self.round, f"Round {self.round}")
+        return f"Round {self.round}"
+
+    @property
+    def title(self) -> str:
+        name = self.round_title
+        if name.endswith("-final"):
+            return f"{name} {self.number}"
+        return f"{name}, match {self.number}" if name[-1].isdigit() else name
+
+
+class Leg(models.Model):
+    """Ties a game to its place in a match. A forfeit without play has no game, and so no leg."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="legs", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    game = models.OneToOneField("games.Game", models.PROTECT, related_name="leg")
+    # A voided game keeps its leg until it is replayed: a new ruling then revives the same game,
+    # in its old place in the rating ledger.
+    void = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["match", "number"], name="leg_once")]
+
+    def __str__(self) -> str:
+        return f"Game {self.number + 1}"
+
+
+class Booking(models.Model):
+    """A player's part in a match that is not over. The scheduler reads only these."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="bookings", db_index=False)
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="bookings")
+    player = models.ForeignKey("players.Player", models.PROTECT, related_name="bookings")
+    ready_at_ms = models.BigIntegerField(null=True, blank=True)
+    # Which of the player's `max_games` places the match holds. Being unique, it keeps two events
+    # from taking the last place at once.
+    slot = models.PositiveIntegerField(null=True, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["match", "entry"], name="booking_once"),
+            models.UniqueConstraint(
+                fields=["player", "slot"], condition=models.Q(slot__isnull=False), name="slot_once"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.entry} in {self.match}"

@@ -1,0 +1,150 @@
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+from zoneinfo import ZoneInfo
+
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+
+from games.models.game import new_game_id
+from players.refusals import Refusal
+from players.time import now
+from tournaments.formats.size import MAX_ENTRIES
+
+if TYPE_CHECKING:
+    from tournaments.models.stage import Stage
+
+
+def between(least: float, most: float) -> list[Any]:
+    return [MinValueValidator(least), MaxValueValidator(most)]
+
+
+class Venue(models.TextChoices):
+    ONLINE = "online", "Online"
+    BOARD = "board", "Over the board"
+
+
+class TournamentQuerySet(models.QuerySet["Tournament"]):
+    def visible_to(self, user: Any) -> Self:
+        """A private event shows only to its organiser, its entrants and their owners."""
+        from tournaments.models.entry import Entry
+
+        public = ~Q(access=Tournament.Access.PRIVATE)
+        if user is None or not user.is_authenticated:
+            return self.filter(public)
+        if user.is_superuser:
+            return self.all()
+        entered = Entry.objects.filter(
+            player__in=[user.pk, *user.bots.values_list("pk", flat=True)]
+        )
+        return self.filter(public | Q(organiser=user) | Q(pk__in=entered.values("tournament")))
+
+    def managed_by(self, user: Any) -> Self:
+        if not user.is_authenticated:
+            return self.none()
+        return self.all() if user.is_superuser else self.filter(organiser=user)
+
+
+class Tournament(models.Model):
+    class Status(models.TextChoices):
+        OPEN = "open"
+        RUNNING = "running"
+        PAUSED = "paused"
+        FINISHED = "finished"
+        CANCELLED = "cancelled"
+
+    class Advance(models.TextChoices):
+        AUTO = "auto", "As soon as the last round is over"
+        MANUAL = "manual", "When the organiser says so"
+
+    class Access(models.TextChoices):
+        OPEN = "open", "Open: anyone may enter"
+        CODE = "code", "By invitation code"
+        PRIVATE = "private", "Private: only those the organiser enters can see it"
+
+    class Admits(models.TextChoices):
+        BOTH = "both", "Humans and bots"
+        HUMANS = "humans", "Humans"
+        BOTS = "bots", "Bots"
+
+    id = models.CharField(primary_key=True, max_length=8, default=new_game_id, editable=False)
+    name = models.CharField(max_length=100)
+    description = models.TextField(blank=True, max_length=5000)
+    variant = models.ForeignKey("games.Variant", models.PROTECT, related_name="tournaments")
+    organiser = models.ForeignKey("players.Player", models.PROTECT, related_name="tournaments")
+    status = models.CharField(max_length=10, choices=Status.choices, default=Status.OPEN)
+
+    venue = models.CharField(max_length=6, choices=Venue.choices, default=Venue.ONLINE)
+    rated = models.BooleanField(default=True)
+    advance = models.CharField(max_length=6, choices=Advance.choices, default=Advance.AUTO)
+    initial_ms = models.PositiveBigIntegerField(null=True, blank=True, default=300_000)
+    increment_ms = models.PositiveBigIntegerField(default=3000)
+    move_ms = models.PositiveBigIntegerField(null=True, blank=True)
+    grace_seconds = models.PositiveIntegerField(default=300, validators=between(0, 30 * 86_400))
+    allow_undo = models.BooleanField(default=False)
+    openings = models.JSONField(default=list, blank=True)
+    points_win = models.FloatField(default=1, validators=between(0, 100))
+    points_draw = models.FloatField(default=0.5, validators=between(0, 100))
+    points_bye = models.FloatField(default=1, validators=between(0, 100))
+
+    access = models.CharField(max_length=7, choices=Access.choices, default=Access.OPEN)
+    code = models.CharField(max_length=40, blank=True)
+    admits = models.CharField(max_length=6, choices=Admits.choices, default=Admits.BOTH)
+    max_entries = models.PositiveIntegerField(
+        null=True, blank=True, validators=between(2, MAX_ENTRIES)
+    )
+    max_per_owner = models.PositiveIntegerField(
+        null=True, blank=True, validators=between(1, MAX_ENTRIES)
+    )
+    check_in = models.BooleanField(default=False)
+    late_entry = models.BooleanField(default=False)
+
+    time_zone = models.CharField(max_length=64, default="UTC")
+    starts_at = models.DateTimeField(null=True, blank=True)
+    ends_at = models.DateTimeField(null=True, blank=True)
+    created_at = models.DateTimeField(default=now)
+    started_at = models.DateTimeField(null=True, blank=True)
+    finished_at = models.DateTimeField(null=True, blank=True)
+    current_stage = models.PositiveSmallIntegerField(default=1)
+    # Every write raises this first, which also takes the event's row lock.
+    revision = models.BigIntegerField(default=0)
+
+    objects = TournamentQuerySet.as_manager()
+
+    LIVE: ClassVar = (Status.RUNNING, Status.PAUSED)
+    OVER: ClassVar = (Status.FINISHED, Status.CANCELLED)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["status", "-created_at"]),
+            models.Index(fields=["-created_at"]),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("tournament", args=[self.pk])
+
+    @property
+    def audience(self) -> str:
+        """Who may see its games; empty for everyone."""
+        return self.pk if self.access == self.Access.PRIVATE else ""
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+    @property
+    def timed(self) -> bool:
+        return self.initial_ms is not None or self.move_ms is not None
+
+    def managed_by(self, user: Any) -> bool:
+        return bool(user.is_authenticated and (user.is_superuser or user.pk == self.organiser_id))
+
+    def stage(self, number: int | None = None) -> "Stage":
+        wanted = self.current_stage if number is None else number
+        for stage in self.stages.all():
+            if stage.number == wanted:
+                return stage
+        raise Refusal(404, "unknown_stage", f"This event has no stage {wanted}.")

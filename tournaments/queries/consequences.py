@@ -1,0 +1,91 @@
+"""What a change of results did to the rest of an event, found by looking before and after."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Q
+
+from tournaments.models import Entry, Leg, Match, Stage, Tournament
+
+
+@dataclass(frozen=True)
+class Affected:
+    id: int
+    title: str
+    players: list[str]
+    """Account names, as the match stood before."""
+    results: list[str | None]
+    stage: int
+    bracket: str
+    round: int
+
+    def __str__(self) -> str:
+        return f"{self.title} ({' – '.join(self.players)})" if self.players else self.title
+
+    def document(self) -> dict[str, Any]:
+        return dict(vars(self))
+
+
+class Snapshot:
+    def __init__(self, t: Tournament, match: Match) -> None:
+        self.tournament, self.status = t, t.status
+        self.results = list(match.results)
+        self.winner_id, self.finished = match.winner_id, match.status == Match.Status.FINISHED
+        stage = match.stage
+        later = Q(stage__number__gt=stage.number)
+        downstream = later | Q(stage=stage, step__gt=match.step) if stage.is_knockout else later
+        self._downstream = t.matches.filter(downstream).order_by("stage", "step", "pk")
+        self._matches = list(self._downstream.prefetch_related("stage"))
+        self._games = Leg.objects.filter(match__in=[match, *(m for m in self._matches if m.begun)])
+        self._rated = t.rated and self._games.filter(game__rated=True).exists()
+
+    def compare(self, match: Match) -> tuple[list[Affected], list[Affected], list[str]]:
+        """The matches voided, the matches otherwise changed, and all of it in sentences."""
+        after = dict(self._downstream.values_list("pk", "lineup"))
+        altered = [old for old in self._matches if after.get(old.pk) != old.lineup]
+        ids = {*match.lineup}.union(*(old.lineup + after.get(old.pk, []) for old in altered))
+        names = dict(Entry.objects.filter(pk__in=ids - {None}).values_list("pk", "player__name"))
+        voided, changed, lines = [], [], [self._headline(match, names)]
+        for old in altered:
+            players = [names[pk] for pk in old.lineup if pk]
+            affected = Affected(
+                old.pk, old.title, players, old.results, old.stage.number, old.bracket, old.round
+            )
+            if old.begun:
+                voided.append(affected)
+                lines.append(f"{affected} is voided, with its games.")
+            else:
+                changed.append(affected)
+            if old.pk in after:
+                now = " – ".join(names.get(pk, "to be decided") for pk in after[old.pk])
+                lines.append(f"{old.title} becomes {now}.")
+            elif not old.begun:
+                lines.append(f"{affected} is taken off the schedule.")
+        if added := len(after.keys() - {old.pk for old in self._matches}):
+            lines.append("1 match is added." if added == 1 else f"{added} matches are added.")
+        return voided, changed, lines + self._wider_effects(match)
+
+    def _headline(self, match: Match, names: dict[int, str]) -> str:
+        if match.status != Match.Status.FINISHED:
+            again = "is open again" if self.finished else "is not over yet"
+            return f"{match.title} {again}, and does not count in the standings until it is."
+        if match.winner_id is None:
+            if match.stage.is_knockout:
+                return f"Both players of {match.title} are out."
+            return f"{match.title} has no winner ({match.outcome}); the standings follow."
+        if match.winner_id == self.winner_id:
+            return f"{names[match.winner_id]} still wins {match.title}."
+        return f"{names[match.winner_id]} wins {match.title}; the standings follow."
+
+    def _wider_effects(self, match: Match) -> list[str]:
+        lines, t = [], self.tournament
+        if match.stage.format == Stage.Format.SWISS and match.round < match.stage.rounds_paired:
+            lines.append("The rounds already paired stay as they are.")
+        if self._rated:
+            lines.append("Ratings are worked out again from the first game that changes.")
+        elif t.rated and match.legs.filter(game__rated=True).exists():
+            lines.append("The result is rated.")
+        if t.status != self.status:
+            done = t.status == Tournament.Status.FINISHED
+            lines.append("The event finishes." if done else "The event is running again.")
+        return lines

@@ -1,0 +1,106 @@
+"""A stage's stored matches, as the pure formats and tie-breaks read them."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from tournaments.formats import bracket, knockout
+from tournaments.formats.results import BYE, parse
+from tournaments.formats.scoresheet import Bye, Meeting, Points, Scoresheet
+from tournaments.formats.scoring import game_points
+from tournaments.models import Entry, Match, Stage
+
+
+class Record(NamedTuple):
+    """A match without the cost of a model instance: a stage may hold tens of thousands."""
+
+    id: int
+    bracket: str
+    group: int
+    round: int
+    number: int
+    lineup: list[int]
+    results: list[str | None]
+    outcome: str
+    winner_id: int | None
+
+    @property
+    def played(self) -> bool:
+        return self.outcome not in ("", BYE) and not parse(self.outcome, len(self.lineup)).forfeit
+
+
+def records(stage: Stage) -> list[Record]:
+    rows = Match.objects.filter(stage=stage).order_by("round", "bracket", "number")
+    return list(map(Record._make, rows.values_list(*Record._fields)))
+
+
+def left_out(stage: Stage, round: int) -> set[int]:
+    """The seeds who are not to be paired in a Swiss round."""
+    gone = Entry.objects.filter(tournament=stage.tournament_id, left_stage__isnull=False)
+    absent = stage.absences.filter(round=round).values_list("entry", flat=True)
+    return {*gone.values_list("pk", flat=True), *absent} & set(stage.seeds)
+
+
+def annulled(stage: Stage, matches: list[Record]) -> set[int]:
+    """Who left a round robin having played under half, so that their games count for nobody."""
+    if stage.format != Stage.Format.ROUND_ROBIN:
+        return set()
+    leavers = Entry.objects.filter(tournament=stage.tournament_id, left_stage=stage.number)
+    left = set(leavers.values_list("pk", flat=True))
+    due: Counter[int] = Counter()
+    played: Counter[int] = Counter()
+    for match in matches if left else ():
+        for entry in left.intersection(match.lineup):
+            due[entry] += 1
+            played[entry] += match.played
+    return {entry for entry in due if 2 * played[entry] < due[entry]}
+
+
+def counted(matches: list[Record], struck: set[int]) -> list[Record]:
+    return [match for match in matches if match.outcome and struck.isdisjoint(match.lineup)]
+
+
+def scoresheet(stage: Stage, matches: list[Record] | None = None) -> Scoresheet:
+    """For two-player stages. Players are entry ids."""
+    matches = records(stage) if matches is None else matches
+    meetings, byes = [], []
+    for match in counted(matches, annulled(stage, matches)):
+        if match.outcome == BYE:
+            byes.append(Bye(match.round, match.lineup[0]))
+        else:
+            first, second = game_points(match.results, 2)
+            one, other = match.lineup
+            meetings.append(Meeting(match.round, one, other, match.outcome, (first, second)))
+    if stage.is_swiss:
+        halves = set(stage.absences.filter(points__gt=0).values_list("round", "entry"))
+        paired = {(match.round, entry) for match in matches for entry in match.lineup}
+        byes += [
+            Bye(round, entry, "half" if (round, entry) in halves else "zero")
+            for round in range(1, stage.rounds_paired + 1)
+            for entry in stage.seeds
+            if (round, entry) not in paired
+        ]
+    t = stage.tournament
+    points = Points(win=t.points_win, draw=t.points_draw, bye=t.points_bye)
+    return Scoresheet(stage.seeds, meetings, byes, points, stage.rounds or 0)
+
+
+def bracket_nodes(stage: Stage) -> tuple[knockout.Node, ...]:
+    if stage.format == Stage.Format.DOUBLE_ELIMINATION:
+        return knockout.double_elimination(len(stage.seeds))
+    return knockout.single_elimination(len(stage.seeds), stage.third_place)
+
+
+def bracket_state(
+    stage: Stage, matches: list[Record] | None = None
+) -> tuple[list[bracket.Fixture], dict[knockout.Position, Record]]:
+    """The bracket that follows from the results, and the matches that are stored."""
+    stored = {
+        knockout.Position(match.bracket, match.round, match.number): match
+        for match in (records(stage) if matches is None else matches)
+    }
+    decisions = {
+        position: bracket.Decision(tuple(match.lineup), match.winner_id)
+        for position, match in stored.items()
+        if match.outcome
+    }
+    return bracket.resolve(bracket_nodes(stage), stage.seeds, decisions), stored

@@ -1,0 +1,142 @@
+"""Matches ready to show, at a fixed number of queries however many there are."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import Max, Min
+
+from players.models import Player
+from tournaments.formats.scoring import game_points
+from tournaments.models import Booking, Entry, Leg, Match, Round, Stage, Tournament
+
+
+@dataclass(frozen=True)
+class MatchRow:
+    match: Match
+    entries: list[Entry | None]
+    game_ids: list[str | None]
+    """One for each result, and for the running game; None where there is no game."""
+    ready: list[int]
+    """The entries that have pressed Ready."""
+    starts_at: datetime | None
+    due_at: datetime | None
+
+    @property
+    def id(self) -> int:
+        return self.match.pk
+
+    @property
+    def title(self) -> str:
+        return self.match.title
+
+    @property
+    def stage(self) -> int:
+        return self.match.stage.number
+
+    @property
+    def status(self) -> str:
+        return self.match.status
+
+    @property
+    def results(self) -> list[str | None]:
+        return list(self.match.results)
+
+    @property
+    def is_bye(self) -> bool:
+        return self.match.is_bye
+
+    @property
+    def games(self) -> list[str]:
+        return [game for game in self.game_ids if game]
+
+    @property
+    def live_game(self) -> str | None:
+        return None if self.match.live_number is None else self.game_ids[self.match.live_number]
+
+    @property
+    def game_points(self) -> list[float]:
+        return game_points(self.match.results, len(self.entries))
+
+    @property
+    def winner(self) -> Entry | None:
+        return next((e for e in self.entries if e and e.pk == self.match.winner_id), None)
+
+
+def match_rows(matches: Iterable[Match]) -> list[MatchRow]:
+    """Each row's match comes with its stage and tournament loaded."""
+    listed = list(matches)
+    ids = [match.pk for match in listed]
+    stages = Stage.objects.select_related("tournament__variant").in_bulk(
+        {match.stage_id for match in listed}
+    )
+    named = {entry for match in listed for entry in match.lineup if entry is not None}
+    entries = {e.pk: e for e in Entry.objects.select_related("player").filter(pk__in=named)}
+    games: dict[int, dict[int, str]] = defaultdict(dict)
+    legs = Leg.objects.filter(match__in=ids, void=False)
+    for match_id, number, game_id in legs.values_list("match", "number", "game"):
+        games[match_id][number] = game_id
+    ready = defaultdict(list)
+    pressed = Booking.objects.filter(match__in=ids, ready_at_ms__isnull=False)
+    for match_id, entry_id in pressed.values_list("match", "entry"):
+        ready[match_id].append(entry_id)
+    rounds = Round.objects.filter(stage__in=stages, number__in={match.step for match in listed})
+    times = {(r.stage_id, r.number): (r.starts_at, r.due_at) for r in rounds}
+    rows = []
+    for match in listed:
+        match.stage = stages[match.stage_id]
+        match.tournament = match.stage.tournament
+        length = max(len(match.results), 0 if match.live_number is None else match.live_number + 1)
+        rows.append(
+            MatchRow(
+                match,
+                [entries.get(entry) for entry in match.lineup],
+                [games[match.pk].get(number) for number in range(length)],
+                ready[match.pk],
+                *times.get((match.stage_id, match.step), (None, None)),
+            )
+        )
+    return rows
+
+
+def round_rows(stage: Stage, round: int) -> list[MatchRow]:
+    return match_rows(stage.matches.filter(round=round).order_by("step", "bracket", "number"))
+
+
+def entry_rows(entry: Entry, limit: int = 500) -> list[MatchRow]:
+    """An entrant's matches in playing order, the last `limit` of them."""
+    matches = Match.objects.filter(tournament=entry.tournament_id)
+    # The text search narrows it down in the database; the ids are then compared exactly.
+    near = matches.filter(lineup__icontains=str(entry.pk)).values_list("pk", "lineup")
+    theirs = sorted(pk for pk, lineup in near if entry.pk in lineup)[-limit:]
+    return match_rows(matches.filter(pk__in=theirs).order_by("stage__number", "step", "pk"))
+
+
+def current_round(stage: Stage) -> int:
+    """The earliest round with a match to be played, or else the last that has matches."""
+    open_ = stage.matches.filter(status__in=[Match.Status.READY, Match.Status.PLAYING])
+    earliest = open_.aggregate(round=Min("round"))["round"]
+    if earliest is None:
+        waiting = stage.matches.filter(status=Match.Status.WAITING)
+        earliest = waiting.aggregate(round=Min("round"))["round"]
+    return earliest or stage.matches.aggregate(round=Max("round"))["round"] or 1
+
+
+def next_matches(player: Player, t: Tournament | None = None) -> list[MatchRow]:
+    """The player's next match in each event: the one being played, or else the earliest."""
+    bookings = Booking.objects.filter(player=player)
+    if t is not None:
+        bookings = bookings.filter(entry__tournament=t)
+    rows = bookings.values_list("slot", "match__step", "match", "entry")
+    chosen: dict[int, int] = {}
+    for _, _, match_id, entry_id in sorted(rows, key=lambda row: (row[0] is None, row[1:])):
+        chosen.setdefault(entry_id, match_id)
+    urgency = [
+        Match.Status.PLAYING,
+        Match.Status.READY,
+        Match.Status.WAITING,
+        Match.Status.FINISHED,
+    ]
+    found = match_rows(Match.objects.filter(pk__in=chosen.values()))
+    return sorted(found, key=lambda row: urgency.index(Match.Status(row.status)))

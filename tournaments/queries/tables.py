@@ -1,0 +1,97 @@
+"""Crosstables and brackets, as data for pages and exports."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import groupby
+
+from tournaments.formats.results import BYE, parse
+from tournaments.formats.scoring import game_points
+from tournaments.models import Entry, Match, Stage
+from tournaments.queries import history
+from tournaments.queries.matches import MatchRow, match_rows
+from tournaments.queries.standings import Standing, entries_of, match_points, stage_standings
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """One match from one player's side. `points` is None until it is over."""
+
+    match_id: int | None
+    text: str
+    opponents: list[Entry]
+    first: bool
+    points: float | None
+
+
+@dataclass(frozen=True)
+class Crosstable:
+    """A column for each opponent, in the order of `standings`; or for each round."""
+
+    group: int
+    by_round: bool
+    standings: list[Standing]
+    rows: list[tuple[Standing, list[list[Cell]]]]
+
+
+@dataclass(frozen=True)
+class Column:
+    number: int
+    title: str
+    matches: list[MatchRow]
+
+
+@dataclass(frozen=True)
+class Section:
+    name: str
+    title: str
+    rounds: list[Column]
+
+
+def crosstable(stage: Stage) -> list[Crosstable]:
+    t, entries, matches = stage.tournament, entries_of(stage.tournament_id), history.records(stage)
+    by_round = stage.is_swiss or t.variant.seats > 2
+    cells: dict[tuple[int, int], list[Cell]] = defaultdict(list)
+    for match in matches:
+        points = match_points(t, match) if match.outcome else [None] * len(match.lineup)
+        for side, pk in enumerate(match.lineup):
+            others = [entries[other] for other in match.lineup if other != pk]
+            cell = Cell(match.id, _text(match, side), others, side == 0, points[side])
+            cells[pk, match.round if by_round else others[0].pk].append(cell)
+    for pk, round, half in stage.absences.values_list("entry", "round", "points"):
+        if round <= stage.rounds_paired:
+            cells[pk, round] = [Cell(None, "absent", [], False, t.points_draw if half else 0)]
+    tables = []
+    for group, members in groupby(stage_standings(stage, entries, matches), lambda row: row.group):
+        ranked = list(members)
+        rounds = list(range(1, stage.rounds_paired + 1))
+        columns = rounds if by_round else [row.entry.pk for row in ranked]
+        rows = [(row, [cells.get((row.entry.pk, key), []) for key in columns]) for row in ranked]
+        tables.append(Crosstable(group, by_round, ranked, rows))
+    return tables
+
+
+def _text(match: history.Record, side: int) -> str:
+    """Game points (1, ½, 0, or 1½ of several games), a sign for a forfeit, a place at a table."""
+    if match.outcome in ("", BYE):
+        return match.outcome
+    result = parse(match.outcome, len(match.lineup))
+    if result.places[side] is None:
+        return "−"
+    if len(match.lineup) > 2:
+        return f"#{result.places[side]}"
+    if result.forfeit:
+        return "+"
+    whole, half = divmod(game_points(match.results, 2)[side], 1)
+    return f"{int(whole) or ''}½" if half else str(int(whole))
+
+
+def bracket(stage: Stage) -> list[Section]:
+    rows = match_rows(stage.matches.order_by("round", "number"))
+    sections = []
+    for name, title in Match.Bracket.choices:
+        own = (row for row in rows if row.match.bracket == name)
+        rounds = [list(matches) for _, matches in groupby(own, lambda row: row.match.round)]
+        columns = [Column(each[0].match.round, each[0].match.round_title, each) for each in rounds]
+        if columns:
+            sections.append(Section(name, str(title), columns))
+    return sections

@@ -1,0 +1,19 @@
+"""The event's log."""
+
+from typing import Any
+
+from players.models import Player
+from players.refusals import Refusal
+from tournaments.models import LogEntry, Tournament
+
+MAX_REASON = 1000
+
+
+def log(
+    t: Tournament, actor: Player | None, action: str, text: str, *, reason: str = "", **about: Any
+) -> None:
+    if len(reason) > MAX_REASON:
+        raise Refusal(400, "invalid", f"Keep the reason to {MAX_REASON} characters.")
+    LogEntry.objects.create(
+        tournament=t, actor=actor, action=action, text=text, reason=reason, **about
+    )

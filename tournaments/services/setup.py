@@ -1,0 +1,190 @@
+"""Creating, editing and copying events."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+
+from games.models import Variant, Viewer
+from players.models import Player
+from players.refusals import Refusal
+from tournaments.models import Entry, Stage, Tournament
+from tournaments.queries.advice import check_field
+from tournaments.services import entries, progress, rights
+from tournaments.services.journal import log
+from tournaments.services.locking import locked
+from tournaments.services.openings import build_openings
+from tournaments.services.stages import STAGE_FIELDS, build_stage, edit_stages
+from tournaments.services.validation import check_settings, check_zone, invalid, read_time
+
+# These change nothing that has been played, or that a result was scored by.
+EDITABLE_WHILE_RUNNING = (
+    *("name", "description", "advance", "grace_seconds", "allow_undo", "time_zone", "ends_at"),
+    *("initial_ms", "increment_ms", "move_ms"),
+    *("access", "code", "late_entry", "max_entries", "max_per_owner"),
+)
+FIELDS = (
+    *EDITABLE_WHILE_RUNNING,
+    *("variant", "venue", "rated", "openings", "admits", "check_in", "starts_at"),
+    *("points_win", "points_draw", "points_bye"),
+)
+
+
+def create_tournament(actor: Player, **options: Any) -> Tournament:
+    rights.require_organiser(actor)
+    return build_tournament(actor, **options)
+
+
+def build_tournament(
+    owner: Player,
+    *,
+    name: str,
+    variant: Variant,
+    stages: Sequence[Mapping[str, Any]],
+    **fields: Any,
+) -> Tournament:
+    """Create an event without asking whether its owner is an organiser."""
+    t = Tournament(
+        organiser=owner, name=name, variant=variant, time_zone=owner.time_zone or settings.TIME_ZONE
+    )
+    if fields.get("openings") is None and any(s.get("format") == "duel" for s in stages):
+        fields["openings"] = {}  # Deterministic bots would otherwise repeat one game.
+    _assign(t, _with_openings_built(t, fields))
+    return _store(t, [build_stage(t, given) for given in stages])
+
+
+@transaction.atomic
+def _store(t: Tournament, stages: list[Stage]) -> Tournament:
+    check_settings(t, stages)
+    check_field(t, stages, t.max_entries or 0, starting=False)
+    t.save(force_insert=True)
+    Stage.objects.bulk_create(stages)
+    _grant_sight(t)
+    log(t, t.organiser, "created", "The event was created.")
+    return t
+
+
+def _with_openings_built(t: Tournament, fields: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Done before any transaction, as generating openings takes a while."""
+    if "openings" not in fields:
+        return fields
+    spec, variant = fields["openings"], fields.get("variant", t.variant)
+    return {**fields, "openings": [] if spec in (None, "", []) else build_openings(variant, spec)}
+
+
+def _assign(t: Tournament, fields: Mapping[str, Any]) -> None:
+    for field, value in fields.items():
+        if field not in FIELDS:
+            raise invalid(field, f"An event has no option {field}.")
+        setattr(t, field, value)
+    if "points_win" in fields and "points_bye" not in fields and t._state.adding:
+        t.points_bye = t.points_win
+    if t.initial_ms is None:
+        t.increment_ms = 0
+    check_zone(t)
+    t.starts_at = read_time(t, "starts_at", t.starts_at)
+    t.ends_at = read_time(t, "ends_at", t.ends_at)
+    t.code = t.code.strip()
+    if t.access == Tournament.Access.CODE and not t.code:
+        t.code = "".join(secrets.choice("abcdefghjkmnpqrstuvwxyz23456789") for _ in range(10))
+
+
+def _grant_sight(t: Tournament) -> None:
+    Viewer.objects.filter(audience=t.pk).delete()
+    if t.audience:
+        sighted = {t.organiser_id}.union(*t.entries.values_list("player", "player__owner"))
+        Viewer.objects.bulk_create(Viewer(audience=t.pk, player_id=pk) for pk in sighted if pk)
+
+
+def edit_tournament(
+    actor: Player,
+    tournament: Tournament,
+    *,
+    stages: Sequence[Mapping[str, Any]] | None = None,
+    **fields: Any,
+) -> Tournament:
+    rights.require_manager(actor, tournament)
+    given = _with_openings_built(tournament, fields)
+    with locked(tournament) as t:
+        old, audience = {field: getattr(t, field) for field in FIELDS}, t.audience
+        _assign(t, given)
+        if t.variant != old["variant"] and "openings" not in given and t.openings:
+            raise invalid("openings", "These openings are for another variant. Give them again.")
+        changed = [field for field in FIELDS if getattr(t, field) != old[field]]
+        _check_edit(t, changed, audience)
+        if stages is None:
+            current = list(t.stages.all())
+            check_settings(t, current)
+        else:
+            current = edit_stages(t, stages)
+        field = t.entries.filter(status=Entry.Status.ACTIVE).count()
+        if t.max_entries is not None and field > t.max_entries:
+            raise invalid("max_entries", f"The event already has {field} entrants.")
+        if "max_entries" in changed or stages is not None:
+            check_field(t, current, t.max_entries or field, starting=False)
+        t.save()
+        if t.audience != audience:
+            _grant_sight(t)
+        if t.status != Tournament.Status.OPEN:
+            what = ", ".join(changed + ["stages"] * (stages is not None)) or "nothing"
+            log(t, actor, "edited", f"Changed the settings: {what}.")
+        if t.status in Tournament.LIVE:
+            progress.advance(t, t.stage())
+    return tournament
+
+
+def _check_edit(t: Tournament, changed: list[str], audience: str) -> None:
+    if t.status == Tournament.Status.OPEN:
+        return
+    frozen = [field for field in changed if field not in EDITABLE_WHILE_RUNNING]
+    frozen += ["access"] * (t.audience != audience)
+    if frozen:
+        detail = f"{frozen[0]} cannot be changed once the event has started."
+        raise Refusal(409, "already_started", detail, field=frozen[0])
+    if not t.timed and t.matches.filter(venue="online").exists():
+        raise invalid("clock", "This event has online matches, which need a clock.")
+
+
+@transaction.atomic
+def copy_tournament(
+    actor: Player, source: Tournament, *, name: str | None = None, with_entries: bool = False
+) -> Tournament:
+    """The same settings, without results or times, and with an invitation code of its own."""
+    rights.require_organiser(actor)
+    rights.require_manager(actor, source)
+    t = Tournament(organiser=actor, **{field: getattr(source, field) for field in FIELDS})
+    _assign(
+        t,
+        {
+            "name": name or f"{source.name[:93]} (copy)",
+            "starts_at": None,
+            "ends_at": None,
+            "code": "",
+        },
+    )
+    stages = [
+        Stage(tournament=t, options=old.options, **{key: getattr(old, key) for key in STAGE_FIELDS})
+        for old in source.stages.all()
+    ]
+    for stage in stages:
+        stage.rounds = stage.rounds if stage.is_swiss else None
+    _store(t, stages)
+    if with_entries:
+        kept = source.entries.filter(status=Entry.Status.ACTIVE, player__is_active=True)
+        entrants = [
+            entries.Entrant(entry.player, entry.seed, entry.rating, entry.alias)
+            for entry in kept.select_related("player").order_by("pk")
+        ]
+        entries.enter_many(actor, t, entrants)
+    return t
+
+
+def delete_tournament(actor: Player, tournament: Tournament) -> None:
+    """Only before the start. Later an event is cancelled, since its games are on record."""
+    rights.require_manager(actor, tournament)
+    with locked(tournament.pk) as t:
+        rights.require_open(t)
+        Viewer.objects.filter(audience=t.pk).delete()
+        t.delete()

@@ -1,0 +1,27 @@
+from celery import shared_task
+
+from games.jobs import every
+from tournaments.services import pairing, scheduler
+
+
+@shared_task(queue="events")
+def serve_players(player_ids: list[int]) -> None:
+    scheduler.serve_players(player_ids)
+
+
+@shared_task(queue="events")
+def serve_event(tournament_id: str) -> None:
+    scheduler.serve_event(tournament_id)
+
+
+@shared_task(queue="slow")
+def pair_stage(stage_id: int) -> None:
+    pairing.pair_stage(stage_id)
+
+
+@shared_task(queue="events")
+def sweep() -> None:
+    scheduler.sweep()
+
+
+every(1, sweep)

@@ -1,4 +1,3 @@
-import json
 from collections import Counter
 from itertools import combinations
 
@@ -8,12 +7,8 @@ from tournaments.formats import bracket, groups, knockout, results, round_robin,
 from tournaments.formats.scoring import MatchRules
 
 
-def reference(shared, name):
-    return json.loads((shared / "reference" / f"{name}.json").read_text())
-
-
-def test_berger_tables_are_reproduced(shared):
-    for table in reference(shared, "berger")["tables"]:
+def test_berger_tables_are_reproduced(reference):
+    for table in reference("berger")["tables"]:
         expected = [[tuple(pair) for pair in each["pairs"]] for each in table["rounds"]]
         assert round_robin.schedule(table["players"]) == expected
 
@@ -55,15 +50,15 @@ def play_through(nodes, players, playthrough):
     assert [levels.index(reach[seed]) + 1 for seed in seeds] == playthrough["dense_rank_of_seed"]
 
 
-def test_single_elimination_brackets_are_reproduced(shared):
-    for case in reference(shared, "single_elimination")["brackets"]:
+def test_single_elimination_brackets_are_reproduced(reference):
+    for case in reference("single_elimination")["brackets"]:
         for run in case["playthroughs"]:
             nodes = knockout.single_elimination(case["players"], run["third_place_match"])
             play_through(nodes, case["players"], run)
 
 
-def test_double_elimination_brackets_are_reproduced(shared):
-    for case in reference(shared, "double_elimination")["brackets"]:
+def test_double_elimination_brackets_are_reproduced(reference):
+    for case in reference("double_elimination")["brackets"]:
         for run in case["playthroughs"]:
             play_through(knockout.double_elimination(case["players"]), case["players"], run)
 

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from games.models import Game, Seat
+from games.records.record import NAMELESS
 from ratings.models import Competitor, Result
-
-NAMELESS = "Unknown"
 
 # An account's id, or an imported name.
 Identity = int | str

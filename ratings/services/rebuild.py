@@ -1,7 +1,6 @@
 """Making everything in this app again from the games, after `inarow verify` found a difference."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 from django.db import transaction
 from django.db.models import F
@@ -10,6 +9,7 @@ from games.models import Game
 from ratings.facts import counted_results, read_facts
 from ratings.models import Fit, Result, Streak
 from ratings.services import replay, results, summaries
+from ratings.services.bulk import batches
 from ratings.services.pools import lock_pool
 from ratings.tallies import TABLES, Tally
 
@@ -46,9 +46,7 @@ def _recount(variant_id: int) -> None:
 def ended_games(variant_id: int) -> Iterator[list[str]]:
     """Their ids, a chunk at a time."""
     ended = Game.objects.filter(variant=variant_id).exclude(status=Game.Status.PLAYING)
-    game_ids = iter(ended.order_by("ended_at", "created_at").values_list("pk", flat=True))
-    while chunk := list(islice(game_ids, _CHUNK)):
-        yield chunk
+    return batches(ended.order_by("ended_at", "created_at").values_list("pk", flat=True), _CHUNK)
 
 
 def counted_competitors(variant_id: int) -> list[int]:

@@ -9,6 +9,7 @@ work. What keeps two replays apart is the draft number, which every transaction 
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from operator import itemgetter
 
 from django.db import transaction
 from django.db.models import Max, Q
@@ -17,10 +18,16 @@ from players.time import now_ms
 from ratings import replaying
 from ratings.models import Change, Pool, Rating
 from ratings.services import editions
+from ratings.services.bulk import batches
 from ratings.services.pools import lock_pool
 
-GAMES_PER_STEP = 1000
+ROWS_PER_STEP = 2000
+# Rows are written and deleted a block of games at a time, and within it by competitor. In ledger
+# order alone each step would rewrite most pages of the index by competitor, at triple the cost.
+GAMES_PER_BLOCK = 10_000
 LEASE_MS = 15_000
+
+_COMPETITOR = itemgetter(replaying.CHANGE_COLUMNS.index("competitor_id"))
 
 
 class _Replaced(Exception):
@@ -69,32 +76,25 @@ def _step(pool: Pool) -> Iterator[None]:
 
 def _write_draft(pool: Pool, first: int) -> None:
     standings = editions.standings_before(pool, first)
-    position = first
-
-    def rate_more() -> tuple[list[replaying.ChangeRow], set[int], bool]:
-        nonlocal position
-        entries = editions.read_entries(pool, position, GAMES_PER_STEP)
-        position += len(entries)
-        changes = replaying.apply(entries, standings)
-        return changes, replaying.competitors_in(entries), len(entries) < GAMES_PER_STEP
-
-    caught_up = False
+    position, caught_up = first, False
     while not caught_up:
-        changes, _, caught_up = rate_more()
+        entries = editions.read_entries(pool, position, GAMES_PER_BLOCK)
+        position, caught_up = position + len(entries), len(entries) < GAMES_PER_BLOCK
+        changes = sorted(replaying.apply(entries, standings), key=_COMPETITOR)
+        for some in batches(changes, ROWS_PER_STEP):
+            with _step(pool):
+                editions.write_changes(pool, pool.draft, some)
+    for competitors in batches(sorted(standings), ROWS_PER_STEP):
         with _step(pool):
-            editions.write_changes(pool, pool.draft, changes)
-    everyone = sorted(standings)
-    for start in range(0, len(everyone), GAMES_PER_STEP):
-        with _step(pool):
-            some = everyone[start : start + GAMES_PER_STEP]
-            editions.write_ratings(pool, pool.draft, standings, some)
+            editions.write_ratings(pool, pool.draft, standings, competitors)
     # The last games are read under the lock, so that none can slip in before the switch.
     while pool.draft_from:
         with _step(pool):
-            changes, touched, caught_up = rate_more()
-            editions.write_changes(pool, pool.draft, changes)
-            editions.write_ratings(pool, pool.draft, standings, touched)
-            if caught_up:
+            entries = editions.read_entries(pool, position, ROWS_PER_STEP // 4)
+            position += len(entries)
+            editions.write_changes(pool, pool.draft, replaying.apply(entries, standings))
+            editions.write_ratings(pool, pool.draft, standings, replaying.competitors_in(entries))
+            if len(entries) < ROWS_PER_STEP // 4:
                 pool.edition, pool.superseded_from, pool.draft_from = pool.draft, first, None
                 pool.save(update_fields=["edition", "superseded_from", "draft_from"])
 
@@ -107,15 +107,15 @@ def _clear(pool: Pool) -> None:
     changes = Change.objects.filter(pool=pool)
     first = min(filter(None, [pool.superseded_from, pool.draft_from]))
     last = changes.aggregate(last=Max("position"))["last"] or 0
-    for start in range(first, last + 1, GAMES_PER_STEP):
-        doomed = changes.filter(unseen, position__range=(start, start + GAMES_PER_STEP - 1))
-        if doomed.exists():
+    for start in range(first, last + 1, GAMES_PER_BLOCK):
+        block = changes.filter(unseen, position__range=(start, start + GAMES_PER_BLOCK - 1))
+        for some in batches(sorted(block.values_list("competitor", "pk")), ROWS_PER_STEP):
             with _step(pool):
-                doomed.delete()
+                Change.objects.filter(pk__in=[pk for _, pk in some]).delete()
     ratings = Rating.objects.filter(pool=pool).exclude(edition=pool.edition)
     while ratings.exists():
         with _step(pool):
-            Rating.objects.filter(pk__in=ratings.values("pk")[:GAMES_PER_STEP]).delete()
+            Rating.objects.filter(pk__in=ratings.values("pk")[:ROWS_PER_STEP]).delete()
     with _step(pool):
         pool.superseded_from = None
         pool.save(update_fields=["superseded_from"])

@@ -79,4 +79,5 @@ def club(make_player, settle):
 def short_steps(monkeypatch):
     """Make a replay of a few games a long one, of several transactions."""
     monkeypatch.setattr("ratings.services.ledger.SHORT_REPLAY", 3)
-    monkeypatch.setattr("ratings.services.replay.GAMES_PER_STEP", 4)
+    monkeypatch.setattr("ratings.services.replay.GAMES_PER_BLOCK", 6)
+    monkeypatch.setattr("ratings.services.replay.ROWS_PER_STEP", 8)

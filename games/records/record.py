@@ -1,5 +1,6 @@
 """A game as a file holds it, whatever the format."""
 
+import unicodedata
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -57,7 +58,12 @@ class Record:
 
 
 def clean_name(text: str) -> str:
-    printable = "".join(char if char.isprintable() else " " for char in text[:1000])
+    """One line of printable text. The two joiners stay: Persian and emoji are spelt with them."""
+    printable = unicodedata.normalize("NFC", text[:1000])
+    if not printable.isprintable():
+        printable = "".join(
+            char if char.isprintable() or char in "\u200c\u200d" else " " for char in printable
+        )
     return " ".join(printable.split())[:MAX_NAME_LENGTH].rstrip()
 
 
@@ -67,4 +73,5 @@ def exported_result(winner: int | None, reason: object) -> Result:
 
 
 def stated_reason(text: object) -> str:
-    return text if isinstance(text, str) and text in STATED_REASONS else "reported"
+    reason = text.strip(" .").lower() if isinstance(text, str) else ""
+    return reason if reason in STATED_REASONS else "reported"

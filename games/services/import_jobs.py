@@ -1,6 +1,7 @@
 """Imports that an organiser uploads. A worker reads them, and takes up where a lost one stopped."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import groupby, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,7 +15,7 @@ from games.models import Variant
 from games.models.imported import GameImport, ImportPiece
 from games.records.batch import Progress, Refused, check_sources, showable
 from games.records.sources import MEGABYTE, Source, list_file, natural_order
-from games.services.importing import Importer, in_chunks
+from games.services.importing import Filed, Importer, in_chunks
 from players.models import Player
 from players.time import now_ms
 
@@ -24,6 +25,10 @@ HOLD_MS = 60_000
 
 _Status = GameImport.Status
 _OPEN = (_Status.UPLOADING, _Status.WAITING, _Status.RUNNING)
+
+
+class _NoLongerHeld(Exception):
+    """The import was stopped, or another worker has taken it over."""
 
 
 def submit(
@@ -103,27 +108,26 @@ def _read(job: GameImport, held: QuerySet[GameImport], files: list[tuple[Path, s
     progress, size = Progress(), sum(path.stat().st_size for path, _ in files) or 1
     importer = Importer(job.variant, rate=job.rate, dry_run=job.dry_run, by=job.by)
     items = check_sources(sources(), job.variant.rules, progress)
-    for chunk in in_chunks(islice(items, job.imported + job.skipped + job.refused, None)):
-        # The counts commit with the games, so they say exactly where to take up again.
-        with transaction.atomic():
-            if not held.update(held_until_ms=now_ms() + HOLD_MS):
-                return
-            for entry in importer.take(chunk):
-                if isinstance(entry, Refused):
-                    job.refused += 1
-                    if len(job.problems) < MAX_PROBLEMS_LISTED:
-                        job.problems.append([entry.file[-300:], entry.error])
-                elif entry.duplicate:
-                    job.skipped += 1
-                else:
-                    job.imported += 1
-            held.update(
-                imported=job.imported,
-                skipped=job.skipped,
-                refused=job.refused,
-                problems=job.problems,
-                percent=min(99, int(100 * progress.bytes_read / size)),
-            )
+
+    def note(filed: list[Filed | Refused]) -> None:
+        """The counts commit with the games, so they say exactly where to take up again."""
+        refused = [entry for entry in filed if isinstance(entry, Refused)]
+        skipped = sum(isinstance(entry, Filed) and entry.duplicate for entry in filed)
+        if not held.update(
+            imported=F("imported") + (len(filed) - len(refused) - skipped),
+            skipped=F("skipped") + skipped,
+            refused=F("refused") + len(refused),
+            percent=min(99, int(100 * progress.bytes_read / size)),
+            held_until_ms=now_ms() + HOLD_MS,
+        ):
+            raise _NoLongerHeld
+        if refused and len(problems := held.get().problems) < MAX_PROBLEMS_LISTED:
+            problems += [[entry.file[-300:], entry.error] for entry in refused]
+            held.update(problems=problems[:MAX_PROBLEMS_LISTED])
+
+    with suppress(_NoLongerHeld):
+        for chunk in in_chunks(islice(items, job.imported + job.skipped + job.refused, None)):
+            importer.take(chunk, note)
 
 
 def _close(job: QuerySet[GameImport], job_id: int, **fields: Any) -> None:

@@ -1,6 +1,6 @@
 """Storing games that were read from files."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from itertools import islice
@@ -8,6 +8,7 @@ from itertools import islice
 from django.db import IntegrityError, transaction
 
 from games import store
+from games.bulk import prepare_insert
 from games.import_signals import games_imported
 from games.models import Game, Seat, Variant
 from games.models.imported import ImportedGame
@@ -20,7 +21,7 @@ from players import time
 from players.models import Player
 
 # Few enough to keep a transaction short: SQLite has one writer, and moves wait for it.
-CHUNK = 50
+CHUNK = 100
 
 Item = Accepted | Refused
 
@@ -32,6 +33,9 @@ class Filed:
     item: Accepted
     game_id: str | None
     duplicate: bool
+
+
+Note = Callable[[list[Filed | Refused]], None]
 
 
 def in_chunks(items: Iterable[Item]) -> Iterator[list[Item]]:
@@ -54,15 +58,15 @@ class Importer:
         self._variant, self._rate, self._dry_run, self._by = variant, rate, dry_run, by
         self._not_stored: set[str] = set()
 
-    def take(self, chunk: Sequence[Item]) -> list[Filed | Refused]:
-        """Store a chunk's new games in one transaction."""
+    def take(self, chunk: Sequence[Item], note: Note | None = None) -> list[Filed | Refused]:
+        """Store a chunk's new games in one transaction, in which `note` is told their fates."""
         try:
-            return self._take(chunk)
+            return self._take(chunk, note)
         except IntegrityError:
             # Another import stored one of these games meanwhile; now it is found to be there.
-            return self._take(chunk)
+            return self._take(chunk, note)
 
-    def _take(self, chunk: Sequence[Item]) -> list[Filed | Refused]:
+    def _take(self, chunk: Sequence[Item], note: Note | None) -> list[Filed | Refused]:
         known = self._find([item for item in chunk if isinstance(item, Accepted)])
         filed: list[Filed | Refused] = []
         new: dict[str, GameState] = {}
@@ -78,8 +82,22 @@ class Importer:
                 game = new[item.fingerprint] = self._as_game(item.replayed)
                 known[item.fingerprint] = game.id
                 filed.append(Filed(item, game.id, duplicate=False))
-        if not self._dry_run:
-            self._store(new, [entry for entry in filed if isinstance(entry, Filed)])
+        accepted = [entry for entry in filed if isinstance(entry, Filed)]
+        late = _left_unrated(accepted) if self._rate and not self._dry_run else set()
+        changed = late | {game.id for game in new.values()}
+        in_order = dict.fromkeys(entry.game_id for entry in accepted if entry.game_id in changed)
+        inserts = _prepare(new, self._by)
+        if changed or note:
+            with transaction.atomic():
+                if note:
+                    note(filed)
+                for insert in inserts:
+                    insert()
+                Game.objects.filter(pk__in=late, unrated_reason=Game.Unrated.IMPORTED).update(
+                    rated=True, unrated_reason="", always_unrated=""
+                )
+                if changed:
+                    games_imported.send(sender=Game, game_ids=list(in_order))
         return filed
 
     def _find(self, items: list[Accepted]) -> dict[str, str]:
@@ -119,50 +137,31 @@ class Importer:
         game.always_unrated = game.unrated_reason
         return game
 
-    def _store(self, new: dict[str, GameState], filed: list[Filed]) -> None:
-        games, seats, now = [], [], time.now()
-        for offset, game in enumerate(new.values()):
-            # Lists are ordered by time, so no two games share one.
-            at = now + timedelta(microseconds=offset)
-            columns = store.columns(game)
-            games.append(Game(**columns, created_by=self._by, created_at=at, ended_at=at))
-            seats += [
-                Seat(
-                    game_id=game.id,
-                    index=index,
-                    label=seat.label,
-                    symbol=seat.symbol,
-                    version=seat.version,
-                    place=seat.place,
-                    variant_id=game.variant_id,
-                    started_at=at,
-                )
-                for index, seat in enumerate(game.seats)
-            ]
-        marks = [
-            ImportedGame(game_id=game.id, variant_id=game.variant_id, fingerprint=fingerprint)
-            for fingerprint, game in new.items()
-        ]
-        late = self._left_unrated(filed) if self._rate else set()
-        changed = late | {game.id for game in new.values()}
-        if not changed:
-            return
-        in_order = dict.fromkeys(entry.game_id for entry in filed if entry.game_id in changed)
-        with transaction.atomic():
-            Game.objects.bulk_create(games)
-            Seat.objects.bulk_create(seats)
-            ImportedGame.objects.bulk_create(marks)
-            Game.objects.filter(pk__in=late, unrated_reason=Game.Unrated.IMPORTED).update(
-                rated=True, unrated_reason="", always_unrated=""
-            )
-            games_imported.send(sender=Game, game_ids=list(in_order))
 
-    def _left_unrated(self, filed: list[Filed]) -> set[str]:
-        ids = [entry.game_id for entry in filed if entry.duplicate]
-        games = Game.objects.filter(pk__in=ids).values_list("pk", "unrated_reason", "reason")
-        return {
-            pk for pk, why, reason in games if why == Game.Unrated.IMPORTED and reason != "voided"
-        }
+def _prepare(new: dict[str, GameState], by: Player | None) -> list[Callable[[], None]]:
+    games, seats, marks, now = [], [], [], time.now()
+    for offset, (fingerprint, game) in enumerate(new.items()):
+        # Lists are ordered by time, so no two games share one.
+        at = now + timedelta(microseconds=offset)
+        games.append(
+            store.columns(game) | {"created_by_id": by and by.pk, "created_at": at, "ended_at": at}
+        )
+        of_game = {"game_id": game.id, "variant_id": game.variant_id}
+        marks.append(of_game | {"fingerprint": fingerprint})
+        for index, seat in enumerate(game.seats):
+            sitter = {name: getattr(seat, name) for name in ("label", "symbol", "version", "place")}
+            seats.append(of_game | sitter | {"index": index, "started_at": at})
+    return [
+        prepare_insert(Game, games),
+        prepare_insert(Seat, seats),
+        prepare_insert(ImportedGame, marks),
+    ]
+
+
+def _left_unrated(filed: list[Filed]) -> set[str]:
+    ids = [entry.game_id for entry in filed if entry.duplicate]
+    games = Game.objects.filter(pk__in=ids).values_list("pk", "unrated_reason", "reason")
+    return {pk for pk, why, reason in games if why == Game.Unrated.IMPORTED and reason != "voided"}
 
 
 def _why_unrated(record: Record) -> str:

@@ -58,18 +58,14 @@ def test_the_form_asks_for_a_file(upload):
 
 
 def test_an_import_is_taken_up_where_its_worker_died(upload, settle, now, monkeypatch):
-    take = importing.Importer.take
-
-    def die_in_the_second_chunk(importer, chunk):
-        filed = take(importer, chunk)
+    def die_in_the_second_chunk(**_):
         if Game.objects.count() > 2:
             raise SystemExit
-        return filed
 
     upload({"a.sgf": GAMES})
     job = GameImport.objects.get()
     with monkeypatch.context() as patch, pytest.raises(SystemExit):
-        patch.setattr(importing.Importer, "take", die_in_the_second_chunk)
+        patch.setattr(importing.games_imported, "send", die_in_the_second_chunk)
         run_import(job.pk)
     settle()
     job.refresh_from_db()

@@ -83,7 +83,7 @@ def test_a_damaged_file_is_read_or_refused(game, edits, other):
         assert len(items) >= 2
         for item in items:
             shown = item.error if isinstance(item, Refused) else "".join(item.replayed.record.names)
-            assert shown and shown.isprintable()
+            assert shown.encode() and "\0" not in shown and "\n" not in shown
 
 
 @quick

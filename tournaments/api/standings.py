@@ -105,7 +105,8 @@ class TiebreaksView(ListView):
             vars(each)
             | {
                 "terms": [
-                    vars(term) | {"opponent": names.get(term.opponent or 0)} for term in each.terms
+                    term._asdict() | {"opponent": names.get(term.opponent or 0)}
+                    for term in each.terms
                 ]
             }
             for each in standings.explain(self.stage(t), entry)

@@ -72,8 +72,10 @@ def reach(fixtures: Sequence[Fixture]) -> dict[int, float]:
             if player is None:
                 continue
             still_in = not fixture.finished or player == fixture.winner
+            # Two who both stayed away rank below whoever lost that round at the board.
+            depth = fixture.node.depth - (0.5 if fixture.finished and fixture.winner is None else 0)
             if fixture.node.position == THIRD_PLACE:
-                reached[player] = fixture.node.depth + still_in
+                reached[player] = depth + still_in
             else:
-                reached[player] = float("inf") if still_in else fixture.node.depth
+                reached[player] = float("inf") if still_in else depth
     return reached

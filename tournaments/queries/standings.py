@@ -53,15 +53,19 @@ def standings(t: Tournament, stage: Stage | None = None) -> list[Standing]:
     if begun and begun[0].format in OWN_STANDINGS:
         return OWN_STANDINGS[begun[0].format](begun[0])
     entries = entries_of(t.pk)
-    rows: dict[int, Standing] = {}
+    rows: list[Standing] = []
+    barred: list[Standing] = []
     for each in reversed(begun):
-        later = [row for row in stage_standings(each, entries) if row.entry.pk not in rows]
-        if rows:
-            later = _rank(later, lambda row: (_is_barred(row), row.rank), ahead=len(rows))
-        rows |= {row.entry.pk: row for row in later}
-    unseeded = [entry for entry in entries.values() if entry.pk not in rows]
+        placed = {row.entry.pk for row in (*rows, *barred)}
+        table = [row for row in stage_standings(each, entries) if row.entry.pk not in placed]
+        barred += [row for row in table if row.entry.status == Entry.Status.DISQUALIFIED]
+        table = [row for row in table if row.entry.status != Entry.Status.DISQUALIFIED]
+        rows += _rank(table, lambda row: row.rank, ahead=len(rows)) if placed else table
+    placed = {row.entry.pk for row in (*rows, *barred)}
+    unseeded = [entry for entry in entries.values() if entry.pk not in placed]
     unseeded.sort(key=lambda entry: (not entry.is_active, entry.seed is None, entry.seed))
-    return [*rows.values(), *(Standing(len(rows) + 1, e, note=_note(e)) for e in unseeded)]
+    last = barred + [Standing(0, entry, note=_note(entry)) for entry in unseeded]
+    return rows + _rank(last, lambda row: 0, ahead=len(rows))
 
 
 def stage_standings(
@@ -197,4 +201,5 @@ def explain(stage: Stage, entry: Entry) -> list[tiebreaks.Explanation]:
 def podium(t: Tournament) -> list[Standing]:
     if t.status != Tournament.Status.FINISHED:
         return []
-    return [row for row in standings(t) if row.rank <= 3 and not _is_barred(row)]
+    eligible = (row for row in standings(t) if row.entry.status != Entry.Status.DISQUALIFIED)
+    return [row for row in eligible if row.rank <= 3]

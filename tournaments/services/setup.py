@@ -19,6 +19,9 @@ from tournaments.services.openings import build_openings
 from tournaments.services.stages import STAGE_FIELDS, build_stage, edit_stages
 from tournaments.services.validation import check_settings, check_zone, invalid, read_time
 
+# While a ladder match waits for a bot that has gone, its opponent gets no other game.
+_LADDER_GRACE_SECONDS = 30
+
 # These change nothing that has been played, or that a result was scored by.
 EDITABLE_WHILE_RUNNING = (
     *("name", "description", "advance", "grace_seconds", "allow_undo", "time_zone", "ends_at"),
@@ -51,6 +54,8 @@ def build_tournament(
     )
     if fields.get("openings") is None and any(s.get("format") == "duel" for s in stages):
         fields["openings"] = {}  # Deterministic bots would otherwise repeat one game.
+    if any(stage.get("format") == "ladder" for stage in stages):
+        t.grace_seconds = _LADDER_GRACE_SECONDS
     _assign(t, _with_openings_built(t, fields))
     return _store(t, [build_stage(t, given) for given in stages])
 

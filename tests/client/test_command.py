@@ -1,0 +1,141 @@
+"""`inarow-bot` as a process, against a real server."""
+
+import signal
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.harness.servers import free_port, wait_until
+
+FIRST_CELL = "def choose(position):\n    return position.legal_moves[0]\n"
+FAULTY = """
+import time
+
+def choose(position):
+    own = len(position.moves) // 2
+    if own == 0:
+        return 9, 9
+    if own == 1:
+        raise KeyError("oops")
+    if own == 2:
+        time.sleep(position.think_time * 1.2 + 0.05)
+    return position.legal_moves[0]
+"""
+STAND_IN = Path(__file__).with_name("stand_in_engine.py")
+
+
+def finish(process):
+    output = process.communicate(timeout=120)[0]
+    return process.returncode, output
+
+
+def start_games(site, count, *accounts, variant="tictactoe"):
+    terms = {
+        "variant": variant,
+        "players": [account.name for account in accounts],
+        "clock": {"initial_ms": 600_000},
+    }
+    return [site.organiser.post("games/", json=terms).json()["id"] for _ in range(count)]
+
+
+def test_check_passes_a_sound_bot_in_every_kind_of_variant(new_bot, command):
+    variants = [f"--variant={slug}" for slug in ("tictactoe", "connect4", "connect6", "trio")]
+    process = command(new_bot(), "check", "bot.py", *variants, "--games=1", source=FIRST_CELL)
+    status, output = finish(process)
+    assert status == 0, output
+    assert output.count("/games/") == 4
+    assert "Illegal moves: 0\nExceptions: 0\nSlow turns: 0" in output
+
+
+def test_check_reports_each_kind_of_fault_and_leaves_real_games_alone(site, new_bot, command):
+    bot = new_bot()
+    [real] = start_games(site, 1, bot, new_bot())
+    options = ["--variant=connect4", "--games=1", "--move-ms=2000", "--against=house-random"]
+    status, output = finish(command(bot, "check", "bot.py", *options, source=FAULTY))
+    assert status == 1
+    assert "move 1: (9, 9) is off the 7x6 board" in output
+    assert "Illegal moves: 1" in output and "Exceptions: 1" in output and "Slow turns: 1" in output
+    assert 'raise KeyError("oops")' in output
+    assert bot.get(f"games/{real}/").json()["moves"] == []
+
+
+def test_a_bot_in_ten_games_restarts_and_plays_on(site, new_bot, command):
+    bot, rival = new_bot(), new_bot()
+    games = start_games(site, 10, bot, rival)
+    first = command(bot, "run", "bot.py", source=FIRST_CELL)
+    wait_until(lambda: len(rival.get("turns/").json()["turns"]) == 10)
+    first.kill()
+    first.wait()
+    rival.post("moves/", json={"moves": [{"game": g, "seq": 1, "row": 2, "col": 2} for g in games]})
+
+    turns = bot.get("turns/").json()["turns"]
+    assert {game["id"] for game in turns} == set(games)
+    assert all(game["board"] == ["0..", "...", "..1"] and game["move_time_ms"] for game in turns)
+
+    processes = [command(account, "run", "bot.py", "--until-done") for account in (bot, rival)]
+    (status, output), (rival_status, _) = map(finish, processes)
+    assert (status, rival_status) == (0, 0)
+    assert output.count(f" against {rival.name} ") == 10
+    assert "Trying again" not in output
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_stops_the_bot_and_its_games_stay(site, new_bot, command, how):
+    bot, rival = new_bot(), new_bot()
+    [game] = start_games(site, 1, bot, rival)
+    process = command(bot, "run", "bot.py", "--bot-version=v2", source=FIRST_CELL)
+    wait_until(lambda: rival.get("turns/").json()["turns"])
+    process.send_signal(how)
+    status, output = finish(process)
+    assert status == 0 and "Traceback" not in output
+    assert "1 game(s) running" in output
+    assert bot.get(f"games/{game}/").json()["status"] == "playing"
+    assert bot.get("me/").json()["version"] == "v2"
+
+
+def test_finish_games_plays_on_after_the_signal(site, new_bot, command):
+    bot, rival = new_bot(), new_bot()
+    start_games(site, 1, bot, rival)
+    process = command(bot, "run", "bot.py", "--finish-games", source=FIRST_CELL)
+    wait_until(lambda: rival.get("turns/").json()["turns"])
+    process.send_signal(signal.SIGINT)
+    command(rival, "run", "bot.py")
+    status, output = finish(process)
+    assert status == 0 and "won against" in output
+
+
+def test_two_engines_with_many_quirks_play_a_game_out(site, new_bot, command, tmp_path):
+    bots = new_bot(), new_bot()
+    [game] = start_games(site, 1, *bots, variant="gomoku")
+    quirks = ["silent chatty immortal colours-by-line", "error-per-word deaf crash-once lone-cr"]
+    processes = [
+        command(bot, "engine", "--until-done", "--", sys.executable, STAND_IN, tmp_path / bot.name, *own.split())
+        for bot, own in zip(bots, quirks, strict=True)
+    ]
+    assert [finish(process)[0] for process in processes] == [0, 0]
+    played = bots[0].get(f"games/{game}/").json()
+    assert played["outcome"]["reason"] == "line"
+    assert played["moves"][:50] == [list(divmod(number, 15)) for number in range(50)]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "variables", "message"),
+    [
+        ("run bot.py", {"INAROW_TOKEN": ""}, "Set INAROW_TOKEN"),
+        ("run bot.py", {"INAROW_TOKEN": "wrong"}, "token"),
+        ("run bot.py", {"INAROW_URL": "localhost:8000"}, "must look like"),
+        ("check bot.py", {"INAROW_URL": None}, "Cannot reach"),
+        ("run missing.py", {}, "There is no file missing.py"),
+        ("run bot.py:think", {}, "has no function think"),
+        ("check bot.py --variant chess", {}, "There is no variant 'chess'"),
+        ("engine ./pbrain-x", {}, "after --"),
+        ("engine --variant connect4 -- ./pbrain-x", {}, "Cannot play connect4"),
+    ],
+)
+def test_a_mistake_gets_a_plain_message(new_bot, command, arguments, variables, message):
+    nobody_there = f"http://127.0.0.1:{free_port()}"
+    variables = {key: nobody_there if value is None else value for key, value in variables.items()}
+    status, output = finish(command(new_bot(), *arguments.split(), source=FIRST_CELL, **variables))
+    assert status != 0
+    assert message in output and "Traceback" not in output

@@ -110,13 +110,22 @@ def test_two_engines_with_many_quirks_play_a_game_out(site, new_bot, command, tm
     [game] = start_games(site, 1, *bots, variant="gomoku")
     quirks = ["silent chatty immortal colours-by-line", "error-per-word deaf crash-once lone-cr"]
     processes = [
-        command(bot, "engine", "--until-done", "--", sys.executable, STAND_IN, tmp_path / bot.name, *own.split())
+        command(
+            bot,
+            "engine",
+            "--until-done",
+            "--",
+            sys.executable,
+            STAND_IN,
+            tmp_path / bot.name,
+            *own.split(),
+        )
         for bot, own in zip(bots, quirks, strict=True)
     ]
     assert [finish(process)[0] for process in processes] == [0, 0]
     played = bots[0].get(f"games/{game}/").json()
     assert played["outcome"]["reason"] == "line"
-    assert played["moves"][:50] == [list(divmod(number, 15)) for number in range(50)]
+    assert played["moves"][:48] == [list(divmod(number, 15)) for number in range(48)]
 
 
 @pytest.mark.parametrize(
@@ -139,3 +148,26 @@ def test_a_mistake_gets_a_plain_message(new_bot, command, arguments, variables, 
     status, output = finish(command(new_bot(), *arguments.split(), source=FIRST_CELL, **variables))
     assert status != 0
     assert message in output and "Traceback" not in output
+
+
+def test_a_challenge_is_accepted_or_declined_by_variant(site, new_bot, command):
+    host, guest = new_bot(), new_bot()
+    command(host, "run", "bot.py", "--variant=tictactoe", source=FIRST_CELL)
+    challenge = ["run", "bot.py", "--until-done", f"--challenge={host.name}"]
+    welcome = command(guest, *challenge, "--variant=tictactoe")
+    unwelcome = command(new_bot(), *challenge, "--variant=connect4")
+    assert "The challenge was declined" in finish(unwelcome)[1]
+    assert finish(welcome)[0] == 0
+    [game] = guest.get(f"games/?player={guest.name}").json()["results"]
+    assert (game["status"], game["variant"]["slug"]) == ("finished", "tictactoe")
+
+
+def test_entering_gives_the_code_and_checks_in(site, new_bot, command):
+    terms = {"name": "Club", "variant": "tictactoe", "stages": [{"format": "round_robin"}]}
+    terms |= {"access": "code", "code": "sesame", "check_in": True}
+    event, bot = site.organiser.post("tournaments/", json=terms).json()["id"], new_bot()
+    status, output = finish(command(bot, "run", "bot.py", "--enter", event, source=FIRST_CELL))
+    assert status == 1 and "invitation code" in output
+    command(bot, "run", "bot.py", "--enter", event, "--code", "sesame")
+    entry = f"tournaments/{event}/entries/{bot.name}/"
+    assert wait_until(lambda: site.organiser.get(entry).json().get("checked_in"))

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from random import Random
 
-from games.rules import Game, IllegalMove, Variant
+from games.rules import Game, IllegalMove, Move, Variant
 from tournaments.formats.openings import BadOpenings, Cell, Opening
 
-MAX_GENERATED_STONES = 12
+MAX_GENERATED_STONES = 8
 # Boards up to this size are solved outright.
 SOLVABLE_CELLS = 9
 # This many misses in a row mean that the board has no more openings to give.
@@ -98,21 +98,25 @@ def _value(game: Game, known: dict[tuple[str, ...], int]) -> int:
 
 
 def _is_quiet(game: Game) -> bool:
-    """Nobody threatens to win, and nobody has the two lines that a double threat needs."""
+    """Nobody has the makings of a run of threats."""
     variant = game.variant
-    one_turn_from_a_threat = variant.k - 2 * variant.stones_per_turn
-    owner = {(move.row, move.col): move.seat for move in game.moves}
-    lines: dict[tuple[Cell, Cell], list[int]] = {}
-    for cell, seat in owner.items():
-        for line in _lines_through(cell, variant):
-            lines.setdefault(line, []).append(seat)
-    promising: Counter[int] = Counter()
-    for seats in lines.values():
-        if len(seats) > 1 and len(set(seats)) == 1:
-            if len(seats) > one_turn_from_a_threat:
-                return False
-            promising[seats[0]] += len(seats) == one_turn_from_a_threat
-    return max(promising.values(), default=0) <= 1
+    lines: dict[tuple[Cell, Cell], list[Move]] = {}
+    for move in game.moves:
+        for line in _lines_through((move.row, move.col), variant):
+            lines.setdefault(line, []).append(move)
+    unblocked = [
+        tuple(stones)
+        for stones in lines.values()
+        if len(stones) > 1 and len({stone.seat for stone in stones}) == 1
+    ]
+    if any(len(stones) > 2 or variant.k <= 3 for stones in unblocked):
+        return False
+    if variant.k <= 2 * variant.stones_per_turn + 2:
+        # Two stones are one turn from a threat, so two such lines could make a double threat.
+        return max(Counter(stones[0].seat for stones in unblocked).values(), default=0) <= 1
+    # In gomoku, an open two and the move can already be a forced win.
+    pairs = set(unblocked)
+    return len(pairs) <= 1 and all(stones[0].seat != game.to_move for stones in pairs)
 
 
 def _lines_through(cell: Cell, variant: Variant) -> Iterator[tuple[Cell, Cell]]:

@@ -1,12 +1,32 @@
 """Keeping a ladder's present players in games."""
 
+from games.models import Seat
 from players.models import Player
+from players.refusals import Refusal
+from players.time import now_ms
 from tournaments.formats.ladder import pair_ladder
-from tournaments.models import Booking, Entry, Stage
+from tournaments.models import Booking, Entry, Stage, Tournament
 from tournaments.queries.availability import free_entries
 from tournaments.queries.ladder import RecentMatches, climbers
+from tournaments.services import jobs, rights
 from tournaments.services.locking import locked
 from tournaments.services.next_match import start_next_match
+
+# A person is present only while the waiting page keeps asking, so closing it is enough.
+LOOKING_MS = 7000
+
+
+def look_for_game(t: Tournament, player: Player) -> str | None:
+    """The id of this person's running game on the ladder; until there is one, offer them."""
+    if not rights.entry_of(t, player).is_active:
+        raise Refusal(409, "not_entered", "You have left this ladder. Join it again to play.")
+    running = Seat.objects.filter(player=player, active=True, game__event=t.pk)
+    game_id = running.values_list("game", flat=True).first()
+    until = 0 if game_id else now_ms() + LOOKING_MS
+    Player.objects.filter(pk=player.pk).update(present_until_ms=until)
+    if not game_id:
+        jobs.serve_players([player.pk])
+    return game_id
 
 
 def supply(stage: Stage) -> None:

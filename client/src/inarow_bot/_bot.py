@@ -84,7 +84,7 @@ class Bot:
         desk = Desk(self._workers, self._on_failure == "resign", report=lambda fault: None)
         runner = Runner(self.client, desk, self._margin)
         log.info("%s is playing on %s.", self.name, self.client.url)
-        with _stopping_on_signals(self.stop):
+        with _stopping_on_signals(self._interrupt):
             runner.start(self._choose)
             try:
                 self._attend(runner, desk, until_done)
@@ -101,6 +101,11 @@ class Bot:
                 self._stop_requests = 0
         if desk.active:
             log.warning("Stopped with %d game(s) running. Start again to resume.", len(desk.active))
+
+    def _interrupt(self) -> None:
+        self.stop()
+        if self._stop_requests > 2:  # A request to a server that hangs is holding things up.
+            raise KeyboardInterrupt
 
     def _attend(self, runner: Runner, desk: Desk, until_done: bool) -> None:
         challenges_due = done_due = 0.0

@@ -12,7 +12,9 @@ from urllib.parse import urlencode, urlsplit
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 # Longer than the longest wait that the server allows a poll for turns.
-TIMEOUT_SECONDS = 40
+TIMEOUT_SECONDS = 35
+# A connection that has died in silence must not hold a move back; sending it twice is harmless.
+MOVE_TIMEOUT_SECONDS = 4
 # Servers close idle connections, commonly after five seconds.
 IDLE_SECONDS = 4
 
@@ -91,6 +93,9 @@ class Client:
             payload = json.dumps(body).encode()
         try:
             connection = self._connection()
+            connection.timeout = MOVE_TIMEOUT_SECONDS if path == "moves/" else TIMEOUT_SECONDS
+            if connection.sock:
+                connection.sock.settimeout(connection.timeout)
             connection.request(method, f"{self._address.path}/api/v1/{path}", payload, headers)
             response = connection.getresponse()
             content = response.read()
@@ -107,9 +112,7 @@ class Client:
             secure = self._address.scheme == "https"
             kind = http.client.HTTPSConnection if secure else http.client.HTTPConnection
             port = self._port or kind.default_port
-            self._kept.connection = kind(
-                self._address.hostname or "", port, timeout=TIMEOUT_SECONDS
-            )
+            self._kept.connection = kind(self._address.hostname or "", port)
         connection: http.client.HTTPConnection = self._kept.connection
         return connection
 

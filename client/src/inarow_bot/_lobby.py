@@ -49,19 +49,12 @@ class Lobby:
         try:
             self._client.request("POST", f"{path}entries/", body, retry_for=PATIENCE_SECONDS)
         except ApiError as error:
-            # After a restart the bot is in already, though entries may have closed since.
-            if error.status != 409 or not self._is_entered(path):
+            if error.code != "already_entered":
                 raise
-        self._events[path] = self._client.get(path)
-        log.info("Entered in %s: %s/%s", self._events[path]["name"], self._client.url, path)
-
-    def _is_entered(self, path: str) -> bool:
-        page = self._client.get(f"{path}standings/", page_size=1000)
-        while not any(row["player"] == self._name for row in page["results"]):
-            if not page["next"]:
-                return False
-            page = self._client.get(page["next"].partition("/api/v1/")[2])
-        return True
+        event = self._events[path] = self._client.get(path)
+        if event.get("check_in") and event["status"] == "open":
+            self._client.request("POST", f"{path}check-ins/", {}, retry_for=PATIENCE_SECONDS)
+        log.info("Entered in %s: %s/%s", event["name"], self._client.url, path)
 
     def leave_ladders(self) -> None:
         """A bot counts as present for a minute after it stops, and would be paired meanwhile."""
@@ -69,7 +62,8 @@ class Lobby:
             if any(stage["format"] == "ladder" for stage in event["stages"]):
                 del self._events[path]
                 try:
-                    self._client.request("POST", f"{path}withdrawals/", {"player": self._name})
+                    body = {"player": self._name}
+                    self._client.request("POST", f"{path}withdrawals/", body, retry_for=1)
                 except ApiError as error:
                     log.warning("Could not leave %s: %s", event["name"], error)
 

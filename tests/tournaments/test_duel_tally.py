@@ -1,0 +1,48 @@
+from random import Random
+
+from ratings.elo import expected_score
+from ratings.sprt import Sprt
+from tournaments.formats.duel import OpeningPair, tally
+
+TEST = Sprt(0, 30)
+SWEEP, SPLIT = ("1-0", "1-0"), ("1-0", "0-1")
+
+
+def pairs(*results, moves=None):
+    return [OpeningPair(number, each, moves) for number, each in enumerate(results, 1)]
+
+
+def test_pairs_are_counted_by_score_and_forfeits_left_out():
+    played = pairs(SWEEP, SPLIT, ("draw", "draw"), ("0-1", "draw"), ("1-0", "1-0 forfeit"))
+    found = tally(played, TEST, 100, 100)
+    assert (found.counts, found.played, found.forfeited) == ([0, 1, 2, 0, 1], 5, 1)
+    assert found.verdict is None
+    assert tally(played, TEST, 5, 100).verdict == "max_pairs"
+
+
+def test_quick_pairs_wait_for_an_earlier_slow_one():
+    played = pairs(*[SWEEP] * 100)
+    assert tally(played, TEST, 500, 500).verdict == "H1"
+    del played[3]
+    found = tally(played, TEST, 500, 500)
+    assert (found.played, found.verdict) == (3, None)
+
+
+def test_the_same_games_again_are_no_evidence():
+    found = tally(pairs(*[SWEEP] * 100, moves="the same"), TEST, 500, 12)
+    assert (found.counts, found.repeated, found.verdict) == ([0, 0, 0, 0, 1], 99, "repeating")
+
+
+def test_simulated_duels_are_decided_rightly_about_as_often_as_promised():
+    random, test = Random(5), Sprt(0, 120)
+
+    def duel(lead):
+        played = []
+        while not (verdict := tally(pairs(*played), test, 5000, 5000).verdict):
+            # An opening that favours one side by 100 Elo.
+            wins = [random.random() < expected_score(lead + edge) for edge in (100, -100)]
+            played.append(tuple("1-0" if won else "0-1" for won in wins))
+        return verdict
+
+    assert [duel(0) for _ in range(40)].count("H1") <= 5
+    assert [duel(135) for _ in range(40)].count("H0") <= 5

@@ -6,7 +6,7 @@ from itertools import count
 
 from django.db import InterfaceError, OperationalError, connection
 
-from config.serving.play import oldest_waiting_move_ms
+from config.serving.moves import oldest_waiting_move_ms
 from games.live import hub
 from games.models import Game
 from games.services import clocks, downtime

@@ -1,5 +1,6 @@
-"""Moves and turns. config.asgi calls the plain functions directly for callers with a token."""
+"""Moves and turns. Callers with a token take the shorter way in config.serving.play."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from django.urls import path
@@ -11,8 +12,8 @@ from rest_framework.views import APIView
 
 from games.api import shapes
 from games.live.turns import read_poll, turns_of
-from games.services.moves import Attempt, play_move, play_moves
-from games.state import Actor
+from games.services.moves import Attempt, play_moves
+from games.state import Actor, GameState
 from players import presence
 from players.refusals import Refusal
 from players.time import now_ms
@@ -20,47 +21,51 @@ from players.time import now_ms
 MAX_BATCH = 256
 
 
-def answer_move(player_id: int, game_id: str, body: Any, arrived_ms: int) -> dict[str, Any]:
-    _, seq, row, col = _read_move(game_id, body)
-    return play_move(game_id, Actor(player_id), seq, row, col, arrived_ms).as_json()
+class Order:
+    """What one request asks: a move in `game_id` or, without one, a batch."""
+
+    def __init__(self, player_id: int, game_id: str | None, body: Any, arrived_ms: int) -> None:
+        self._actor, self._arrived_ms, self._single = Actor(player_id), arrived_ms, bool(game_id)
+        items = [body] if game_id else _batch(body)
+        self._ids = [
+            game_id or (item.get("game") if isinstance(item, dict) else None) for item in items
+        ]
+        self._read = [self._read_move(*pair) for pair in zip(self._ids, items, strict=True)]
+        self.attempts = [move for move in self._read if isinstance(move, Attempt)]
+
+    def answer(self, played: Iterator[GameState | Refusal]) -> dict[str, Any] | Refusal:
+        """Takes from `played` one result for each of `attempts`."""
+        results = [move if isinstance(move, Refusal) else next(played) for move in self._read]
+        if self._single:
+            return results[0] if isinstance(results[0], Refusal) else results[0].as_json()
+        return {"results": [_result(*pair) for pair in zip(self._ids, results, strict=True)]}
+
+    def _read_move(self, game_id: Any, body: Any) -> Attempt | Refusal:
+        if not isinstance(game_id, str):
+            return Refusal(400, "invalid", "Each move is an object with the game's id in `game`.")
+        seq, row, col = body.get("seq"), body.get("row"), body.get("col")
+        for name, value in (("seq", seq), ("row", row), ("col", col)):
+            if type(value) is not int and not (name == "row" and value is None):
+                fault = "is required" if value is None else "must be a whole number"
+                return Refusal(400, "invalid", f"{name} {fault}.")
+        return Attempt(game_id, self._actor, seq, row, col, self._arrived_ms)
 
 
-def answer_batch(player_id: int, body: Any, arrived_ms: int) -> dict[str, Any]:
+def _batch(body: Any) -> list[Any]:
     items = body.get("moves")
     if not isinstance(items, list):
         raise Refusal(400, "invalid", 'Send {"moves": [{"game", "seq", "row", "col"}, ...]}.')
     if len(items) > MAX_BATCH:
         detail = f"A batch holds at most {MAX_BATCH} moves, not {len(items)}. Split it."
         raise Refusal(400, "too_many_moves", detail)
-    ids = [item.get("game") if isinstance(item, dict) else None for item in items]
-    read: list[Attempt | Refusal] = []
-    for game_id, item in zip(ids, items, strict=True):
-        try:
-            read.append(_read_move(game_id, item))
-        except Refusal as refusal:
-            read.append(refusal)
-    attempts = [move for move in read if isinstance(move, Attempt)]
-    played = iter(play_moves(Actor(player_id), attempts, arrived_ms))
-    refusals = [move if isinstance(move, Refusal) else next(played) for move in read]
-    return {"results": [_result(*pair) for pair in zip(ids, refusals, strict=True)]}
+    return items
 
 
-def _result(game_id: Any, refusal: Refusal | None) -> dict[str, Any]:
-    if refusal is None:
+def _result(game_id: Any, played: GameState | Refusal) -> dict[str, Any]:
+    if isinstance(played, GameState):
         return {"game": game_id, "ok": True, "code": None}
     named = game_id if isinstance(game_id, str) else None
-    return {"game": named, "ok": False, "code": refusal.code, "detail": refusal.detail}
-
-
-def _read_move(game_id: Any, body: Any) -> Attempt:
-    if not isinstance(game_id, str):
-        raise Refusal(400, "invalid", "Each move is an object with the game's id in `game`.")
-    move = Attempt(game_id, body.get("seq"), body.get("row"), body.get("col"))
-    for name, value in (("seq", move.seq), ("row", move.row), ("col", move.col)):
-        if type(value) is not int and not (name == "row" and value is None):
-            fault = "is required" if value is None else "must be a whole number"
-            raise Refusal(400, "invalid", f"{name} {fault}.")
-    return move
+    return {"game": named, "ok": False, "code": played.code, "detail": played.detail}
 
 
 class PlayView(APIView):
@@ -73,19 +78,26 @@ class PlayView(APIView):
             presence.touch(player.pk, player.present_until_ms)
         return int(player.pk)
 
+    def play(self, game_id: str | None) -> Response:
+        order = Order(self.player_id(), game_id, self.request.data, now_ms())
+        answer = order.answer(iter(play_moves(order.attempts)))
+        if isinstance(answer, Refusal):
+            raise answer
+        return Response(answer)
+
 
 class MoveView(PlayView):
     @extend_schema(request=shapes.MoveSerializer, responses=shapes.GameSerializer)
     def post(self, request: Request, id: str) -> Response:
         """Place one stone. Sending the same move again is harmless."""
-        return Response(answer_move(self.player_id(), id, request.data, now_ms()))
+        return self.play(id)
 
 
 class BatchView(PlayView):
     @extend_schema(request=shapes.BatchSerializer, responses=shapes.BatchResultSerializer)
     def post(self, request: Request) -> Response:
         """Move in up to 256 games at once. One bad move does not spoil the rest."""
-        return Response(answer_batch(self.player_id(), request.data, now_ms()))
+        return self.play(None)
 
 
 class TurnsView(PlayView):

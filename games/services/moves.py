@@ -23,22 +23,23 @@ _MOVES_A_TRANSACTION = 64
 
 class Attempt(NamedTuple):
     game_id: str
+    actor: Actor
     seq: int
     row: int | None
     col: int
+    arrived_ms: int
 
 
 def play_move(
     game_id: str, actor: Actor, seq: int, row: int | None, col: int, arrived_ms: int | None = None
 ) -> GameState:
-    arrived_ms = arrived_ms or now_ms()
-    move = Attempt(game_id, seq, row, col)
-    return change(game_id, partial(_play, actor, move, arrived_ms), arrived_ms)
+    move = Attempt(game_id, actor, seq, row, col, arrived_ms or now_ms())
+    return change(game_id, partial(_play, move), move.arrived_ms)
 
 
-def play_moves(actor: Actor, moves: Sequence[Attempt], arrived_ms: int) -> list[Refusal | None]:
-    """For each move, in order, why it was refused, or None."""
-    refusals: list[Refusal | None] = [None] * len(moves)
+def play_moves(moves: Sequence[Attempt]) -> list[GameState | Refusal]:
+    """For each move, in order, the game after it or why it was refused."""
+    results: dict[int, GameState | Refusal] = {}
     # Every batch takes its games in one order, so that two cannot deadlock on PostgreSQL.
     ordered = sorted(enumerate(moves), key=lambda numbered: numbered[1].game_id)
     for start in range(0, len(ordered), _MOVES_A_TRANSACTION):
@@ -46,14 +47,13 @@ def play_moves(actor: Actor, moves: Sequence[Attempt], arrived_ms: int) -> list[
         with transaction.atomic():
             read = {game.id: game for game in store.load_many({m.game_id for _, m in part})}
             for number, move in part:
-                play = partial(_play, actor, move, arrived_ms)
-                result = attempt(move.game_id, play, arrived_ms, read.pop(move.game_id, None))
-                if isinstance(result, Refusal):
-                    refusals[number] = result
-    return refusals
+                game = read.pop(move.game_id, None)
+                results[number] = attempt(move.game_id, partial(_play, move), move.arrived_ms, game)
+    return [results[number] for number in range(len(moves))]
 
 
-def _play(actor: Actor, move: Attempt, arrived_ms: int, game: GameState) -> None:
+def _play(move: Attempt, game: GameState) -> None:
+    actor, arrived_ms = move.actor, move.arrived_ms
     held = seats_held(game, actor)
     if move.seq < game.seq and _was_played(move, held):
         return

@@ -8,6 +8,8 @@ WAL file at the same time.
 import fcntl
 import os
 import threading
+from _thread import LockType
+from collections import deque
 from functools import cache
 from sqlite3 import OperationalError
 
@@ -15,22 +17,37 @@ PATIENCE_SECONDS = 30
 
 
 class WriteLock:
+    """Threads get it in the order they asked, so a busy writer cannot starve the heartbeat."""
+
     def __init__(self, path: str) -> None:
-        self._threads = threading.Lock()
+        self._guard = threading.Lock()
+        self._queue: deque[LockType] = deque()  # the holder first
         self._file = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
 
     def acquire(self) -> None:
-        if not self._threads.acquire(timeout=PATIENCE_SECONDS):
-            raise OperationalError("database is locked by another writer")
+        turn = threading.Lock()
+        with self._guard:
+            if self._queue:
+                turn.acquire()
+            self._queue.append(turn)
         try:
+            if not turn.acquire(timeout=PATIENCE_SECONDS):
+                raise OperationalError("database is locked by another writer")
             fcntl.flock(self._file, fcntl.LOCK_EX)
         except BaseException:
-            self._threads.release()
+            self._leave(turn)
             raise
 
     def release(self) -> None:
         fcntl.flock(self._file, fcntl.LOCK_UN)
-        self._threads.release()
+        self._leave(self._queue[0])
+
+    def _leave(self, turn: LockType) -> None:
+        with self._guard:
+            held = self._queue[0] is turn
+            self._queue.remove(turn)
+            if held and self._queue:
+                self._queue[0].release()
 
 
 _making = threading.Lock()

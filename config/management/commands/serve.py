@@ -41,7 +41,7 @@ class Command(BaseCommand):
         listener = _bind(host, port)
         migrate()
         welcome.publish_address(host, listener.getsockname()[1])
-        greeting = welcome.greet(demo)
+        greeting = welcome.greet(demo, web_only)
         server = _Server(_config())
         server.config.load()
 
@@ -58,7 +58,8 @@ class Command(BaseCommand):
         threading.Thread(target=clock.run, args=[stop], name="clock", daemon=True).start()
         server.on_start = lambda: print(greeting, flush=True)
         server.on_stop = stop.set
-        process.leave_on_signal()  # uvicorn takes the signal first, and raises it again once stopped
+        # uvicorn takes a signal first, and raises it again once it has stopped.
+        process.leave_on_signal()
         server.run([listener])
         process.leave()
 

@@ -43,7 +43,8 @@ def table(make_player, api):
     def start(slug="tictactoe", players=None, **options):
         variant = Variant.objects.named(slug)
         players = players or [make_player() for _ in range(variant.seats)]
-        return Table(start_game(variant, players, **options), players, [api(p) for p in players])
+        clients = [api(player) for player in players if player.kind != "house"]
+        return Table(start_game(variant, players, **options), players, clients)
 
     yield start
     assert list(audit.differences()) == []

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 Value = str | int | float | None
@@ -38,7 +38,7 @@ def _defused(value: Value) -> Value:
     return f"'{value}" if _FORMULA_START.match(value) else value
 
 
-def as_xlsx(sheets: Iterable[Sheet]) -> bytes:
+def as_xlsx(sheet: Sheet) -> bytes:
     # Imported here because it is slow to load and most processes never write a workbook.
     from openpyxl import Workbook
     from openpyxl.cell import Cell, WriteOnlyCell
@@ -46,6 +46,7 @@ def as_xlsx(sheets: Iterable[Sheet]) -> bytes:
     from openpyxl.utils import get_column_letter
 
     book = Workbook(write_only=True)
+    page = book.create_sheet(sheet.title)
 
     def text(value: str, bold: bool = False) -> Cell:
         cell = WriteOnlyCell(page, _NOT_IN_XML.sub("", value))
@@ -55,15 +56,13 @@ def as_xlsx(sheets: Iterable[Sheet]) -> bytes:
             cell.font = Font(bold=True)
         return cell
 
-    for sheet in sheets:
-        page = book.create_sheet(sheet.title)
-        page.freeze_panes = "A2"
-        for at, column in enumerate(zip(sheet.columns, *sheet.rows[:200], strict=True), 1):
-            width = max(len(str(value or "")) for value in column)
-            page.column_dimensions[get_column_letter(at)].width = min(width + 3, 50)
-        page.append([text(column, bold=True) for column in sheet.columns])
-        for row in sheet.rows:
-            page.append([text(value) if isinstance(value, str) else value for value in row])
+    page.freeze_panes = "A2"
+    for at, column in enumerate(zip(sheet.columns, *sheet.rows[:200], strict=True), 1):
+        width = max(len(str(value or "")) for value in column)
+        page.column_dimensions[get_column_letter(at)].width = min(width + 3, 50)
+    page.append([text(column, bold=True) for column in sheet.columns])
+    for row in sheet.rows:
+        page.append([text(value) if isinstance(value, str) else value for value in row])
     saved = io.BytesIO()
     book.save(saved)
     return saved.getvalue()

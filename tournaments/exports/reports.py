@@ -1,0 +1,84 @@
+"""An event's standings and results as tables."""
+
+from collections import defaultdict
+
+from players.models import Player
+from players.services import custody
+from tournaments.exports.sheets import Sheet, Value
+from tournaments.formats.results import BYE
+from tournaments.formats.scoring import game_points
+from tournaments.models import Entry, Leg, Stage, Tournament
+from tournaments.queries import standings
+
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
+
+
+def standings_sheet(t: Tournament, stage: Stage | None, viewer: Player | None) -> Sheet:
+    """The event's organiser also gets the emails of the accounts that they look after."""
+    rows = standings.standings(t, stage)
+    names = list(dict.fromkeys(name for row in rows for name in row.tiebreaks))
+    owners = dict(t.entries.values_list("pk", "player__owner__name"))
+    emails = _emails(t, viewer) if viewer and t.managed_by(viewer) else None
+    columns = ["rank", "label", "player", "owner", "status", "stage", "group", "points"]
+    columns += ["game_points", "played", "won", "drawn", "lost"]
+    names = [name for name in names if name not in columns]
+    table: list[list[Value]] = [
+        [
+            *(row.rank, row.entry.label, _account(row.entry), owners.get(row.entry.pk)),
+            *(row.entry.status, row.stage, row.group or None, row.points, row.game_points),
+            *(row.played, row.won, row.drawn, row.lost),
+            *(row.tiebreaks.get(name) for name in names),
+            *([] if emails is None else [emails.get(row.entry.player.person_id)]),
+        ]
+        for row in rows
+    ]
+    return Sheet("Standings", [*columns, *names, *([] if emails is None else ["email"])], table)
+
+
+def _emails(t: Tournament, organiser: Player) -> dict[int, str]:
+    people = custody.in_care_of(organiser).exclude(email="")
+    entered = people.filter(pk__in=t.entries.values("player"))
+    owners = people.filter(pk__in=t.entries.values("player__owner"))
+    return dict((entered | owners).values_list("pk", "email"))
+
+
+def _account(entry: Entry) -> str | None:
+    return None if entry.player.closed_at else entry.player.name
+
+
+def results_sheet(t: Tournament, stage: Stage | None) -> Sheet:
+    """A row for each match. The players stand in the order that they move in game 1."""
+    seats = t.variant.seats
+    entries = standings.entries_of(t.pk)
+    matches = t.matches.filter(stage=stage) if stage else t.matches.all()
+    games = defaultdict(list)
+    legs = Leg.objects.filter(match__in=matches, void=False).order_by("number")
+    for match_id, game_id in legs.values_list("match", "game"):
+        games[match_id].append(game_id)
+    place = ("stage__number", "bracket", "group", "round", "number", "venue", "status")
+    ordered = matches.order_by("stage__number", "step", "bracket", "number")
+    table = []
+    for pk, lineup, results, outcome, winner, decided_by, *where in ordered.values_list(
+        "pk", "lineup", "results", "outcome", "winner", "decided_by", *place
+    ):
+        row: list[Value] = [pk, *(value or None for value in where)]
+        points = game_points(results, seats) if any(results) and outcome != BYE else None
+        for seat in range(seats):
+            entry = entries.get(lineup[seat]) if seat < len(lineup) else None
+            row += [entry.label, _account(entry)] if entry else [None, None]
+            row.append(points[seat] if points else None)
+        row += [_account(entries[winner]) if winner in entries else None, decided_by or None]
+        row += [_spelled(outcome) or None, "; ".join(map(_spelled, results)) or None]
+        table.append([*row, " ".join(games[pk]) or None])
+    sides = [
+        f"{n}_{what}" for n in _ORDINALS[:seats] for what in ("label", "player", "game_points")
+    ]
+    head = ["id", "stage", *place[1:]]
+    return Sheet(
+        "Results", [*head, *sides, "winner", "decided_by", "outcome", "results", "games"], table
+    )
+
+
+def _spelled(result: str | None) -> str:
+    """With an en dash, as a spreadsheet reads 1-2-3 and 1-0 as dates."""
+    return "void" if result is None else result.replace("-", "–")

@@ -1,0 +1,1 @@
+"""The organiser's pages. They read through queries and write only through services."""

@@ -1,0 +1,123 @@
+"""The control page: where the event stands, what holds it up, and what to do next."""
+
+from typing import Any, NamedTuple
+
+from django.contrib import messages
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+
+from players.models import Player
+from tournaments.admin.pages import address, count, event_page, go, number_in, reporting, show
+from tournaments.admin.steps import current_step
+from tournaments.models import Entry, Match, Stage, Tournament
+from tournaments.queries import advice, standings
+from tournaments.queries.blockers import MOST, Blocker, blockers
+from tournaments.services import lifecycle, rounds
+
+_SHOWN = 25
+# What needs the organiser comes before what will sort itself out.
+_URGENCY = ["check_in", "absent", "result", "time", "busy", "playing"]
+
+
+class Step(NamedTuple):
+    """The one thing to do now: a link if it has a `url`, a button if it has an `action`."""
+
+    heading: str
+    text: str
+    label: str = ""
+    url: str = ""
+    action: str = ""
+
+
+@event_page
+def control(request: HttpRequest, actor: Player, event: Tournament) -> HttpResponse:
+    if request.method == "POST":
+        with reporting(request):
+            _act(request, actor, event)
+        return go(event, "control")
+    stage, found = event.stage(), blockers(event)
+    figures = _figures(event, stage)
+    listed = [blocker for blocker in found if blocker.row or blocker.entries]
+    listed.sort(key=lambda blocker: [*_URGENCY, blocker.kind].index(blocker.kind))
+    return show(
+        request,
+        event,
+        "control",
+        "control",
+        stage=stage,
+        figures=figures,
+        step=_next_step(event, stage, found, figures),
+        blockers=listed[:_SHOWN],
+        more_blockers=len(listed[_SHOWN:]),
+        capped=len(listed) >= MOST,
+        warnings=advice.warnings(event),
+        pairing=stage.round_set.filter(number=figures["round"]).exclude(note="").first(),
+        podium=standings.podium(event),
+    )
+
+
+def _act(request: HttpRequest, actor: Player, event: Tournament) -> None:
+    action = request.POST.get("action")
+    if action == "pause":
+        lifecycle.pause(actor, event)
+        messages.success(request, "Paused. Clocks stand still until you resume.")
+    elif action == "resume":
+        lifecycle.resume(actor, event)
+        messages.success(request, "Resumed.")
+    elif action == "pair":
+        # The button names its round, so pressing it twice never pairs two.
+        number = number_in(request.POST.get("round")) or 0
+        rounds.pair_round(actor, event, number, stage=number_in(request.POST.get("stage")))
+
+
+def _figures(event: Tournament, stage: Stage) -> dict[str, Any]:
+    active = Q(status=Entry.Status.ACTIVE)
+    figures = event.entries.aggregate(
+        entrants=Count("pk", filter=active),
+        present=Count("pk", filter=active & Q(checked_in=True)),
+    )
+    figures["round"] = current_step(stage)
+    matches = stage.matches.exclude(outcome="bye")
+    return figures | (
+        matches if stage.is_open_ended else matches.filter(step=figures["round"])
+    ).aggregate(
+        matches=Count("pk"),
+        finished=Count("pk", filter=Q(status=Match.Status.FINISHED)),
+        playing=Count("pk", filter=Q(status=Match.Status.PLAYING)),
+    )
+
+
+def _next_step(
+    event: Tournament, stage: Stage, found: list[Blocker], figures: dict[str, Any]
+) -> Step:
+    kinds = [blocker.kind for blocker in found]
+    if event.status == Tournament.Status.CANCELLED:
+        return Step("Cancelled", "The games that were finished stay on record.")
+    if event.status == Tournament.Status.FINISHED:
+        text = "You can still correct any result; everything that follows from it is repaired."
+        return Step("Finished", text, "Export the results", address(event, "export"))
+    if event.status == Tournament.Status.PAUSED:
+        return Step("Paused", "No clock runs and no game starts.", "Resume", action="resume")
+    if event.status == Tournament.Status.OPEN:
+        if figures["entrants"] < 2 and stage.format != Stage.Format.LADDER:
+            text = "Import a roster, add accounts by name, or let players enter themselves."
+            return Step("Add the entrants", text, "Add entrants", address(event, "entrants"))
+        return Step("Ready when you are", found[0].text, "Start…", address(event, "start"))
+    following = stage.rounds_paired + 1
+    if "organiser" in kinds:
+        text = "Enter withdrawals and requested byes first."
+        return Step(
+            f"Round {following} can be paired", text, f"Pair round {following}", action="pair"
+        )
+    if "pairing" in kinds:
+        return Step(f"Pairing round {following}…", "This takes a few seconds at most.")
+    if by_hand := kinds.count("result"):
+        heading = f"Waiting for {count(by_hand, 'result')} from the boards"
+        text = "Online matches report themselves." if by_hand < len(kinds) else ""
+        return Step(heading, text, "Enter results", address(event, "sheet"))
+    if absent := kinds.count("absent"):
+        heading = f"{count(absent, 'match', 'matches')} held up by an absent player"
+        return Step(
+            heading, "Whoever stays away forfeits when the wait is over, or you can rule now."
+        )
+    return Step("Nothing needs you", "Games start and are scored by themselves.")

@@ -1,0 +1,43 @@
+"""Starting points for the form that creates an event."""
+
+from typing import Any, NamedTuple
+
+
+class Preset(NamedTuple):
+    title: str
+    summary: str
+    settings: dict[str, Any]
+    stages: list[dict[str, Any]]
+
+
+_UNTIMED = {"minutes": None, "increment": None}
+
+PRESETS = {
+    "class": Preset(
+        "A class contest",
+        "Students' bots play a Swiss. Import the class list, hand out tokens, export the grades.",
+        {"admits": "bots", "access": "private", "per_move": 5, **_UNTIMED},
+        [{"format": "swiss", "games_per_match": 2}],
+    ),
+    "club": Preset(
+        "A club evening",
+        "A Swiss over the board, paired when you say so. Any match can move online.",
+        {"venue": "board", "advance": "manual", "late_entry": True},
+        [{"format": "swiss"}],
+    ),
+    "league": Preset(
+        "A league",
+        "Everyone meets everyone, with a due date for each round if you like.",
+        {},
+        [{"format": "round_robin"}],
+    ),
+    "cup": Preset(
+        "Groups and a knockout",
+        "The best of each group seed a bracket that ends in a final.",
+        {},
+        [
+            {"format": "round_robin", "groups": 2, "qualifiers": 4},
+            {"format": "single_elimination", "third_place": True},
+        ],
+    ),
+}

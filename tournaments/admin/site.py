@@ -1,0 +1,59 @@
+"""Mounts the event pages on the admin site, in place of Django's generic add, change and delete."""
+
+from django.contrib import admin
+from django.http import HttpRequest
+from django.urls import URLPattern, path
+
+from tournaments.admin import (
+    control,
+    decisions,
+    entrant,
+    entrants,
+    events,
+    match,
+    pairing,
+    reports,
+    roster,
+    settings,
+    sheet,
+    timetable,
+)
+from tournaments.models import Tournament
+
+_EVENT_PAGES = [
+    ("", control.control, "control"),
+    ("settings/", settings.edit, "settings"),
+    ("entrants/", entrants.entrants, "entrants"),
+    ("entrants/<int:entry_id>/", entrant.entrant, "entrant"),
+    ("roster/", roster.roster, "roster"),
+    ("results/", sheet.sheet, "sheet"),
+    ("matches/<int:match_id>/", match.match_page, "match"),
+    ("pairings/", pairing.pairings, "pairings"),
+    ("pairings/<int:number>/", pairing.by_hand, "by-hand"),
+    ("timetable/", timetable.timetable, "timetable"),
+    ("standings/", reports.standings_page, "standings"),
+    ("log/", reports.log, "log"),
+    ("export/", reports.export, "export"),
+    ("start/", decisions.start, "start"),
+    ("finish/", decisions.finish, "finish"),
+    ("cancel/", decisions.cancel, "cancel"),
+    ("copy/", decisions.copy, "copy"),
+    ("delete/", decisions.delete, "delete"),
+]
+
+
+@admin.register(Tournament)
+class EventAdmin(admin.ModelAdmin):
+    def has_view_permission(self, request: HttpRequest, obj: Tournament | None = None) -> bool:
+        return request.user.is_staff
+
+    def get_urls(self) -> list[URLPattern]:
+        guard = self.admin_site.admin_view
+        return [
+            path("", guard(events.event_list), name="tournaments_tournament_changelist"),
+            path("add/", guard(settings.create), name="tournaments_tournament_add"),
+            *(
+                path(f"<slug:event_id>/{route}", guard(view), name=f"event-{name}")
+                for route, view, name in _EVENT_PAGES
+            ),
+        ]

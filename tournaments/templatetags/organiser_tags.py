@@ -1,0 +1,83 @@
+"""What the admin site's frame and index show."""
+
+from typing import Any, NamedTuple
+
+from django import template
+from django.contrib import admin
+from django.urls import reverse
+
+from tournaments import times
+from tournaments.admin import events, presets
+from tournaments.models import Tournament
+from tournaments.services.rosters import link_base
+
+register = template.Library()
+
+_SHOWN_EVENTS = 9
+# By model, in the order shown. A model that is missing here is listed last, under its own name.
+_SECTIONS = {
+    "Tournament": ("Events", ""),
+    "Player": ("Accounts", "Create an account, or replace a lost sign-in link or token."),
+    "Game": ("Games", "Look up a game and its moves."),
+    "Variant": ("Variants", "Add a board size or a rule set."),
+    "GameImport": ("Import games", "Bring in Gomocup or SGF records."),
+    "Change": ("Rating ledger", "Trace how a rating came about."),
+    "Delivery": ("Background work", "See what has failed, and try it again."),
+}
+
+
+class Section(NamedTuple):
+    name: str
+    task: str
+    url: str
+    current: bool
+
+
+@register.simple_tag(takes_context=True)
+def admin_sections(context: Any) -> list[Section]:
+    request, home = context["request"], reverse("admin:index")
+    order = list(_SECTIONS)
+    models = [model for app in admin.site.get_app_list(request) for model in app["models"]]
+    models.sort(key=lambda model: [*order, model["object_name"]].index(model["object_name"]))
+    sections = [Section("Organise", "", home, request.path == home)]
+    for model in models:
+        if url := model["admin_url"]:
+            plain = model["name"], f"Look through the {model['name'].lower()}."
+            name, task = _SECTIONS.get(model["object_name"], plain)
+            sections.append(Section(name, task, url, request.path.startswith(url)))
+    return sections
+
+
+@register.simple_tag(takes_context=True)
+def my_events(context: Any) -> list[Tournament]:
+    return list(events.listed_for(context["request"].user)[:_SHOWN_EVENTS])
+
+
+@register.simple_tag
+def event_presets() -> dict[str, presets.Preset]:
+    return presets.PRESETS
+
+
+@register.filter
+def event_time(moment: Any, event: Tournament) -> str:
+    return times.show(moment, event.zone) if moment else ""
+
+
+@register.simple_tag(takes_context=True)
+def site_url(context: Any) -> str:
+    return link_base(context["request"])
+
+
+@register.filter
+def scores(results: list[str | None]) -> str:
+    """A match's results as a scoresheet writes them."""
+    marks = ["½-½" if result == "draw" else result or "void" for result in results]
+    return ", ".join(marks).replace("-", "–") or "no result"
+
+
+@register.filter
+def span(seconds: int) -> str:
+    for size, unit in ((86_400, "days"), (3600, "hours"), (60, "min")):
+        if seconds >= 2 * size:
+            return f"{seconds // size} {unit}"
+    return f"{seconds} s"

@@ -14,5 +14,7 @@ MAX_OPEN_CHALLENGES = _env.number("INAROW_MAX_OPEN_CHALLENGES", 20)
 MAX_SOCKETS = _env.number("INAROW_MAX_SOCKETS", 5000)
 ABANDON_HOURS = _env.number("INAROW_ABANDON_HOURS", 72)
 
-GUARD_MIDDLEWARE: list[str] = []
-API_THROTTLES: list[str] = []
+REQUESTS_PER_MINUTE = _env.number("INAROW_REQUESTS_PER_MINUTE", 6000)
+SIGNUPS_PER_HOUR = _env.number("INAROW_SIGNUPS_PER_HOUR", 1000)
+GUARD_MIDDLEWARE = ["config.guards.rate.PageRate"]
+API_THROTTLES = ["config.guards.rate.ApiRate"]

@@ -1,0 +1,1 @@
+"""Limits that hold for every route: see docs/limits.md."""

@@ -1,0 +1,83 @@
+"""The request rate, counted by account, and for visitors by address.
+
+Signing in takes a person out of their address's count, so it is never counted itself: one
+runaway script in a classroom must not shut the others out.
+"""
+
+import ipaddress
+import math
+from collections.abc import Hashable
+from time import monotonic
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.utils.deprecation import MiddlewareMixin
+from rest_framework.request import Request
+from rest_framework.throttling import BaseThrottle
+
+from config.guards.buckets import Buckets
+from config.middleware import RefusalPages
+from players.refusals import Refusal
+
+ADDRESS_FACTOR = 3
+ORGANISER_FACTOR = 10
+
+_PLAY = {"api-move", "api-moves", "api-turns"}
+_UNCOUNTED = {*_PLAY, "signin", "link", "healthz", "readyz"}
+
+_buckets = Buckets()
+
+
+class ApiRate(BaseThrottle):
+    """Runs after DRF has read the token, so that counting costs no query."""
+
+    def allow_request(self, request: Request, view: Any) -> bool:
+        _count(request)
+        return True
+
+
+class PageRate(MiddlewareMixin):
+    def process_view(self, request: HttpRequest, view: Any, *_: Any) -> Any:
+        if hasattr(view, "cls"):  # one of DRF's
+            return None
+        try:
+            _count(request)
+        except Refusal as refusal:
+            # Django offers middleware only the exceptions of the view itself.
+            return RefusalPages(self.get_response).process_exception(request, refusal)
+        return None
+
+
+def _count(request: HttpRequest | Request) -> None:
+    route = request.resolver_match
+    name = route.url_name if route else None
+    if name in _UNCOUNTED or (route and name == "game-action" and route.kwargs["action"] == "move"):
+        return
+    user, limit = request.user, settings.REQUESTS_PER_MINUTE
+    if user.is_authenticated:
+        limit *= ORGANISER_FACTOR if getattr(user, "is_organiser", False) else 1
+        _take(user.pk, limit, 60, f"An account may make {limit:,} requests a minute.")
+        return
+    address, limit = _address(request), limit * ADDRESS_FACTOR
+    rule = f"Visitors at one address may make {limit:,} requests a minute. Sign in for your own."
+    _take(address, limit, 60, rule)
+    if name == "signup" and request.method == "POST":
+        limit = settings.SIGNUPS_PER_HOUR
+        _take((name, address), limit, 3600, f"One address may sign up {limit:,} times an hour.")
+
+
+def _take(key: Hashable, limit: int, seconds: int, rule: str) -> None:
+    if wait := math.ceil(_buckets.take(key, limit, seconds, monotonic())):
+        raise Refusal(429, "throttled", f"{rule} Try again in {wait} s.", retry_after=wait)
+
+
+def _address(request: HttpRequest | Request) -> str:
+    """uvicorn has already taken it from X-Forwarded-For, if a trusted proxy sent that."""
+    text = str(request.META.get("REMOTE_ADDR", ""))
+    try:
+        address = ipaddress.IPv6Address(text)
+    except ValueError:
+        return text
+    # One IPv6 network has as many addresses as it likes.
+    return str(address.ipv4_mapped or address.packed[:8].hex())

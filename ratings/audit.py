@@ -4,7 +4,9 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from games.models import Delivery, Variant
+from django.db.models import Exists, OuterRef
+
+from games.models import Delivery, Game, Variant
 from ratings import replaying
 from ratings.facts import Facts, counted_results, read_facts
 from ratings.models import Change, Entry, Pool, Rating, Streak
@@ -18,7 +20,8 @@ _CHUNK = 500
 
 
 def differences() -> Iterator[str]:
-    for variant in Variant.objects.all():
+    played = Exists(Game.objects.filter(variant=OuterRef("pk")))
+    for variant in Variant.objects.filter(played):
         pool = Pool.objects.filter(pk=variant.pk).first() or Pool(variant=variant)
         for check in (_games_and_totals, _ledger, _streaks):
             yield from (f"{variant.slug}: {difference}" for difference in check(pool))

@@ -18,8 +18,6 @@ Z_95 = NormalDist().inv_cdf(0.975)
 
 # A result that has not been seen yet must stay possible under both hypotheses.
 _UNSEEN = 1e-3
-# Interval ends are held within about 1,200 Elo; a score of 0 or 1 would be infinitely far.
-_LEAST_SCORE = 1e-3
 _MOST_ELO = {"logistic": 1000, "normalized": 200}
 
 
@@ -57,8 +55,15 @@ def compare(counts: Sequence[int]) -> Comparison | None:
         weights[-1] += 0.5
     mean, deviation = _moments(scores, weights)
     error = deviation / math.sqrt(sum(weights))
-    least = min(_LEAST_SCORE, mean / 2, (1 - mean) / 2)
-    low, high = max(mean - Z_95 * error, least), min(mean + Z_95 * error, 1 - least)
+    low, high = mean - Z_95 * error, mean + Z_95 * error
+    if one_sided or low <= 0 or high >= 1:
+        # The normal approximation fails here, and would call 3-0 proof. Wilson's interval takes
+        # the variance at the score being tested instead of at the score that was seen.
+        spread = error**2 / (mean * (1 - mean))
+        pull = Z_95**2 * spread
+        reach = math.sqrt(pull * (mean * (1 - mean) + pull / 4))
+        low, high = ((mean + pull / 2 + side * reach) / (1 + pull) for side in (-1, 1))
+        error = math.sqrt(spread) / 2
     return Comparison(
         elo=difference_for(mean),
         low=difference_for(low),

@@ -19,6 +19,9 @@ Ints = NDArray[np.int64]
 # Every player is given this many games at 50% against an average opponent. That keeps a perfect
 # score finite and its interval wide, and hardly moves anyone with a real record.
 PRIOR_GAMES = 1.0
+# A player counts in full towards the group's mean from this many games. In a plain mean, one
+# newcomer's uncertainty would shift every rating and widen every interval.
+ESTABLISHED_GAMES = 20
 
 
 @dataclass(frozen=True)
@@ -44,11 +47,15 @@ def fit(pairings: ArrayLike, *, advantage: bool = True, prior: float = PRIOR_GAM
     covariance = model.covariance(theta)
     groups, labels = _label(model)
     ratings, variances = np.zeros(model.players), np.zeros(model.players)
+    weights = np.minimum(model.games_by_player() / ESTABLISHED_GAMES, 1) ** 2
+    # Those whose rating rests on the prior set the mean only where there is nobody else.
+    weights[[bool(set(own) - {"disconnected"}) for own in labels]] *= 1e-9
     for group in np.unique(groups):
         members = np.flatnonzero(groups == group)
         block = covariance[np.ix_(members, members)]
-        ratings[members] = theta[members] - theta[members].mean()
-        variances[members] = block.diagonal() - 2 * block.mean(axis=1) + block.mean()
+        share = weights[members] / weights[members].sum()
+        ratings[members] = theta[members] - share @ theta[members]
+        variances[members] = block.diagonal() - 2 * block @ share + share @ block @ share
     return Strengths(
         ratings=(START + SCALE * ratings).tolist(),
         errors=(Z_95 * SCALE * np.sqrt(variances.clip(0))).tolist(),
@@ -103,6 +110,9 @@ class _Model:
         bread = np.linalg.inv(self._information(theta))
         return bread @ meat @ bread
 
+    def games_by_player(self) -> Floats:
+        return self._by_parameter(self.games.astype(np.float64), 1)[:-1]
+
     def _leads(self, theta: Floats) -> Floats:
         return theta[self.first] - theta[self.second] + self.edge * theta[-1]
 
@@ -147,7 +157,7 @@ def _label(model: _Model) -> tuple[Ints, list[list[str]]]:
         groups[list(members)] = number
     bodies: dict[int, set[int]] = {}
     for part in sorted(map(sorted, rustworkx.strongly_connected_components(graph)), key=len)[::-1]:
-        bodies.setdefault(groups[part[0]], set(part) if len(part) > 1 else set())
+        bodies.setdefault(int(groups[part[0]]), set(part) if len(part) > 1 else set())
     labels: list[list[str]] = [[] for _ in groups]
     for player, group in enumerate(groups):
         if not graph.in_degree(player):

@@ -3,13 +3,12 @@
 from typing import Any
 
 from django.contrib import admin
-from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
-from django.utils.functional import cached_property
 from django.utils.html import format_html
 
+from games.admin.read_only import RecordAdmin
 from games.models import Variant
 from games.queries import visible
 from players.models import Player
@@ -43,16 +42,8 @@ class _VariantFilter(admin.SimpleListFilter):
         return queryset.filter(pool=variant.pk) if variant else queryset
 
 
-class _LatestRows(Paginator):
-    """Counting a whole ledger is slow; older rows are reached by searching."""
-
-    @cached_property
-    def count(self) -> int:
-        return self.object_list[:10_000].count()  # type: ignore[call-arg]
-
-
 @admin.register(Change)
-class LedgerAdmin(admin.ModelAdmin):
+class LedgerAdmin(RecordAdmin):
     list_display = ("position", "game_link", "player", "was", "became")
     list_display_links = None
     list_filter = (_VariantFilter,)
@@ -60,10 +51,6 @@ class LedgerAdmin(admin.ModelAdmin):
     search_fields = ("game__id",)
     search_help_text = "A player's account name, or a game's id."
     ordering = ("-position", "-seat", "-edition", "-id")
-    sortable_by = ()
-    paginator = _LatestRows
-    show_full_result_count = False
-    show_facets = admin.ShowFacets.NEVER
     fields = readonly_fields = list_display
     actions = None
 
@@ -93,15 +80,3 @@ class LedgerAdmin(admin.ModelAdmin):
     @admin.display(description="after")
     def became(self, change: Change) -> str:
         return f"{change.after:.2f} ({change.delta:+.2f})"
-
-    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return request.user.is_staff
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False

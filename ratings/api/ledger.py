@@ -47,7 +47,7 @@ class LedgerRowSerializer(_PooledSerializer):
 class LedgerPages(OffsetPages):
     """Pages by (pool, position, seat), which stays valid while a replay replaces the rows."""
 
-    def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Change]:
+    def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> Any:
         cursor = request.query_params.get("cursor") or "0.0.0"
         if not re.fullmatch(r"\d{1,9}\.\d{1,15}\.\d", cursor, re.ASCII):
             raise Refusal(400, "invalid", "Bad cursor. Follow `next` as it was given.")

@@ -41,7 +41,7 @@ def meetings(
     opponent_version: str | None = None,
 ) -> list[Meetings]:
     """One for each variant they have met in, the most played first. None is any version."""
-    pools = [variant.pk] if variant else Pool.objects.values("pk")
+    pools = [variant.pk] if variant else Pool.objects.values_list("pk", flat=True)
     public = Pairing.objects.filter(pool__in=pools, event="")
     first = public.filter(first=player, second=opponent)
     second = public.filter(first=opponent, second=player)

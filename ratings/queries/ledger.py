@@ -1,7 +1,7 @@
 """Reading ratings and the ledger."""
 
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from django.db.models import F, Q, QuerySet
@@ -43,7 +43,7 @@ def changes_for(competitor_id: int, game_ids: Collection[str]) -> dict[str, Chan
     return {change.game_id: change for change in changes}
 
 
-def career(rating: Rating, viewer: Any) -> list[Change]:
+def career(rating: Rating, viewer: Any) -> Sequence[Change]:
     """About CHART_POINTS evenly spaced changes, the latest among them, each with `.ended_at`."""
     changes = Change.objects.current().filter(
         visible(viewer), competitor=rating.competitor_id, pool=rating.pool_id
@@ -58,7 +58,7 @@ def career(rating: Rating, viewer: Any) -> list[Change]:
     return sorted(points, key=lambda change: change.games) + list(dated.order_by("-position")[:1])
 
 
-def export_for(player: Player) -> dict[str, list[dict[str, Any]]]:
+def export_for(player: Player) -> dict[str, list[Any]]:
     mine = Q(competitor__player=player)
     variant = F("pool__variant__slug")
     ratings = Rating.objects.current().filter(mine).order_by("pool")

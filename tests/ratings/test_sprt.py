@@ -38,6 +38,13 @@ def test_one_win_is_not_certainty():
     assert found.superiority < 0.85
 
 
+@pytest.mark.parametrize(("wins", "proved"), [(3, False), (4, False), (6, True)])
+def test_a_short_clean_sweep_agrees_with_tossing_a_coin(wins, proved):
+    found = compare([0, 0, wins])
+    assert (found.low > 0) == proved
+    assert found.superiority == pytest.approx(1 - 0.5 ** (wins + 1), abs=0.01)
+
+
 def test_no_games_decide_nothing():
     assert compare([0, 0, 0]) is None
     assert Sprt(0, 10).decide([0] * 5) is None

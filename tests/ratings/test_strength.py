@@ -41,6 +41,13 @@ def test_a_perfect_score_is_finite_wide_and_labelled():
     assert found.errors[0] > 250
 
 
+def test_newcomers_and_perfect_scores_leave_the_established_as_they_were():
+    field = [(a, b, 30, 10, 20 + 5 * a) for a in range(3) for b in range(3) if a != b]
+    alone, joined = strength.fit(field), strength.fit([*field, (3, 0, 50, 0, 0), (4, 1, 1, 0, 1)])
+    assert joined.ratings[:3] == pytest.approx(alone.ratings, abs=2)
+    assert joined.errors[:3] == pytest.approx(alone.errors, rel=0.05)
+
+
 def test_groups_that_never_met_are_each_centred_and_labelled():
     found = strength.fit([(0, 1, 4, 0, 1), (2, 3, 2, 1, 2), (3, 4, 2, 1, 2)], advantage=False)
     assert found.groups == [2, 2, 1, 1, 1]

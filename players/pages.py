@@ -5,7 +5,7 @@ from functools import wraps
 from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponseBase, QueryDict
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
@@ -14,13 +14,13 @@ from players.models import Player
 form_page = require_http_methods(["GET", "HEAD", "POST"])
 
 
-def personal_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+def personal_page(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
     """Call `view(request, player, ...)` for the signed-in player; send others to sign in."""
 
     @form_page
     @never_cache
     @wraps(view)
-    def page(request: HttpRequest, **arguments: Any) -> HttpResponse:
+    def page(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
         if not isinstance(request.user, Player):
             return redirect_to_login(request.get_full_path())
         return view(request, request.user, **arguments)

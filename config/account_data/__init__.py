@@ -1,0 +1,1 @@
+"""Exporting and closing an account, which reach into every app."""

@@ -1,0 +1,80 @@
+"""Closing an account. Its games stay, since they are its opponents' games too."""
+
+from axes.models import AccessAttempt
+from django.contrib.admin.models import LogEntry
+from django.db import transaction
+from django.db.models import Q
+
+from games.models import Seat
+from games.services import challenges, leaving
+from players.models import Player
+from players.refusals import Refusal
+from players.services import closing, custody
+from tournaments.models import Stage, Tournament
+from tournaments.services import lifecycle, withdrawals
+
+_SEATS_AT_ONCE = 2000
+
+
+def closable_by(actor: Player, name: str) -> Player:
+    """The account named, if `actor` is its holder, its owner or looks after it."""
+    theirs = Q(pk=actor.pk) | Q(owner=actor) | Q(pk__in=custody.in_care_of(actor))
+    player = Player.objects.called(name).filter(theirs, closed_at=None).first()
+    if player is None or actor.kind != "human":
+        raise Refusal(403, "not_yours", "That account is not yours to close.")
+    return player
+
+
+def obstacle(player: Player) -> str:
+    """Why the account cannot be closed yet; empty if it can."""
+    others = Player.objects.filter(is_superuser=True, is_active=True).exclude(pk=player.pk)
+    if player.is_superuser and not others.exists():
+        return "This is the site's only administrator. Create another first."
+    unfinished = player.tournaments.exclude(status__in=Tournament.OVER)
+    if event := unfinished.exclude(stages__format=Stage.Format.DUEL).first():
+        return f"This account organises “{event.name}”. Finish or cancel that event first."
+    return ""
+
+
+def close_account(actor: Player, name: str) -> None:
+    """Close the account and its bots, in many short transactions.
+
+    The accounts are erased late, so that after a crash the holder can still sign in and finish.
+    """
+    player = closable_by(actor, name)
+    if reason := obstacle(player):
+        raise Refusal(409, "cannot_close", reason)
+    accounts = [player, *player.bots.filter(closed_at=None)]
+    for account in accounts:
+        _leave_everything(account)
+    with transaction.atomic():
+        for account in accounts:
+            _forget_copies_of_name(account)
+            closing.erase(account)
+    # Once more, for whatever began in the meantime. Nothing can begin from here on.
+    for account in accounts:
+        _leave_everything(account)
+
+
+def _leave_everything(player: Player) -> None:
+    for duel in player.tournaments.exclude(status__in=Tournament.OVER):
+        lifecycle.cancel(None, duel)
+    withdrawals.forget_player(player)
+    challenges.forget_player(player)
+    seats = Seat.objects.filter(player=player)
+    for game_id in set(seats.filter(active=True).values_list("game", flat=True)):
+        leaving.remove_player(game_id, player.pk, "resignation")
+    ids = list(seats.exclude(label=closing.LABEL).values_list("pk", flat=True))
+    for start in range(0, len(ids), _SEATS_AT_ONCE):
+        batch = Seat.objects.filter(pk__in=ids[start : start + _SEATS_AT_ONCE])
+        batch.update(label=closing.LABEL, guest_key="")
+
+
+def _forget_copies_of_name(player: Player) -> None:
+    name = player.name.lower()
+    AccessAttempt.objects.filter(Q(username=name) | Q(username__startswith=f"{name}#")).delete()
+    about = LogEntry.objects.filter(content_type__app_label="players", object_id=str(player.pk))
+    about.update(object_repr=closing.LABEL)
+    # A duel is named after its bots.
+    duels = Tournament.objects.filter(entries__player=player, stages__format=Stage.Format.DUEL)
+    duels.update(name="Duel", description="")

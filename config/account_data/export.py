@@ -1,0 +1,69 @@
+"""All that the site holds about a person and their bots, as one JSON document."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db.models import F
+from django.http import StreamingHttpResponse
+
+from games import store
+from games.models import Seat
+from players import time
+from players.models import Player
+from players.services.tokens import tokens_of
+from ratings.queries import export_for
+
+_GAMES_AT_ONCE = 200
+_FIELDS = (
+    *("name", "kind", "display_name", "email", "email_confirmed", "is_organiser", "time_zone"),
+    *("version", "max_games", "created_at", "last_login"),
+)
+
+
+def download(player: Player) -> StreamingHttpResponse:
+    """Streamed, as a busy bot's games do not fit in memory."""
+    headers = {
+        "Content-Disposition": f'attachment; filename="inarow-{player.name}.json"',
+        "Cache-Control": "no-store",
+    }
+    return StreamingHttpResponse(_document(player), "application/json", headers=headers)
+
+
+def _document(player: Player) -> Iterator[str]:
+    yield f'{{"exported_at": {_json(time.now())}, "accounts": [\n'
+    for number, account in enumerate([player, *player.bots.filter(closed_at=None).order_by("pk")]):
+        yield (",\n" if number else "") + _json(_account(account))[:-1] + ', "games": [\n'
+        for batch, games in enumerate(_games(account)):
+            yield (",\n" if batch else "") + ",\n".join(map(_json, games))
+        yield "\n]}"
+    yield "\n]}\n"
+
+
+def _account(player: Player) -> dict[str, Any]:
+    entries = player.entries.order_by("created_at").values(
+        "tournament", "alias", "seed", "status", "created_at", tournament_name=F("tournament__name")
+    )
+    organised = player.tournaments.order_by("created_at")
+    return {
+        **{field: getattr(player, field) for field in _FIELDS},
+        "tokens": list(tokens_of(player).values(id=F("token_key"), created_at=F("created"))),
+        "entries": list(entries),
+        "tournaments_organised": list(organised.values("id", "name", "description", "status")),
+        **export_for(player),
+    }
+
+
+def _games(player: Player) -> Iterator[list[dict[str, Any]]]:
+    seats = Seat.objects.filter(player=player).order_by("started_at")
+    # A dict, since one person holds several seats when a device is passed around.
+    started = dict(seats.values_list("game", "started_at"))
+    ids = list(started)
+    for start in range(0, len(ids), _GAMES_AT_ONCE):
+        games = store.load_many(ids[start : start + _GAMES_AT_ONCE])
+        yield [game.as_json() | {"started_at": started[game.id]} for game in games]
+
+
+def _json(value: Any) -> str:
+    return json.dumps(value, cls=DjangoJSONEncoder, ensure_ascii=False)

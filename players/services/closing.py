@@ -1,0 +1,30 @@
+"""The last step of closing an account. config.account_data.closing takes the others."""
+
+from django.db import transaction
+
+from players import time
+from players.models import Player
+from players.services import tokens
+from players.services.names import CLOSED_PREFIX
+
+LABEL = "Closed account"
+
+
+def erase(player: Player) -> None:
+    """Keep the row, and nothing in it that says who it was or lets anyone in."""
+    blank = Player(
+        pk=player.pk,
+        name=f"{CLOSED_PREFIX}{player.pk}",
+        display_name=LABEL,
+        kind=player.kind,
+        is_active=False,
+        closed_at=time.now(),
+    )
+    blank.set_unusable_password()
+    with transaction.atomic():
+        # Saving a fresh instance resets every other column, those added later included.
+        blank.save(force_update=True)
+        tokens.revoke_all_tokens(player)
+        player.links.all().delete()
+        Player.objects.filter(created_by=player).update(created_by=None)
+    player.refresh_from_db()

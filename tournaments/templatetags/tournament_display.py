@@ -1,0 +1,120 @@
+"""Small pieces of the tournament pages."""
+
+from datetime import datetime, timedelta
+from functools import lru_cache
+from typing import Any
+
+from django import template
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from players import time
+from tournaments import times
+from tournaments.formats.results import parse
+from tournaments.models import Entry, Match, Tournament
+from tournaments.queries.matches import MatchRow
+from tournaments.views import rulebook
+
+register = template.Library()
+
+_MOST_GAME_LINKS = 12
+
+register.filter("event_clock", rulebook.clock_text)
+
+
+@register.filter
+def figure(value: float | None) -> str:
+    """A tie-break or one of its terms, with every digit that the sum depends on."""
+    return "" if value is None else f"{value:.6f}".rstrip("0").rstrip(".")
+
+
+@register.filter
+def points(value: float) -> str:
+    whole, part = divmod(value, 1)
+    return f"{int(whole) or ''}½" if part == 0.5 else figure(round(value, 2))
+
+
+@register.filter
+def at(mapping: dict[Any, Any], key: Any) -> Any:
+    return mapping.get(key) if mapping else None
+
+
+@register.filter
+def group_name(number: int) -> str:
+    return f"Group {chr(ord('A') + number - 1) if number <= 26 else number}"
+
+
+@lru_cache(maxsize=256)
+def _standings_url(tournament_id: str) -> str:
+    return reverse("tournament-standings", args=[tournament_id])
+
+
+@register.filter
+def card_url(entry: Entry) -> str:
+    # reverse() for each name would be a third of the time of a large table.
+    return f"{_standings_url(entry.tournament_id)}{entry.pk}/"
+
+
+@register.filter
+def entrant(entry: Entry | None) -> SafeString:
+    if entry is None:
+        return mark_safe('<span class="unknown">To be decided</span>')
+    link = '<a href="{}" data-entry="{}"><bdi>{}</bdi></a>'
+    return format_html(link, card_url(entry), entry.pk, entry.label)
+
+
+@register.filter
+def sides(row: MatchRow) -> list[dict[str, Any]]:
+    """Each player of a match with their score: + and − for a forfeit, a place at a table."""
+    match, count = row.match, len(row.entries)
+    scores = [points(each) for each in row.game_points] if any(row.results) else [""] * count
+    if match.outcome and not row.is_bye:
+        result = parse(match.outcome, count)
+        if count > 2:
+            scores = [f"#{place}" if place else "−" for place in result.places]
+        elif result.forfeit:
+            scores = ["+" if place else "−" for place in result.places]
+    over = match.status == Match.Status.FINISHED
+    return [
+        {
+            "entry": entry,
+            "score": score,
+            "won": over and entry is not None and entry.pk == match.winner_id,
+            "ready": match.status == Match.Status.READY and entry and entry.pk in row.ready,
+        }
+        for entry, score in zip(row.entries, scores, strict=True)
+    ]
+
+
+@register.filter
+def game_links(row: MatchRow) -> list[tuple[int, str]]:
+    """The numbers and ids of the match's latest finished games."""
+    played = [(n, game) for n, game in enumerate(row.game_ids, 1) if game and game != row.live_game]
+    return played[-_MOST_GAME_LINKS:]
+
+
+@register.filter
+def results_text(results: list[str | None] | None) -> str:
+    return ", ".join(result or "void" for result in results or []) or "no result"
+
+
+@register.filter
+def when(moment: datetime, event: Tournament) -> SafeString:
+    """In the event's zone, and in the viewer's too where its clocks differ."""
+    shown = format_html(
+        '<time datetime="{}">{}</time>', moment.isoformat(), times.show(moment, event.zone)
+    )
+    local = timezone.localtime(moment)
+    if local.utcoffset() == moment.astimezone(event.zone).utcoffset():
+        return shown
+    return format_html('{} <span class="nowrap">({})</span>', shown, f"{local:%a %H:%M %Z}")
+
+
+@register.filter
+def forfeit_time(match: Match) -> datetime | None:
+    if match.grace_since_ms is None:
+        return None
+    spent = match.grace_used_ms + time.now_ms() - match.grace_since_ms
+    return time.now() + timedelta(seconds=match.tournament.grace_seconds, milliseconds=-spent)

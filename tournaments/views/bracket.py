@@ -1,0 +1,73 @@
+"""Knockout brackets."""
+
+from collections import Counter
+from itertools import pairwise
+from typing import Any
+
+from django.http import HttpResponse
+from django.urls import path
+
+from tournaments.formats import knockout
+from tournaments.models import Match, Stage, Tournament
+from tournaments.queries.matches import match_rows
+from tournaments.views.frame import EventPage, event_page, number_in
+from tournaments.views.panels import panel
+
+_TALLEST = 16
+
+
+def _slots(stage: Stage) -> Counter[tuple[str, int]]:
+    """How many matches each round of the full bracket has, whether or not they are played."""
+    players = len(stage.seeds)
+    if stage.format == Stage.Format.DOUBLE_ELIMINATION and players > 2:
+        nodes = knockout.double_elimination(players)
+    else:
+        nodes = knockout.single_elimination(players, stage.third_place)
+    return Counter((node.position.bracket, node.position.round) for node in nodes)
+
+
+def height_to_show(stage: Stage, least: int) -> int:
+    """Matches in the first column: finished rounds taller than `least` are left out."""
+    unfinished = stage.matches.exclude(status=Match.Status.FINISHED)
+    slots = _slots(stage)
+    return max([least, *(slots[key] for key in unfinished.values_list("bracket", "round"))])
+
+
+@panel
+def bracket(event: Tournament, *, stage: Stage, height: int) -> dict[str, Any]:
+    slots = _slots(stage)
+    columns: dict[str, dict[int, dict[str, Any]]] = {name: {} for name in Match.Bracket.values}
+    matches = stage.matches.filter(number__lte=height).order_by("round", "number")
+    for row in match_rows(m for m in matches if slots[m.bracket, m.round] <= height):
+        match = row.match
+        count = slots[match.bracket, match.round] or 1
+        column = columns[match.bracket].setdefault(
+            match.round, {"title": match.round_title, "slots": [None] * count}
+        )
+        column["slots"][match.number - 1] = row
+    sections = []
+    for name, title in Match.Bracket.choices:
+        rounds = list(columns[name].values())
+        for column, following in pairwise(rounds):
+            column["joins"] = "pairs" if len(following["slots"]) < len(column["slots"]) else "level"
+        if rounds:
+            sections.append({"name": name, "title": title, "rounds": rounds})
+    return {"sections": sections, "seeds": {pk: seed for seed, pk in enumerate(stage.seeds, 1)}}
+
+
+@event_page
+def bracket_page(page: EventPage) -> HttpResponse:
+    stage = page.stage_among(page.knockouts, "bracket")
+    size = knockout.bracket_size(len(stage.seeds))
+    # By the players left, as in "last 16".
+    choices = [size >> shift for shift in range(size.bit_length()) if size >> shift >= _TALLEST]
+    last = number_in(page.request, "last")
+    if last not in choices:
+        last = min(size, 2 * height_to_show(stage, _TALLEST))
+    table = bracket(page, stage=stage, height=last // 2)
+    return page.render("bracket", stage=stage, table=table, choices=choices, last=last)
+
+
+urlpatterns = [
+    path("tournaments/<str:tournament_id>/bracket/", bracket_page, name="tournament-bracket")
+]

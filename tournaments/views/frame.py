@@ -1,0 +1,131 @@
+"""What every page of an event shares: who may see it, its tabs and its live updates."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, wraps
+from typing import Any
+
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.cache import patch_cache_control, patch_vary_headers
+from django.views.decorators.http import require_safe
+
+from players.models import Player
+from players.refusals import Refusal
+from players.time import now_ms
+from tournaments.models import Entry, Stage, Tournament
+from tournaments.queries.matches import next_matches
+
+# Sent by js/tournament-live.js.
+_REVISION_HEADER = "Inarow-Revision"
+# Names, presence and grace times change without a new revision, so pages also age out.
+STALE_SECONDS = 20
+
+
+def find_event(request: HttpRequest, tournament_id: str) -> Tournament:
+    visible = Tournament.objects.visible_to(request.user).select_related("variant", "organiser")
+    event = visible.filter(pk=tournament_id).first()
+    if event is None:
+        # The same for a private event, whose existence is private too.
+        hint = "" if request.user.is_authenticated else " If it is private, sign in first."
+        raise Refusal(404, "not_found", f"There is no such tournament.{hint}")
+    return event
+
+
+def number_in(request: HttpRequest, name: str) -> int | None:
+    text = request.GET.get(name, "").strip()
+    if not text:
+        return None
+    if not (text.isascii() and text.isdigit() and len(text) < 10):
+        raise Refusal(400, "invalid", f"The {name} must be a whole number.")
+    return int(text)
+
+
+@dataclass
+class EventPage:
+    request: HttpRequest
+    event: Tournament
+
+    @property
+    def revision(self) -> str:
+        over = self.event.status in Tournament.OVER
+        return f"{self.event.revision}.{0 if over else now_ms() // (STALE_SECONDS * 1000)}"
+
+    @cached_property
+    def stages(self) -> list[Stage]:
+        return list(self.event.stages.all())
+
+    @cached_property
+    def begun(self) -> list[Stage]:
+        return [stage for stage in self.stages if stage.status != Stage.Status.WAITING]
+
+    @cached_property
+    def mine(self) -> list[Entry]:
+        """The entries of the viewer and of their bots."""
+        me = self.request.user
+        if not isinstance(me, Player):
+            return []
+        us = Player.objects.filter(Q(pk=me.pk) | Q(owner=me))
+        entries = self.event.entries.filter(player__in=us).select_related("player")
+        return list(entries.order_by("-player__kind", "pk"))
+
+    def stage_among(self, stages: list[Stage], what: str) -> Stage:
+        """The stage that the address asks for, or else the latest."""
+        wanted = number_in(self.request, "stage")
+        for stage in reversed(stages):
+            if wanted in (None, stage.number):
+                return stage
+        raise Refusal(404, "unknown_stage", f"There is no such {what} in this tournament so far.")
+
+    @property
+    def knockouts(self) -> list[Stage]:
+        return [stage for stage in self.begun if stage.is_knockout]
+
+    @property
+    def leagues(self) -> list[Stage]:
+        """The stages that have a crosstable."""
+        return [stage for stage in self.begun if not (stage.is_knockout or stage.is_open_ended)]
+
+    def tabs(self) -> list[tuple[str, str]]:
+        begun = bool(self.begun)
+        open_ended = self.stages[0].is_open_ended
+        shown = [
+            ("tournament", "Overview", True),
+            ("tournament-standings", "Standings" if begun else "Entrants", True),
+            ("tournament-rounds", "Matches" if open_ended else "Rounds", begun),
+            ("tournament-bracket", "Bracket", self.knockouts),
+            ("tournament-crosstable", "Crosstable", self.leagues),
+            ("tournament-boards", "Boards", begun),
+            ("tournament-strength", "Strength", begun and self.event.variant.seats == 2),
+            ("tournament-log", "Log", True),
+        ]
+        return [(reverse(name, args=[self.event.pk]), text) for name, text, on in shown if on]
+
+    def render(self, template: str, **context: Any) -> HttpResponse:
+        me = self.request.user
+        entered = isinstance(me, Player) and any(entry.player == me for entry in self.mine)
+        context |= {
+            "page": self,
+            "tournament": self.event,
+            "manages": self.event.managed_by(me),
+            "next_rows": next_matches(me, self.event) if isinstance(me, Player) and entered else [],
+        }
+        return render(self.request, f"tournaments/{template}.html", context)
+
+
+def event_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Call `view(page, ...)`, unless the browser already shows this revision."""
+
+    @require_safe
+    @wraps(view)
+    def serve(request: HttpRequest, tournament_id: str, **arguments: Any) -> HttpResponse:
+        page = EventPage(request, find_event(request, tournament_id))
+        unchanged = request.headers.get(_REVISION_HEADER) == page.revision
+        response = HttpResponse(status=204) if unchanged else view(page, **arguments)
+        patch_cache_control(response, private=True, no_cache=True)
+        patch_vary_headers(response, [_REVISION_HEADER])
+        return response
+
+    return serve

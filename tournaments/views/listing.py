@@ -1,0 +1,66 @@
+"""The list of tournaments, and the viewer's next matches across them."""
+
+from django.db.models import Count, Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path
+from django.views.decorators.http import require_safe
+
+from players.models import Player
+from players.pages import personal_page
+from tournaments.models import Entry, Tournament
+
+_PAGE_SIZE = 24
+_FILTERS = {"current": "Now and next", "finished": "Finished", "mine": "Mine"}
+
+
+def with_field_sizes(events: QuerySet[Tournament]) -> list[tuple[Tournament, int]]:
+    """Counted apart, so that the database counts for these events only."""
+    listed = list(events.select_related("variant").prefetch_related("stages"))
+    entries = Entry.objects.filter(tournament__in=listed, status=Entry.Status.ACTIVE)
+    sizes = dict(entries.values_list("tournament").annotate(Count("pk")))
+    return [(event, sizes.get(event.pk, 0)) for event in listed]
+
+
+@require_safe
+def tournaments(request: HttpRequest) -> HttpResponse:
+    me = request.user
+    filters = {key: text for key, text in _FILTERS.items() if key != "mine" or me.is_authenticated}
+    show = request.GET.get("show") if request.GET.get("show") in filters else "current"
+    visible = Tournament.objects.visible_to(me)
+    player = Player.objects.named(name) if (name := request.GET.get("player")) else None
+    if player:
+        events = visible.filter(entries__player=player)
+    elif show == "mine" and isinstance(me, Player):
+        us = Player.objects.filter(Q(pk=me.pk) | Q(owner=me))
+        entered = Entry.objects.filter(player__in=us).values("tournament")
+        events = visible.filter(Q(organiser=me) | Q(pk__in=entered))
+    elif show == "finished":
+        events = visible.filter(status=Tournament.Status.FINISHED)
+    else:
+        events = visible.filter(status__in=[Tournament.Status.OPEN, *Tournament.LIVE])
+    if last := visible.filter(pk=request.GET.get("after", "")).first():
+        older = Q(created_at__lt=last.created_at) | Q(created_at=last.created_at, pk__lt=last.pk)
+        events = events.filter(older)
+    found = with_field_sizes(events.order_by("-created_at", "-pk")[: _PAGE_SIZE + 1])
+    more = len(found) > _PAGE_SIZE
+    context = {
+        "events": found[:_PAGE_SIZE],
+        "filters": filters,
+        "show": show,
+        "player": player,
+        "after": found[_PAGE_SIZE - 1][0].pk if more else "",
+    }
+    return render(request, "tournaments/list.html", context)
+
+
+@personal_page
+def next_matches(request: HttpRequest, me: Player) -> HttpResponse:
+    """The home page's and the game page's card, which asks for itself again here."""
+    return render(request, "tournaments/next.html", {"watching": request.GET.get("game", "")})
+
+
+urlpatterns = [
+    path("tournaments/", tournaments, name="tournaments"),
+    path("my-matches/", next_matches, name="my-matches"),
+]

@@ -1,0 +1,111 @@
+"""An event's front page, and the pages that other apps fill."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.urls import path
+
+from tournaments.models import Stage, Tournament
+from tournaments.views import bracket, crosstable, participation, rounds, rulebook, standings
+from tournaments.views.frame import EventPage, event_page
+
+_ROWS = 12
+_BRACKET_HEIGHT = 8
+_ON_SCREEN = 500
+_SCREENS = ("standings", "pairings", "bracket", "crosstable", "boards")
+
+
+def _main_panels(page: EventPage) -> dict[str, Any]:
+    if not page.begun:
+        return {"entrants": standings.entrants(page, size=2 * _ROWS)}
+    stage = page.begun[-1]
+    panels: dict[str, Any] = {"stage": stage}
+    if stage.is_knockout:
+        if bracket.height_to_show(stage, _BRACKET_HEIGHT) == _BRACKET_HEIGHT:
+            return panels | {"bracket": bracket.bracket(page, stage=stage, height=_BRACKET_HEIGHT)}
+    elif (
+        stage.format == Stage.Format.ROUND_ROBIN and len(stage.seeds) <= _ROWS * stage.groups <= 48
+    ):
+        panels["crosstable"] = crosstable.crosstable(page, stage=stage)
+    elif stage.format != Stage.Format.DUEL:
+        panels["standings"] = standings.standings(page, stage=stage, size=_ROWS)
+    if stage.is_open_ended or page.event.status in Tournament.LIVE:
+        panels |= _pairings(page, stage, _ROWS)
+    return panels
+
+
+def _pairings(page: EventPage, stage: Stage, size: int) -> dict[str, Any]:
+    if stage.is_open_ended:
+        return {"pairings": rounds.latest(page, stage=stage, size=min(size, _ROWS), before=None)}
+    round = rounds.round_now(stage)
+    return {
+        "round": round,
+        "details": stage.round_set.filter(number=round).first(),
+        "pairings": rounds.pairings(page, stage=stage, round=round, size=size),
+    }
+
+
+@event_page
+def overview(page: EventPage) -> HttpResponse:
+    event = page.event
+    return page.render(
+        "overview",
+        podium=event.status == Tournament.Status.FINISHED and standings.podium(page),
+        part=participation.part_of(page),
+        rules=rulebook.event_rules(event),
+        stage_rules=[(stage, rulebook.stage_rules(event, stage)) for stage in page.stages],
+        swiss=next((stage for stage in page.begun if stage.is_swiss), None),
+        entered=event.entries.filter(status="active").count(),
+        **_main_panels(page),
+    )
+
+
+@event_page
+def projector(page: EventPage) -> HttpResponse:
+    """Without `show`, what the room wants to know at this point of the event."""
+    if not page.begun:
+        return page.render("projector", entrants=standings.entrants(page, size=_ON_SCREEN))
+    stage, done = page.begun[-1], page.event.status == Tournament.Status.FINISHED
+    barred = {"bracket": not stage.is_knockout, "crosstable": stage not in page.leagues}
+    screens = [screen for screen in _SCREENS if not barred.get(screen)]
+    show = page.request.GET.get("show") if page.request.GET.get("show") in screens else None
+    height = bracket.height_to_show(stage, _BRACKET_HEIGHT) if stage.is_knockout else 0
+    if show:
+        wanted = {show}
+    elif done:
+        wanted = {"podium", "standings"}
+    elif stage.is_knockout:
+        wanted = {"bracket"} if height == _BRACKET_HEIGHT else {"pairings"}
+    else:
+        wanted = {"standings", "pairings"}
+    ranked = None if done and len(page.begun) > 1 else stage
+    return page.render(
+        "projector",
+        stage=stage,
+        screens=screens,
+        show=show,
+        podium="podium" in wanted and standings.podium(page),
+        standings="standings" in wanted
+        and standings.standings(page, stage=ranked, size=_ON_SCREEN),
+        bracket="bracket" in wanted and bracket.bracket(page, stage=stage, height=height),
+        crosstable="crosstable" in wanted and crosstable.crosstable(page, stage=stage),
+        **(_pairings(page, stage, _ON_SCREEN) if "pairings" in wanted else {}),
+    )
+
+
+@event_page
+def boards(page: EventPage) -> HttpResponse:
+    return page.render("boards")
+
+
+@event_page
+def strength(page: EventPage) -> HttpResponse:
+    return page.render("strength")
+
+
+urlpatterns = [
+    path("tournaments/<str:tournament_id>/", overview, name="tournament"),
+    path("tournaments/<str:tournament_id>/projector/", projector, name="tournament-projector"),
+    path("tournaments/<str:tournament_id>/boards/", boards, name="tournament-boards"),
+    path("tournaments/<str:tournament_id>/strength/", strength, name="tournament-strength"),
+]

@@ -1,0 +1,48 @@
+"""Tables that look the same to everyone are drawn once for each revision of the event.
+
+Two hundred players watching the standings then cost about as much as one.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Any
+
+from django.core.cache import cache
+from django.core.paginator import Paginator
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString, mark_safe
+
+from tournaments.views.frame import STALE_SECONDS, EventPage
+
+
+def panel(build: Callable[..., dict[str, Any]]) -> Callable[..., SafeString]:
+    """Draw the template named after `build(event, ...)`, which must not depend on the viewer."""
+
+    @wraps(build)
+    def draw(page: EventPage, **options: Any) -> SafeString:
+        event = page.event
+        asked = ",".join(f"{name}={getattr(value, 'pk', value)}" for name, value in options.items())
+        key = f"panel:{event.pk}:{build.__name__}:{asked}"
+        revision, html = cache.get(key, (None, ""))
+        if revision != event.revision:
+            context = {"tournament": event, **options, **build(event, **options)}
+            html = render_to_string(f"tournaments/panels/{build.__name__}.html", context)
+            cache.set(key, (event.revision, str(html)), STALE_SECONDS)
+        # Users' text cannot match: its quotation marks are escaped.
+        for entry in page.mine:
+            html = html.replace(f'data-entry="{entry.pk}"', f'data-entry="{entry.pk}" data-mine')
+        return mark_safe(html)
+
+    return draw
+
+
+def paged(rows: Sequence[Any] | Any, size: int, number: int | None, query: str) -> dict[str, Any]:
+    """One page of `rows`. `query` is the rest of the address; `number` None shows no pager."""
+    page = Paginator(rows, size).get_page(number or 1)
+    context = {"rows": list(page), "total": page.paginator.count}
+    context["hidden"] = page.paginator.count - len(page)
+    if number is not None and page.has_previous():
+        context["previous_url"] = f"?{query}page={page.previous_page_number()}"
+    if number is not None and page.has_next():
+        context["next_url"] = f"?{query}page={page.next_page_number()}"
+    return context

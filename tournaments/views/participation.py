@@ -1,0 +1,124 @@
+"""What a player does on an event's page: enter, check in, sit out, get ready, withdraw."""
+
+from dataclasses import dataclass, field
+from urllib.parse import urlencode
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import path
+
+from players.models import Player
+from players.pages import personal_page
+from players.refusals import Refusal
+from tournaments.models import Absence, Entry, Stage, Tournament
+from tournaments.services import absences, entries, matches, withdrawals
+from tournaments.views.frame import EventPage, find_event
+
+# An organiser may own a whole field of bots; the control page is the place for those.
+_MOST_SHOWN = 20
+
+
+@dataclass
+class Part:
+    """What the page offers the viewer. The services still decide."""
+
+    takes_entries: bool
+    candidates: list[Player] = field(default_factory=list)
+    entries: list[tuple[Entry, list[Absence]]] = field(default_factory=list)
+    more: int = 0
+    bye_rounds: range = range(0)
+
+
+def part_of(page: EventPage) -> Part:
+    event, me = page.event, page.request.user
+    part = Part(_takes_entries(page))
+    if not isinstance(me, Player) or event.status in Tournament.OVER:
+        return part
+    if part.takes_entries:
+        entered = {entry.player_id for entry in page.mine}
+        bots = me.bots.filter(is_active=True).order_by("name")
+        admitted = [
+            *([me] if event.admits != Tournament.Admits.BOTS else []),
+            *(bots if event.admits != Tournament.Admits.HUMANS else []),
+        ]
+        part.candidates = [player for player in admitted if player.pk not in entered]
+    stage = page.stages[event.current_stage - 1]
+    shown = page.mine[:_MOST_SHOWN]
+    asked = list(stage.absences.filter(entry__in=shown, round__gt=stage.rounds_paired))
+    part.entries = [(entry, [a for a in asked if a.entry_id == entry.pk]) for entry in shown]
+    part.more = len(page.mine) - len(shown)
+    if stage.is_swiss:
+        # Until the start the default number of rounds is unknown, but there will be a first.
+        part.bye_rounds = range(stage.rounds_paired + 1, (stage.rounds or 1) + 1)
+    return part
+
+
+def _takes_entries(page: EventPage) -> bool:
+    event, first = page.event, page.stages[0]
+    if event.access == Tournament.Access.PRIVATE or first.format == Stage.Format.DUEL:
+        return False
+    if event.status not in Tournament.LIVE:
+        return event.status == Tournament.Status.OPEN
+    rounds_left = first.is_swiss and first.rounds_paired != first.rounds
+    return first.format == Stage.Format.LADDER or (event.late_entry and rounds_left)
+
+
+def _number(request: HttpRequest, name: str) -> int:
+    text = request.POST.get(name, "")
+    if not (text.isascii() and text.isdigit() and len(text) < 16):
+        raise Refusal(400, "invalid", f"The {name} must be a whole number.")
+    return int(text)
+
+
+def _act(request: HttpRequest, me: Player, event: Tournament) -> str:
+    """Do what the form asks, and say what was done."""
+    action = request.POST.get("action")
+    if action in ("ready", "unready"):
+        match = event.matches.filter(pk=_number(request, "match")).first()
+        if match is None:
+            raise Refusal(404, "not_found", "The pairings have changed. See your next match below.")
+        matches.declare_ready(me, match, action == "ready")
+        return ""
+    name = request.POST.get("player", "")
+    if not name.isprintable():
+        raise Refusal(400, "invalid", "That is not an account name.")
+    player = Player.objects.named(name)
+    who = "You are" if player == me else f"{player.name} is"
+    match action:
+        case "enter":
+            entries.enter(me, event, player, code=request.POST.get("code", ""))
+            return f"{who} entered."
+        case "check-in":
+            entries.check_in(me, event, player)
+            return f"{who} checked in."
+        case "withdraw":
+            withdrawals.withdraw(me, event, player)
+            return f"{who} out of this tournament."
+        case "bye":
+            absence = absences.request_absence(me, event, player, _number(request, "round"))
+            return f"{who} sitting out round {absence.round}."
+        case "cancel-bye":
+            absences.cancel_absence(me, event, player, _number(request, "round"))
+            return f"{who} playing that round after all."
+    raise Refusal(400, "invalid", "The form names no action. Reload the page and try again.")
+
+
+@personal_page
+def join(request: HttpRequest, me: Player, tournament_id: str) -> HttpResponse:
+    """Takes the page's forms. As a link, it signs the visitor in and fills in the code."""
+    event = find_event(request, tournament_id)
+    if request.method != "POST":
+        code = request.GET.get("code")
+        return redirect(
+            event.get_absolute_url() + (f"?{urlencode({'code': code})}" if code else "")
+        )
+    try:
+        if done := _act(request, me, event):
+            messages.success(request, done)
+    except Refusal as refusal:
+        messages.error(request, refusal.detail)
+    return redirect(event)
+
+
+urlpatterns = [path("tournaments/<str:tournament_id>/join/", join, name="tournament-join")]

@@ -1,0 +1,127 @@
+"""Pairings, round by round, on screen and on paper."""
+
+from typing import Any
+
+from django.db.models import Max, Min, QuerySet
+from django.http import HttpResponse
+from django.urls import path
+
+from players.refusals import Refusal
+from tournaments.models import Match, Stage, Tournament
+from tournaments.queries.matches import MatchRow, current_round, match_rows
+from tournaments.views.frame import EventPage, event_page, number_in
+from tournaments.views.panels import paged, panel
+
+PAGE_SIZE = 250
+_LATEST_PAGE_SIZE = 50
+_MOST_ROUND_BUTTONS = 16
+
+
+def round_now(stage: Stage) -> int:
+    """A knockout's rounds go by step, so that both brackets' matches of an hour stand together."""
+    if not stage.is_knockout:
+        return current_round(stage)
+    unfinished = stage.matches.exclude(status=Match.Status.FINISHED)
+    return unfinished.aggregate(step=Min("step"))["step"] or _last_round(stage)
+
+
+def _last_round(stage: Stage) -> int:
+    if stage.is_knockout:
+        return stage.matches.aggregate(step=Max("step"))["step"] or 1
+    return stage.rounds or 1
+
+
+def _matches(stage: Stage, round: int) -> QuerySet[Match]:
+    if stage.is_knockout:
+        return stage.matches.filter(step=round).order_by("-bracket", "number")
+    return stage.matches.filter(round=round).order_by("number")
+
+
+def _round_context(stage: Stage, round: int, size: int, number: int | None) -> dict[str, Any]:
+    context = paged(_matches(stage, round), size, number, f"stage={stage.number}&round={round}&")
+    rows = match_rows(context["rows"])
+    details = stage.round_set.filter(number=round).first()
+    flagged = details is not None and details.method not in ("", "dutch")
+    return context | {
+        "rows": rows,
+        "details": details,
+        "rematches": _rematches(stage, round, rows) if flagged else set(),
+        "absences": stage.absences.filter(round=round).select_related("entry__player"),
+    }
+
+
+def _rematches(stage: Stage, round: int, rows: list[MatchRow]) -> set[int]:
+    """A forfeited match was no meeting (FIDE C.04.2)."""
+    earlier = stage.matches.filter(round__lt=round).exclude(outcome__endswith="forfeit")
+    met = {frozenset(lineup) for lineup in earlier.values_list("lineup", flat=True)}
+    return {row.id for row in rows if not row.is_bye and frozenset(row.match.lineup) in met}
+
+
+@panel
+def pairings(
+    event: Tournament, *, stage: Stage, round: int, size: int, number: int | None = None
+) -> dict[str, Any]:
+    return _round_context(stage, round, size, number)
+
+
+@panel
+def latest(event: Tournament, *, stage: Stage, size: int, before: int | None) -> dict[str, Any]:
+    """A ladder's or a duel's matches, newest first. `before` None shows no pager; 0 starts it."""
+    matches = stage.matches.order_by("-round")
+    found = list((matches.filter(round__lt=before) if before else matches)[: size + 1])
+    older = before is not None and len(found) > size
+    return {
+        "rows": match_rows(found[:size]),
+        "next_url": f"?before={found[size - 1].round}" if older else "",
+    }
+
+
+def _asked_round(page: EventPage, stage: Stage) -> tuple[int, int]:
+    round, last = number_in(page.request, "round") or round_now(stage), _last_round(stage)
+    if round > last:
+        raise Refusal(404, "unknown_round", f"This stage has {last} rounds.")
+    return round, last
+
+
+@event_page
+def rounds_page(page: EventPage) -> HttpResponse:
+    stage = page.stage_among(page.begun, "round")
+    if stage.is_open_ended:
+        before = number_in(page.request, "before") or 0
+        table = latest(page, stage=stage, size=_LATEST_PAGE_SIZE, before=before)
+        return page.render("rounds", stage=stage, table=table)
+    round, last = _asked_round(page, stage)
+    number = number_in(page.request, "page") or 1
+    first_button = max(1, min(round - 3, last - 6))
+    nearby = sorted({1, *range(first_button, first_button + 7), last})
+    return page.render(
+        "rounds",
+        stage=stage,
+        round=round,
+        last=last,
+        buttons=range(1, last + 1) if last <= _MOST_ROUND_BUTTONS else nearby,
+        details=stage.round_set.filter(number=round).first(),
+        table=pairings(page, stage=stage, round=round, size=PAGE_SIZE, number=number),
+    )
+
+
+@event_page
+def print_page(page: EventPage) -> HttpResponse:
+    stage = page.stage_among([each for each in page.begun if not each.is_open_ended], "round")
+    round, _ = _asked_round(page, stage)
+    context = _round_context(stage, round, 1000, number_in(page.request, "page") or 1)
+    seated = [
+        (entry, row, side)
+        for row in context["rows"]
+        for side, entry in enumerate(row.entries)
+        if entry is not None
+    ]
+    seated.sort(key=lambda line: line[0].label.casefold())
+    by_name = page.request.GET.get("order") == "name"
+    return page.render("print", stage=stage, round=round, seated=by_name and seated, **context)
+
+
+urlpatterns = [
+    path("tournaments/<str:tournament_id>/rounds/", rounds_page, name="tournament-rounds"),
+    path("tournaments/<str:tournament_id>/rounds/print/", print_page, name="tournament-print"),
+]

@@ -1,0 +1,102 @@
+"""Standings, the podium, and each entrant's card with their tie-breaks term by term."""
+
+from itertools import groupby
+from typing import Any
+
+from django.db.models import F
+from django.http import HttpResponse
+from django.urls import path
+
+from players.refusals import Refusal
+from tournaments.models import Stage, Tournament
+from tournaments.queries import standings as queries
+from tournaments.queries.matches import entry_rows
+from tournaments.tiebreaks import TIEBREAKS, Tiebreak
+from tournaments.views.frame import EventPage, event_page, number_in
+from tournaments.views.panels import paged, panel
+
+PAGE_SIZE = 250
+_MATCHES_ON_A_CARD = 200
+
+
+def tiebreaks_of(stage: Stage) -> list[tuple[str, Tiebreak]]:
+    if stage.is_knockout or stage.is_open_ended:
+        return []
+    return [(name, TIEBREAKS[name]) for name in stage.tiebreaks]
+
+
+@panel
+def standings(
+    event: Tournament, *, stage: Stage | None, size: int, number: int | None = None
+) -> dict[str, Any]:
+    """One stage's table or, without a stage, everyone's place in the whole event."""
+    query = f"stage={stage.number}&" if stage else "stage=0&"
+    context = paged(queries.standings(event, stage), size, number, query)
+    tiebreaks = tiebreaks_of(stage) if stage else []
+    groups = groupby(context["rows"], lambda row: row.group if stage else 0)
+    return context | {
+        "groups": [(group, list(rows)) for group, rows in groups],
+        "tiebreaks": tiebreaks,
+        "game_points": stage and stage.games_per_match > 1 and "game_points" not in dict(tiebreaks),
+    }
+
+
+@panel
+def entrants(event: Tournament, *, size: int, number: int | None = None) -> dict[str, Any]:
+    entries = event.entries.select_related("player").order_by(F("seed").asc(nulls_last=True), "pk")
+    return paged(entries, size, number, "")
+
+
+@panel
+def podium(event: Tournament) -> dict[str, Any]:
+    by_rank = groupby(queries.podium(event), lambda row: row.rank)
+    return {"steps": [(rank, list(rows)) for rank, rows in by_rank]}
+
+
+@event_page
+def standings_page(page: EventPage) -> HttpResponse:
+    number = number_in(page.request, "page") or 1
+    if not page.begun:
+        return page.render("standings", table=entrants(page, size=PAGE_SIZE, number=number))
+    wanted = number_in(page.request, "stage")
+    done = page.event.status == Tournament.Status.FINISHED
+    overall = wanted == 0 or (wanted is None and done and len(page.begun) > 1)
+    stage = None if overall else page.stage_among(page.begun, "stage")
+    return page.render(
+        "standings",
+        table=standings(page, stage=stage, size=PAGE_SIZE, number=number),
+        stage=stage,
+        tiebreaks=tiebreaks_of(stage) if stage else [],
+    )
+
+
+@event_page
+def entrant_page(page: EventPage, entry_id: int) -> HttpResponse:
+    entries = queries.entries_of(page.event.pk)
+    if entry_id not in entries:
+        raise Refusal(404, "not_found", "There is no such entrant in this tournament.")
+    entry = entries[entry_id]
+    matches = entry_rows(entry, _MATCHES_ON_A_CARD)
+    sections = []
+    for stage in reversed(page.begun):
+        table = queries.standings(page.event, stage)
+        if standing := next((row for row in table if row.entry.pk == entry_id), None):
+            explained = [
+                (each, [(term, entries.get(term.opponent or 0)) for term in each.terms])
+                for each in queries.explain(stage, entry)
+            ]
+            own = [row for row in matches if row.stage == stage.number]
+            sections.append((stage, standing, own[::-1] if stage.is_open_ended else own, explained))
+    return page.render(
+        "entrant", entry=entry, sections=sections, cut_short=len(matches) == _MATCHES_ON_A_CARD
+    )
+
+
+urlpatterns = [
+    path("tournaments/<str:tournament_id>/standings/", standings_page, name="tournament-standings"),
+    path(
+        "tournaments/<str:tournament_id>/standings/<int:entry_id>/",
+        entrant_page,
+        name="tournament-entrant",
+    ),
+]

@@ -51,6 +51,8 @@ def _options(task: Any, seconds: float) -> dict[str, Any]:
 
 
 def threads_for(queue: str) -> int:
+    if queue == "events" and not settings.REDIS_URL:
+        return 1  # its tasks are short writes, and SQLite takes those one at a time
     return settings.HOUSE_THREADS if queue == "house" else 2
 
 

@@ -13,6 +13,7 @@ from django.core.management import CommandError
 from django.db import connection
 from filelock import FileLock, Timeout
 
+from games import jobs
 from games.live import relay
 
 _held: list[FileLock] = []
@@ -60,6 +61,7 @@ def join_other_processes() -> None:
         except ImportError:
             raise CommandError("REDIS_URL needs the `scale` extra: install '.[scale]'.") from None
         relay.start_sending()
+        jobs.send_in_background()
 
 
 def allow_many_sockets() -> None:

@@ -18,7 +18,7 @@ relay: Callable[[list[str]], None] | None = None
 closing = False
 
 # Moves and turns have threads of their own, so that no page, however slow, holds one up.
-_threads = ThreadPoolExecutor(3, thread_name_prefix="play")
+_threads = ThreadPoolExecutor(2, thread_name_prefix="play")
 
 
 def game_topic(game_id: str) -> str:

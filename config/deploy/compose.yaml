@@ -1,0 +1,45 @@
+# A scaled-out site on 127.0.0.1:8001 and :8002, to stand behind the proxy of nginx.conf.
+# Set POSTGRES_PASSWORD (letters and digits) and INAROW_PUBLIC_URL, then: docker compose up --build
+name: inarow
+
+x-inarow: &inarow
+  build: { context: ../.., dockerfile: config/deploy/Dockerfile }
+  restart: unless-stopped
+  init: true
+  environment:
+    DATABASE_URL: postgresql://inarow:${POSTGRES_PASSWORD:?choose a password}@postgres/inarow
+    REDIS_URL: redis://redis:6379/0
+    INAROW_PUBLIC_URL: ${INAROW_PUBLIC_URL:?the address that people will use}
+    # The ports are published on loopback only, so whatever connects is the proxy.
+    INAROW_TRUSTED_PROXIES: "*"
+  volumes: ["data:/data"] # holds the secret key, which every process must share
+  depends_on:
+    postgres: { condition: service_healthy }
+    redis: { condition: service_started }
+
+x-web: &web
+  <<: *inarow
+  command: [serve, --web-only, --host, 0.0.0.0]
+  healthcheck:
+    test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/readyz')"]
+    start_period: 60s
+
+services:
+  web1: { <<: *web, ports: ["127.0.0.1:8001:8000"] }
+  web2: { <<: *web, ports: ["127.0.0.1:8002:8000"] }
+  worker: { <<: *inarow, command: [worker], scale: 2 }
+  beat: { <<: *inarow, command: [beat] }
+  postgres:
+    image: postgres:15
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: inarow
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?choose a password}
+    volumes: ["postgres:/var/lib/postgresql/data"]
+    healthcheck: { test: [CMD, pg_isready, -h, 127.0.0.1, -U, inarow], interval: 2s, retries: 30 }
+  redis:
+    image: redis:7
+    restart: unless-stopped
+    command: [redis-server, --save, ""] # it carries only hints, so it need not keep anything
+
+volumes: { data: {}, postgres: {} }

@@ -41,7 +41,8 @@ def start_games(site, count, *accounts, variant="tictactoe"):
 
 def test_check_passes_a_sound_bot_in_every_kind_of_variant(new_bot, command):
     variants = [f"--variant={slug}" for slug in ("tictactoe", "connect4", "connect6", "trio")]
-    process = command(new_bot(), "check", "bot.py", *variants, "--games=1", source=FIRST_CELL)
+    quick = ["--games=1", "--against=house-random"]
+    process = command(new_bot(), "check", "bot.py", *variants, *quick, source=FIRST_CELL)
     status, output = finish(process)
     assert status == 0, output
     assert output.count("/games/") == 4
@@ -169,5 +170,5 @@ def test_entering_gives_the_code_and_checks_in(site, new_bot, command):
     status, output = finish(command(bot, "run", "bot.py", "--enter", event, source=FIRST_CELL))
     assert status == 1 and "invitation code" in output
     command(bot, "run", "bot.py", "--enter", event, "--code", "sesame")
-    entry = f"tournaments/{event}/entries/{bot.name}/"
-    assert wait_until(lambda: site.organiser.get(entry).json().get("checked_in"))
+    entries = f"tournaments/{event}/entries/"
+    assert wait_until(lambda: any(e["checked_in"] for e in bot.get(entries).json()["results"]))

@@ -9,21 +9,28 @@ from django.db import close_old_connections
 from games.jobs import SWEEPS
 
 QUEUES = ("events", "house", "slow")
+_IN_MEMORY = {"broker_url": "memory://localhost/", "broker_transport": "config.broker:Transport"}
+
+
+def _redis(url: str) -> dict[str, Any]:
+    options = {"socket_timeout": 5, "socket_connect_timeout": 1, "max_retries": 0}
+    return {"broker_url": url, "broker_transport_options": options}
+
+
+def _route(name: str, *_: Any, **__: Any) -> dict[str, str]:
+    """A task names its queue as `@shared_task(runs_on=...)`; Celery 6 ignores `queue=` there."""
+    return {"queue": getattr(app.tasks[name], "runs_on", "events")}
 
 
 def make_app() -> Celery:
     # Celery's Django fixup would close the connection, or the whole pool, after every task.
     made = Celery("inarow", set_as_current=False, fixups=set())
     made.conf.update(
-        broker_url=settings.REDIS_URL or "memory://localhost/",
-        broker_transport_options=(
-            {"socket_timeout": 5, "socket_connect_timeout": 1, "max_retries": 0}
-            if settings.REDIS_URL
-            else {"polling_interval": 0.01}
-        ),
+        **(_redis(settings.REDIS_URL) if settings.REDIS_URL else _IN_MEMORY),
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
         task_default_queue="events",
+        task_routes=[_route],
         task_ignore_result=True,
         task_publish_retry=False,
         worker_prefetch_multiplier=1,
@@ -41,18 +48,12 @@ def make_app() -> Celery:
 def schedule(target: Celery) -> None:
     target.conf.beat_schedule = {
         # A sweep that waited long is dropped: the next one does the same work.
-        task.name: {"task": task.name, "schedule": seconds, "options": _options(task, seconds)}
-        for seconds, task in SWEEPS
+        task.name: {"task": task.name, "schedule": period, "options": {"expires": 10 + 2 * period}}
+        for period, task in SWEEPS
     }
 
 
-def _options(task: Any, seconds: float) -> dict[str, Any]:
-    return {"queue": getattr(task, "queue", "events"), "expires": max(10, 2 * seconds)}
-
-
 def threads_for(queue: str) -> int:
-    if queue == "events" and not settings.REDIS_URL:
-        return 1  # its tasks are short writes, and SQLite takes those one at a time
     return settings.HOUSE_THREADS if queue == "house" else 2
 
 

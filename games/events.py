@@ -80,7 +80,7 @@ def retry_now(deliveries: QuerySet[Delivery]) -> int:
     return count
 
 
-@shared_task(queue="events")
+@shared_task(runs_on="events")
 def deliver_pending() -> None:
     due = Delivery.objects.filter(retry_ms__lte=now_ms()).order_by("pk")
     batch = list(due.values_list("pk", "subscriber", "game_id", "attempts")[:_BATCH])

@@ -1,0 +1,36 @@
+import pytest
+from django.test import Client
+
+from games.models import Variant
+from games.rules import parse_cell
+from games.services.moves import play_move
+from games.services.start import start_game
+from games.state import Actor
+
+
+@pytest.fixture
+def signed_in(db):
+    def client_of(player):
+        client = Client()
+        client.force_login(player)
+        return client
+
+    return client_of
+
+
+@pytest.fixture
+def pair(make_player):
+    return make_player("ada"), make_player("bob")
+
+
+@pytest.fixture
+def played(pair):
+    """`played("a1 b2")` is a game of Ada and Bob after those moves."""
+
+    def play(cells="", variant="tictactoe", players=pair, **options):
+        game = start_game(Variant.objects.get(slug=variant), players, **options)
+        for cell in cells.split():
+            game = play_move(game.id, Actor(game.mover.player_id), game.seq, *parse_cell(cell))
+        return game
+
+    return play

@@ -1,0 +1,84 @@
+import re
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from games.clock import Clock
+from games.models import Variant, Viewer
+from games.services import challenges, seeks
+from games.services.challenges import Terms
+from games.services.start import Sitter
+from games.state import Actor
+
+WON = "a1 a2 b1 b2 c1"
+
+
+def boards(response):
+    return re.findall(r'class="mini[^"]*" href="/games/(\w+)/"', response.text)
+
+
+def test_games_waiting_for_me_come_first_the_most_urgent_in_front(played, pair, signed_in):
+    theirs, untimed, urgent = played("a1"), played(), played(clock=Clock(60_000))
+    assert boards(signed_in(pair[0]).get("/parts/")) == [urgent.id, untimed.id, theirs.id]
+
+
+def test_the_wall_shows_games_in_motion_then_results_then_idle_games(now, played, client):
+    idle = played("a1")
+    now.advance(3600)
+    moving = played("a1")
+    now.advance(1)
+    finished = played(WON)
+    assert boards(client.get("/watch/")) == [moving.id, finished.id, idle.id]
+
+
+def test_a_tournament_s_wall_has_its_games_only(played, client):
+    running, finished = played(event="7"), played(WON, event="7")
+    played(event="8")
+    assert boards(client.get("/watch/?tournament=7")) == [running.id, finished.id]
+
+
+@pytest.mark.parametrize("url", ["/", "/watch/", "/watch/parts/?tournament=7"])
+def test_private_games_are_on_no_stranger_s_wall(played, make_player, signed_in, client, url):
+    game, friend = played(event="7", audience="club"), make_player()
+    Viewer.objects.create(audience="club", player=friend)
+    assert boards(client.get(url)) == boards(signed_in(make_player()).get(url)) == []
+    assert boards(signed_in(friend).get(url)) == [game.id]
+
+
+@pytest.mark.parametrize("url", ["/", "/parts/", "/watch/", "/about/", "/new/challenge/"])
+def test_pages_run_a_constant_number_of_queries(played, pair, make_player, signed_in, url):
+    me, counts = pair[0], []
+    client = signed_in(me)
+    for batch in (1, 5):
+        for _ in range(batch):
+            other = make_player()
+            terms = Terms(Variant.objects.create(slug=other.name, width=4, height=4, k=3))
+            played("a1", players=[me, other])
+            played(WON, players=[other, me])
+            seeks.seek(other, terms)
+            challenges.challenge(Actor(other.pk), terms, [me])
+            challenges.challenge(Actor(me.pk), terms, [other])
+        with CaptureQueriesContext(connection) as queries:
+            assert client.get(url).status_code == 200
+        counts.append(len(queries))
+    assert counts[1] <= counts[0]
+
+
+@pytest.mark.parametrize("text", ["<b>x</b>", "=1+1"])
+def test_names_and_symbols_stay_plain_text_on_every_page(played, make_player, signed_in, text):
+    odd, plain = make_player(display_name=text), make_player()
+    terms = Terms(Variant.objects.get(slug="gomoku"), symbol=text)
+    sitters = [Sitter(odd, symbol=text), plain]
+    running, finished = played("a1", "gomoku", sitters), played(WON, players=sitters)
+    seeks.seek(odd, terms)
+    sent = challenges.challenge(Actor(odd.pk), terms, [plain])
+    urls = [f"/games/{running.id}/", f"/games/{finished.id}/", f"/challenges/{sent.pk}/"]
+    for url in [*urls, "/", "/watch/", "/new/challenge/"]:
+        page = signed_in(plain).get(url).text
+        assert "<b>" not in page
+        assert text.replace("<", "&lt;").replace(">", "&gt;") in page
+
+
+def test_the_about_page_credits_gacrux(client, db):
+    assert 'href="https://www.gacrux.no"' in client.get("/about/").text

@@ -20,7 +20,7 @@ _IDLE_MS = 600_000
 
 def wall_games(viewer: Any, event: str = "", limit: int = 24) -> list[GameState]:
     """Games in motion, then the latest finished, then those that nobody is moving in."""
-    running = Game.objects.filter(status=Game.Status.PLAYING)
+    running = visible_games(viewer).filter(status=Game.Status.PLAYING)
     ended = Game.objects.filter(status=Game.Status.FINISHED)
     if event:
         # Few games are running and an event may have had very many: keep off the event's index.

@@ -4,7 +4,7 @@ from games.jobs import every
 from games.services import challenges
 
 
-@shared_task(queue="events")
+@shared_task(runs_on="events")
 def sweep_challenges() -> None:
     challenges.sweep()
 

@@ -51,7 +51,9 @@ def _drop_rematch(game: GameState, actor: Actor) -> GameState:
 
 @require_POST
 def act(request: HttpRequest, game_id: str, action: str) -> HttpResponse:
-    arrived_ms, actor = now_ms(), actor_of(request)
+    # The wait for a thread is not the player's time.
+    arrived_ms = request.META.get("asgi.scope", {}).get("arrived_ms") or now_ms()
+    actor = actor_of(request)
     game = get_game(game_id, request.user)
     actions: dict[str, Callable[[], GameState]] = {
         "move": lambda: _move(request, game, actor, arrived_ms),

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.urls import path, reverse
 from django.views.decorators.cache import never_cache
@@ -53,6 +53,7 @@ def game_page(request: HttpRequest, game_id: str) -> HttpResponse:
             "branch": {"from": scene.branch_from, "stones": scene.branch} if scene.branch else None,
             "hint": scene.hint,
             "parts_url": reverse("game-parts", args=[state.id]),
+            "news_url": reverse("game-news", args=[state.id]),
         },
     }
     return render(request, "games/game.html", context)
@@ -63,6 +64,13 @@ def game_page(request: HttpRequest, game_id: str) -> HttpResponse:
 def game_parts(request: HttpRequest, game_id: str) -> HttpResponse:
     context = _context(request, get_game(game_id, request.user))
     return render(request, "games/game_parts.html", context)
+
+
+@require_safe
+@never_cache
+def game_news(request: HttpRequest, game_id: str) -> HttpResponse:
+    """What the socket would say, for a page that cannot get one."""
+    return JsonResponse(game_update(get_game(game_id, request.user)))
 
 
 def _context(request: HttpRequest, state: GameState) -> dict[str, Any]:
@@ -123,4 +131,5 @@ def _rematch(state: GameState, actor: Actor, mine: list[int]) -> dict[str, Any]:
 urlpatterns = [
     path("games/<slug:game_id>/", game_page, name="game"),
     path("games/<slug:game_id>/parts/", game_parts, name="game-parts"),
+    path("games/<slug:game_id>/news/", game_news, name="game-news"),
 ]

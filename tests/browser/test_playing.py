@@ -167,6 +167,16 @@ def test_a_dropped_connection_recovers_and_catches_up(fresh_site, visit):
     expect(page.locator("#offline")).to_be_hidden()
 
 
+def test_a_game_goes_on_where_sockets_are_blocked(site, visit):
+    page = visit(site.url)
+    page.route_web_socket("**/watch/", lambda socket: None)
+    start(page, "computer", variant="tictactoe", level="random")
+    page.wait_for_url("**/games/*/")
+    cell(page, "b2").click()
+    expect(page.locator("#moves li")).to_have_count(2)
+    expect(page.locator("#offline")).to_be_hidden()
+
+
 def test_on_a_phone_gomoku_is_two_taps_away_fits_and_a_tap_only_selects(site, visit):
     page = visit(site.url, width=360, height=560, touch=True)
     page.goto("/")

@@ -19,6 +19,7 @@ let hint = setup.hint;
 let since = performance.now();
 let watchers = 0;
 let sending = false;
+let polling = false;
 let partsAsked = 0;
 
 const cells = new Cells(game.variant, setup.piece_names, play);
@@ -145,11 +146,11 @@ root.addEventListener("submit", (event) => {
     event.preventDefault();
     play(form.elements.cell.value);
     form.reset();
-  } else if (form.matches("[data-live]")) {
+  } else if (form.matches("[data-in-place]")) {
     event.preventDefault();
     const body = new URLSearchParams(new FormData(form));
     body.set("seq", game.seq);
-    post(event.submitter?.getAttribute("formaction") ?? form.action, body);
+    post(form.action, body);
   }
 });
 
@@ -159,11 +160,27 @@ document.addEventListener("inarow:hint", ({ detail }) => {
   announce(`Hint: ${cellName(...hint)}.`);
 });
 
+/** A proxy may block sockets, or the server be full of them. Nobody should lose on time for that. */
+async function pollWithoutSocket() {
+  if (root.dataset.link !== "online") {
+    const update = await fetch(setup.news_url, { signal: AbortSignal.timeout(5000) })
+      .then((response) => (response.ok ? response.json() : null))
+      .catch(() => null);
+    if (root.dataset.link !== "online") {
+      byId("offline").hidden = polling = Boolean(update);
+      if (update) receive(update);
+    }
+  }
+  setTimeout(pollWithoutSocket, setup.my_seats.length && game.status === "playing" ? 1000 : 10000);
+}
+
 render();
+setTimeout(pollWithoutSocket, 3000);
 if (game.clock) setInterval(() => showClocks(root, game, since), 100);
 watch(`/api/v1/games/${game.id}/watch/`, {
   onLink(online) {
-    byId("offline").hidden = online;
+    if (online) polling = false;
+    byId("offline").hidden = online || polling;
     root.dataset.link = online ? "online" : "offline";
   },
   onMessage(message) {

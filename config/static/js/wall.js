@@ -17,7 +17,10 @@ function draw(mini) {
   if (!game || game.seq < Number(mini.dataset.seq)) return;
   mini.dataset.seq = game.seq;
   drawPosition(mini.querySelector(".board"), game.variant, { stones: stonesOf(game), line: game.outcome?.line });
-  if (game.status !== "playing") mini.querySelector(".mini-note").textContent = summary;
+  if (game.status !== "playing") {
+    mini.querySelector(".mini-note").textContent = summary;
+    mini.querySelector(".badge")?.remove();
+  }
   showClocks(mini, game, since);
 }
 
@@ -51,8 +54,6 @@ async function refresh() {
 
 follow();
 setTimeout(refresh, REFRESH_MS);
-// A page that redraws itself may bring new boards.
-document.addEventListener("htmx:afterSwap", follow);
 setInterval(() => {
   for (const mini of minis()) {
     const { game, since } = latest.get(mini.dataset.game) ?? {};

@@ -42,7 +42,8 @@ def test_one_device_holds_every_seat_and_no_other_does(client):
 
 def test_a_guest_invites_a_guest_and_is_taken_to_the_game(client):
     page = start(client, "invite", clock="custom", minutes="1.5", increment="2")
-    link, friend = page.context["link"], Client()
+    link, friend = page.request["PATH_INFO"], Client()
+    assert f'value="http://testserver{link}"' in page.text
     game = friend.post(link, {"action": "accept"}, follow=True).context["state"]
     assert game.clock == Clock(90_000, 2000)
     assert client.get(link).url == f"/games/{game.id}/"

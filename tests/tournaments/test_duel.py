@@ -132,3 +132,10 @@ def test_the_page_starts_a_duel_and_only_its_owner_stops_it(client, api, owner, 
     client.force_login(owner)
     client.post(f"/duels/{t.pk}/stop/")
     assert api().get(f"/api/v1/duels/{t.pk}/").json()["verdict"] == "stopped"
+
+
+def test_a_duel_that_nobody_plays_ends_by_itself(post, api, now):
+    duel = post().json()["id"]
+    now.advance(15 * 86_400)
+    scheduler.sweep()
+    assert api().get(f"/api/v1/duels/{duel}/").json()["verdict"] == "stopped"

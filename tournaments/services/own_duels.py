@@ -1,6 +1,7 @@
 """A bot author's own duels: the one kind of event that needs no organiser."""
 
 from collections.abc import Mapping
+from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
@@ -9,6 +10,7 @@ from games.clock import Clock
 from games.models import Variant
 from players.models import Player
 from players.refusals import Refusal
+from players.time import now
 from tournaments.formats.duel import DEFAULTS
 from tournaments.formats.openings import MAX_OPENINGS
 from tournaments.models import Stage, Tournament
@@ -16,6 +18,8 @@ from tournaments.services import duel, entries, lifecycle, setup
 from tournaments.services.openings import build_openings
 
 MAX_RUNNING = 3
+# So that one whose bots never come back does not run for ever.
+LONGEST = timedelta(days=14)
 DEFAULT_CLOCK = Clock(None, 0, 2000)
 
 
@@ -30,7 +34,7 @@ def start_duel(
     private: bool = False,
     options: Mapping[str, Any] = DEFAULTS,
 ) -> Tournament:
-    """Unrated, as its owner may correct its results and usually owns both sides."""
+    """Unrated, as no organiser vouches for it and one person usually owns both sides."""
     _check_sides(actor, candidate, baseline)
     options = duel.check_options(options)
     if openings is None:
@@ -46,6 +50,7 @@ def start_duel(
             variant=variant,
             stages=[{"format": Stage.Format.DUEL, **options}],
             rated=False,
+            ends_at=now() + LONGEST,
             openings=openings,
             initial_ms=clock.initial_ms,
             increment_ms=clock.increment_ms,

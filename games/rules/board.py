@@ -1,5 +1,7 @@
 """The cells: where a stone may go, and whether it wins there. Knows nothing of turns."""
 
+from bisect import bisect_left, insort
+
 from games.rules import renju
 from games.rules.grid import EMPTY, grid_of
 from games.rules.lines import win_rule
@@ -24,6 +26,7 @@ class Board:
         self._cells = list(grid.blank)
         self._rule = win_rule(variant, grid, self._cells)
         self._landing_rows = [variant.height - 1] * variant.width
+        self._empty: list[Cell] | None = None  # Kept, in order, once somebody has asked for it.
 
     def __getitem__(self, cell: Cell) -> int | None:
         """The seat whose stone is on (row, col), or None."""
@@ -58,6 +61,8 @@ class Board:
                 raise IllegalMove("forbidden_move", f"A stone in that column falls to {landing}.")
             self._landing_rows[col] = row - 1
         cells[index] = seat
+        if self._empty is not None:
+            del self._empty[bisect_left(self._empty, (row, col))]
         run = self._rule.placed(index, seat)
         return None if run is None else tuple(map(self._grid.cell, run))
 
@@ -66,6 +71,8 @@ class Board:
         self._cells[index] = EMPTY
         self._rule.removed(index, seat)
         self._landing_rows[col] = row
+        if self._empty is not None:
+            insort(self._empty, (row, col))
 
     def _landing_row(self, col: int) -> int:
         if not self._gravity:
@@ -79,10 +86,14 @@ class Board:
     def _open_cells(self, seat: int) -> list[Cell]:
         if self._gravity:
             return [(row, col) for col, row in enumerate(self._landing_rows) if row >= 0]
-        cells, grid = self._cells, self._grid
-        empty = [grid.cell(index) for index in grid.indexes if cells[index] == EMPTY]
-        barred = self._forbidden(seat)
-        return [cell for cell in empty if cell not in barred] if barred else empty
+        if self._empty is None:
+            values = self._cells
+            self._empty = [cell for index, cell in self._grid.cells if values[index] == EMPTY]
+        cells = self._empty.copy()
+        if seat == self._restricted:
+            for cell in self._forbidden(seat):
+                cells.remove(cell)
+        return cells
 
     def _forbidden(self, seat: int) -> list[Cell]:
         if seat != self._restricted:

@@ -21,6 +21,7 @@ class Grid:
         self.origin = MARGIN * self.stride
         self.steps = (1, self.stride, self.stride + 1, self.stride - 1)
         self.indexes = tuple(self.index(row, col) for row in range(height) for col in range(width))
+        self.cells = tuple((index, self.cell(index)) for index in self.indexes)
         margin = [WALL] * self.origin
         self.blank = tuple(margin + ([EMPTY] * width + [WALL]) * height + margin)
 

@@ -17,6 +17,8 @@ class Freestyle:
         """The winning line through a new stone, if there is one."""
         cells = self.cells
         for step in self.steps:
+            if cells[index + step] != seat and cells[index - step] != seat:
+                continue
             after = index + step
             while cells[after] == seat:
                 after += step

@@ -1,0 +1,65 @@
+import io
+import subprocess
+import sys
+
+import pytest
+
+from games.terminal import main
+from tests.harness import ROOT
+
+
+@pytest.fixture
+def play(monkeypatch, capsys):
+    def run(answers, *options):
+        monkeypatch.setattr(sys, "stdin", io.StringIO(answers.replace("|", "\n") + "\n"))
+        assert main(list(options)) == 0
+        return capsys.readouterr().out
+
+    return run
+
+
+def test_a_bad_move_is_explained_and_asked_for_again(play):
+    shown = play("a1|a1|z9|what||A2|0 1|b2|c1")
+    assert "a1 is taken." in shown
+    assert "off the board" in shown
+    assert shown.count("That is not a move.") == 2
+    assert shown.endswith(" 1 [X][X][X]\n 2  O  O  .\n 3  .  .  .\n\nX wins.\n")
+
+
+def test_under_gravity_a_column_is_enough(play):
+    shown = play("d|3|resign", "--variant", "connect4")
+    assert "X plays d6." in shown
+    assert "O plays d5." in shown
+    assert shown.endswith("O wins by resignation.\n")
+
+
+def test_undo_takes_back_the_reply_of_the_house_too(play):
+    shown = play("undo|b2|undo|b2", "--against", "strong")
+    assert "no move to take back" in shown
+    assert shown.count("X plays b2.") == 2
+    assert shown.endswith("Left unfinished.\n")
+
+
+def test_the_house_takes_every_other_seat(play):
+    shown = play("quit", "--variant", "trio", "--against", "house-easy", "--seat", "2")
+    assert "X plays" in shown
+    assert "O plays" in shown
+    assert "△ to move" in shown
+
+
+@pytest.mark.parametrize(
+    ("option", "choices"),
+    [("--variant=chess", "connect4"), ("--against=ada", "house-easy"), ("--seat=2", "0 to 1")],
+)
+def test_a_bad_option_names_the_choices(option, choices, capsys):
+    with pytest.raises(SystemExit):
+        main([option])
+    assert choices in capsys.readouterr().err
+
+
+def test_the_command_needs_no_data_folder(tmp_path):
+    command = [sys.executable, str(ROOT / "manage.py"), "play"]
+    moves = b"\xff\na1\na2\nb1\nb2\nc1\n"
+    done = subprocess.run(command, input=moves, cwd=tmp_path, capture_output=True, check=True)
+    assert done.stdout.endswith(b"X wins.\n")
+    assert list(tmp_path.iterdir()) == []

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from games.child import run_in_child
 from games.house import Budget, choose_move
 from games.house.levels import reflex_move
+from games.house.review import Remark, review
 from games.rules import Game, Variant
 from games.rules.values import Cell
 
@@ -57,3 +58,21 @@ def think(question: Question, seconds: float, latest: float, waiters: Executor) 
 
 def _search(question: Question, deadline: float) -> Cell:
     return choose_move(question.level, question.position(), question.seed, until(deadline))
+
+
+def hint(question: Question, seconds: float) -> Cell:
+    timeout = seconds + HUNG_SECONDS
+    return run_in_child(_search_for, question, seconds, timeout=timeout, lane=STRONG_LANE)
+
+
+def _search_for(question: Question, seconds: float) -> Cell:
+    return _search(question, time.monotonic() + seconds)
+
+
+def review_game(question: Question, seconds: float) -> list[Remark]:
+    return run_in_child(_review, question, seconds, timeout=seconds + HUNG_SECONDS, lane="review")
+
+
+def _review(question: Question, seconds: float) -> list[Remark]:
+    seconds_left = until(time.monotonic() + seconds).seconds_left
+    return review(question.variant, question.moves, question.drop_outs, seconds_left=seconds_left)

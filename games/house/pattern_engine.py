@@ -1,9 +1,9 @@
 """Drives the pattern search, for gomoku and its kin."""
 
-from games.house import pattern_weights
 from games.house.budget import Budget
 from games.house.engine import Engine, Proof, fill
 from games.house.native import Program
+from games.house.pattern_weights import TUNE, WEIGHTS
 from games.house.patterns.moves import find
 from games.house.patterns.position import clear, lift, place
 from games.house.patterns.search import PLY, list_candidates, search
@@ -23,6 +23,8 @@ def _reach(variant: Variant) -> int:
 class PatternEngine(Engine):
     program = Program(Patterns, (clear, place, lift, find, list_candidates, search, forces_win))
     depths = range(1, 60)
+    weights = WEIGHTS
+    tune = TUNE
 
     @staticmethod
     def plays(variant: Variant) -> bool:
@@ -35,12 +37,12 @@ class PatternEngine(Engine):
         state.exact_seats = {"freestyle": 0, "renju": 1}.get(variant.rule, 3)
         state.caro = variant.rule == "caro"
         state.renju = variant.rule == "renju"
-        state.tempo = pattern_weights.TEMPO
-        fill(state.tune, pattern_weights.TUNE)
-        weights: list[int] = []
-        for name, by_shape in pattern_weights.BY_SHAPE.items():
-            weights += [0, *by_shape, 0, 0, *pattern_weights.BY_THREAT[name]]
-        fill(state.weights, weights)
+        weights = cls.weights
+        state.tempo = weights.tempo
+        fill(state.tune, cls.tune)
+        fill(state.shape_weights, [weight for row in weights.by_shape for weight in row])
+        fill(state.threat_weights, [weight for row in weights.by_threat for weight in row])
+        fill(state.first_of, [weight for row in weights.first_of for weight in row])
 
     def _set_up(self) -> None:
         self.run(clear)

@@ -533,6 +533,42 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Review",
+            fields=[
+                (
+                    "game",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="games.game",
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[("pending", "Pending"), ("ready", "Ready"), ("failed", "Failed")],
+                        default="pending",
+                        max_length=10,
+                    ),
+                ),
+                ("asked_at", models.DateTimeField(default=players.time.now)),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("taken_until_ms", models.BigIntegerField(default=0)),
+                ("remarks", models.JSONField(default=list)),
+            ],
+            options={
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("status", "pending")),
+                        fields=["asked_at"],
+                        name="review_pending",
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="Move",
             fields=[
                 (

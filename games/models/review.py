@@ -1,0 +1,29 @@
+from django.db import models
+from django.db.models import Q
+
+from players import time
+
+
+class Review(models.Model):
+    """A finished game's review. It depends on the moves alone, so a correction leaves it true."""
+
+    class Status(models.TextChoices):
+        PENDING = "pending"
+        READY = "ready"
+        FAILED = "failed"
+
+    game = models.OneToOneField("games.Game", models.CASCADE, primary_key=True, related_name="+")
+    status = models.CharField(max_length=10, choices=Status.choices, default=Status.PENDING)
+    asked_at = models.DateTimeField(default=time.now)
+    # A worker takes a pending review by raising `attempts`, and has it until `taken_until_ms`.
+    attempts = models.PositiveSmallIntegerField(default=0)
+    taken_until_ms = models.BigIntegerField(default=0)
+    remarks = models.JSONField(default=list)  # One for each move, as the API gives them.
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["asked_at"], condition=Q(status="pending"), name="review_pending")
+        ]
+
+    def __str__(self) -> str:
+        return f"Review of {self.game_id}"

@@ -11,6 +11,7 @@ from games.house.patterns.state import (
     FOUR_PLUS,
     FOUR_THREE,
     OPEN_FOUR,
+    THREE,
     THREE_THREE,
     TWO,
     Patterns,
@@ -23,7 +24,12 @@ PLY = 4  # Depth is counted in quarters of a move.
 
 @kernel
 def evaluate(s: Patterns) -> int:
-    return s.on_turn[s.mover] - s.off_turn[1 - s.mover] + s.tempo
+    seat, rival = s.mover, 1 - s.mover
+    score = s.on_turn[seat] - s.off_turn[rival] + s.tempo
+    for threat in range(THREE, FIVE):
+        score += s.first_of[threat] * has(s, seat, threat)
+        score -= s.first_of[16 + threat] * has(s, rival, threat)
+    return score
 
 
 @kernel

@@ -173,10 +173,10 @@ def _threat(code: int, restricted: bool) -> int:
 def learn_traits(s: Patterns, code: int, seat: int) -> int:
     traits = threat = _threat(code, s.renju != 0 and seat == 0)
     for field in range(4):
-        total = BIAS + s.weights[32 * field + 16 + threat]
+        total = BIAS + s.threat_weights[16 * field + threat]
         if threat > DOUBTFUL:
             for line in range(4):
-                total += s.weights[32 * field + (code >> 4 * line & 15)]
+                total += s.shape_weights[16 * field + (code >> 4 * line & 15)]
         traits |= total << (4 + FIELD_BITS * field)
     s.traits_of[2 * code + seat] = traits
     return traits

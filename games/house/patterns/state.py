@@ -58,7 +58,9 @@ class Patterns(State):
     renju: int
     tempo: int
     tune = array("i8", 32)
-    weights = array("i8", 4 * 32)  # For each field: 16 by shape, then 16 by threat.
+    shape_weights = array("i8", 4 * 16)  # Each by field first.
+    threat_weights = array("i8", 4 * 16)
+    first_of = array("i8", 2 * 16)  # For having a threat at all: on turn, then off turn.
     threat_counts = array("i8", 2 * 16)  # Empty cells, by 16 * seat + threat.
     on_turn = array("i8", 2)  # Each seat's fields, summed over the empty cells.
     off_turn = array("i8", 2)

@@ -1,0 +1,83 @@
+"""Reviews of finished games, and hints in casual ones."""
+
+from typing import Any
+
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from games.models.review import Review
+from games.queries import get_game
+from games.services.hints import give_hint
+from games.services.review import request_review, review_of, why_no_review
+from games.state import Actor
+from players.refusals import Refusal
+
+_VALUES = ("win", "draw", "loss", "unknown")
+
+
+def _cell(**options: Any) -> serializers.ListField:
+    number = serializers.IntegerField()
+    return serializers.ListField(child=number, min_length=2, max_length=2, **options)
+
+
+class RemarkSerializer(serializers.Serializer):
+    number = serializers.IntegerField(help_text="Counts stones from 1.")
+    seat = serializers.IntegerField()
+    cell = _cell()
+    before = serializers.ChoiceField(_VALUES, help_text="What was proved for the mover.")
+    after = serializers.ChoiceField(_VALUES)
+    mark = serializers.ChoiceField(("missed_win", "allowed_win"), allow_null=True)
+    proved = serializers.BooleanField(help_text="A marked move is proved to make things worse.")
+    better = _cell(allow_null=True)
+    line = serializers.ListField(child=_cell(), help_text="`better`, and the play after it.")
+    refutation = serializers.ListField(child=_cell(), help_text="How the move played loses.")
+
+
+class ReviewSerializer(serializers.Serializer):
+    game = serializers.CharField(source="game_id")
+    status = serializers.ChoiceField(Review.Status.values)
+    moves = RemarkSerializer(source="remarks", many=True, help_text="Empty until `ready`.")
+
+
+class HintSerializer(serializers.Serializer):
+    seq = serializers.IntegerField(help_text="With `row` and `col`, it can be sent as a move.")
+    row = serializers.IntegerField()
+    col = serializers.IntegerField()
+
+
+class ReviewView(APIView):
+    @extend_schema(responses=ReviewSerializer)
+    def get(self, request: Request, id: str) -> Response:
+        """The review of a finished game, once somebody has asked for it."""
+        game = get_game(id, request.user)
+        review = review_of(game)
+        if review is None:
+            detail = "Nobody has asked for this review yet. POST here to ask."
+            raise why_no_review(game) or Refusal(404, "no_review", detail)
+        return Response(ReviewSerializer(review).data)
+
+    @extend_schema(request=None, responses={200: ReviewSerializer, 202: ReviewSerializer})
+    def post(self, request: Request, id: str) -> Response:
+        """Ask for a review: 202 while it is `pending`, 200 once it is `ready`."""
+        review = request_review(get_game(id, request.user))
+        ready = review.status == Review.Status.READY
+        return Response(ReviewSerializer(review).data, 200 if ready else 202)
+
+
+class HintView(APIView):
+    @extend_schema(request=None, responses=HintSerializer)
+    def post(self, request: Request, id: str) -> Response:
+        """A good move, on your turn in a casual game against house players."""
+        game = get_game(id, request.user)
+        row, col = give_hint(game, Actor(request.user.pk))
+        return Response({"seq": game.seq, "row": row, "col": col})
+
+
+urlpatterns = [
+    path("games/<str:id>/review/", ReviewView.as_view(), name="api-review"),
+    path("games/<str:id>/hint/", HintView.as_view(), name="api-hint"),
+]

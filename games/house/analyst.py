@@ -1,0 +1,94 @@
+"""What can be proved of a single position, and the lines of play that show it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from random import Random
+from typing import NamedTuple
+
+from games.house.budget import Budget
+from games.house.strong import engine_for, strong_move
+from games.rules import Game
+from games.rules.values import Cell
+
+LONGEST_LINE = 60
+ALTERNATIVES = 8
+
+
+class Standing(NamedTuple):
+    """The seat that is proved to win, or that the position is proved a draw, or neither."""
+
+    winner: int | None = None
+    drawn: bool = False
+
+    def value_for(self, seat: int) -> str:
+        if self.winner is None:
+            return "draw" if self.drawn else "unknown"
+        return "win" if self.winner == seat else "loss"
+
+
+UNKNOWN = Standing()
+
+
+@dataclass(frozen=True)
+class Analyst:
+    """Spends up to `nodes` on a proof. Each method leaves the game as it found it."""
+
+    nodes: int
+    seconds_left: Callable[[], float] | None = None
+
+    def budget(self, times: float = 1) -> Budget:
+        return Budget(int(times * self.nodes), self.seconds_left)
+
+    def assess(self, game: Game) -> Standing:
+        if game.outcome:
+            return Standing(game.outcome.winner, drawn=game.outcome.winner is None)
+        engine = engine_for(game, self.budget())
+        gone = {leaver.seat for leaver in game.drop_outs}
+        seats = [seat for seat in range(game.variant.seats) if seat not in gone]
+        settled = len(seats) == 2  # Among three, that nobody can force a win makes no draw.
+        for seat in sorted(seats, key=lambda seat: seat != game.to_move):
+            wins = engine.prove(seat, self.budget(), 1).wins
+            if wins:
+                return Standing(seat)
+            settled = settled and wins is False
+        return Standing(drawn=settled)
+
+    def winning_move(self, game: Game) -> Cell | None:
+        budget = self.budget(4)
+        engine = engine_for(game, budget)
+        return engine.prove(engine.seat, budget, 1).move
+
+    def safer_move(self, game: Game, played: Cell, drawn: bool) -> Cell | None:
+        """Another move: one proved to keep a `drawn` position drawn, or one not proved to lose."""
+        seat = game.to_move
+        assert seat is not None
+        best = strong_move(game, Random(0), self.budget())
+        listed = engine_for(game, self.budget()).candidates(Random(0))
+        others = [move for move in dict.fromkeys([best, *listed]) if move != played]
+        for move in others if drawn else others[:ALTERNATIVES]:
+            game.play(*move)
+            value = self.assess(game).value_for(seat)
+            game.undo()
+            if value != "loss" and not (drawn and value == "unknown"):
+                return move
+        return None
+
+    def play_out(self, game: Game, first: Cell, standing: Standing) -> list[Cell]:
+        """The play after `first`, for as long as it can be shown to keep this standing."""
+        line: list[Cell] = []
+        game.play(*first)
+        while game.to_move is not None and len(line) < LONGEST_LINE and standing != UNKNOWN:
+            if game.to_move == standing.winner:
+                move = self.winning_move(game)
+            else:
+                move = strong_move(game, Random(0), self.budget(0.25))
+            if move is None:
+                break
+            game.play(*move)
+            if standing.drawn and not self.assess(game).drawn:
+                game.undo()
+                break
+            line.append(move)
+        for _ in range(len(line) + 1):
+            game.undo()
+        return line

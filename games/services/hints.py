@@ -1,0 +1,47 @@
+"""Hints: house-strong's move for the asker, in casual games against the house."""
+
+import threading
+
+from django.conf import settings
+
+from games import thinking
+from games.child import ChildFailed
+from games.rules.values import Cell
+from games.services.change import seats_still_held
+from games.services.house import question_for
+from games.state import Actor, GameState
+from players.refusals import Refusal
+
+HINT_MS = 500
+
+# A hint holds a web thread while it is worked out, and moves need those threads.
+_one_at_a_time = threading.Lock()
+
+
+def allows_hints(game: GameState, seats: list[int]) -> bool:
+    """Whether whoever holds these seats may have hints: nobody else is there to be cheated."""
+    others = [seat for index, seat in enumerate(game.seats) if index not in seats]
+    against_house = bool(seats and others) and all(seat.kind == "house" for seat in others)
+    return game.playing and against_house and not game.rated and not game.event
+
+
+def give_hint(game: GameState, actor: Actor) -> Cell:
+    held = seats_still_held(game, actor)
+    if not allows_hints(game, game.seats_of(actor)):
+        detail = "Hints are given only in casual games against the computer."
+        raise Refusal(403, "hint_not_allowed", detail)
+    if game.to_move not in held:
+        raise Refusal(409, "not_your_turn", "Ask for a hint when it is your turn.")
+    if not _one_at_a_time.acquire(blocking=False):
+        raise _busy()
+    try:
+        seconds = min(HINT_MS, settings.HOUSE_THINK_MS) / 1000
+        return thinking.hint(question_for(game, "house-strong"), seconds)
+    except ChildFailed:
+        raise _busy() from None
+    finally:
+        _one_at_a_time.release()
+
+
+def _busy() -> Refusal:
+    return Refusal(429, "hints_busy", "The computer is busy. Ask again in a moment.", retry_after=1)

@@ -1,0 +1,14 @@
+from celery import shared_task
+
+from games.jobs import every, nudge
+from games.services.review import make_next_review
+
+
+@shared_task(queue="slow")
+def make_review() -> None:
+    # One a message, so that other slow work gets its turn in between.
+    if make_next_review():
+        nudge(make_review)
+
+
+every(10, make_review)

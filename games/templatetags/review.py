@@ -1,0 +1,58 @@
+"""The game page's panel: a hint while the game runs, its review afterwards."""
+
+from typing import Any
+
+from django import template
+from django.urls import reverse
+
+from games import wording
+from games.rules import cell_name
+from games.services.hints import allows_hints
+from games.services.review import review_of, why_no_review
+from games.state import GameState
+
+register = template.Library()
+
+# By what was proved before and after the move. Each says that much and no more.
+_VERDICTS = {
+    ("win", "loss"): "turned a win into a loss",
+    ("win", "draw"): "turned a win into a draw",
+    ("win", "unknown"): "passed over a forced win",
+    ("draw", "loss"): "turned a draw into a loss",
+    ("unknown", "loss"): "left a forced win to the opponent",
+}
+_BETTER = {"win": "{} wins", "draw": "{} draws", "unknown": "Try {}"}
+
+
+@register.inclusion_tag("games/review.html")
+def review_panel(game: GameState, my_seats: list[int]) -> dict[str, Any]:
+    review = review_of(game)
+    remarks = review.remarks if review else []
+    return {
+        "game": game,
+        "has_hints": allows_hints(game, my_seats),
+        "reviewable": why_no_review(game) is None,
+        "status": review.status if review else "",
+        "marks": [_mark(game, remark) for remark in remarks if remark["mark"]],
+        "exact": all(remark["before"] != "unknown" for remark in remarks),
+    }
+
+
+def _mark(game: GameState, remark: dict[str, Any]) -> dict[str, Any]:
+    page, number, better = reverse("game", args=[game.id]), remark["number"], remark["better"]
+
+    def link(stones: int, line: list[list[int]]) -> str:
+        cells = ",".join(cell_name(*cell) for cell in line)
+        return f"{page}?move={stones}&line={cells}" if line else ""
+
+    return {
+        "number": number,
+        "url": f"{page}?move={number}",
+        "cell": cell_name(*remark["cell"]),
+        "player": wording.label(game, remark["seat"]),
+        "sign": "??" if remark["proved"] or remark["after"] == "loss" else "?",
+        "verdict": _VERDICTS[remark["before"], remark["after"]],
+        "better": better and _BETTER[remark["before"]].format(cell_name(*better)),
+        "line_url": link(number - 1, remark["line"]),
+        "refutation_url": link(number, remark["refutation"]),
+    }

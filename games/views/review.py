@@ -1,0 +1,61 @@
+"""The game page's review and hint buttons. Each works as a plain form, and for a script."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.urls import path, reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST
+
+from games.queries import get_game
+from games.rules import cell_name
+from games.services.hints import give_hint
+from games.services.review import request_review
+from games.visitors import actor_of
+from players.refusals import Refusal
+
+
+def _by_script(request: HttpRequest) -> bool:
+    return request.headers.get("Accept") == "application/json"
+
+
+def _refused(request: HttpRequest, game_id: str, refusal: Refusal) -> HttpResponse:
+    if _by_script(request):
+        return JsonResponse(refusal.document(), status=refusal.status)
+    messages.error(request, refusal.detail)
+    return redirect("game", game_id)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@never_cache
+def review(request: HttpRequest, game_id: str) -> HttpResponse:
+    """POST asks for the review. GET is its panel, which the page's script polls."""
+    game = get_game(game_id, request.user)
+    if request.method != "POST":
+        context = {"state": game, "my_seats": game.seats_of(actor_of(request))}
+        return render(request, "games/review_part.html", context)
+    try:
+        asked = request_review(game)
+    except Refusal as refusal:
+        return _refused(request, game.id, refusal)
+    if _by_script(request):
+        return JsonResponse({"status": asked.status})
+    return redirect(f"{reverse('game', args=[game.id])}#review")
+
+
+@require_POST
+def hint(request: HttpRequest, game_id: str) -> HttpResponse:
+    game = get_game(game_id, request.user)
+    try:
+        row, col = give_hint(game, actor_of(request))
+    except Refusal as refusal:
+        return _refused(request, game.id, refusal)
+    if _by_script(request):
+        return JsonResponse({"seq": game.seq, "row": row, "col": col})
+    return redirect(f"{reverse('game', args=[game.id])}?hint={cell_name(row, col)}")
+
+
+urlpatterns = [
+    path("games/<slug:game_id>/review/", review, name="game-review"),
+    path("games/<slug:game_id>/hint/", hint, name="game-hint"),
+]

@@ -1,0 +1,35 @@
+import threading
+import time
+
+from games.house import Budget, choose_move, native
+from games.rules import BUILT_IN, Game, parse_cell
+from games.thinking import until
+
+FOUR = Game.replay(BUILT_IN["gomoku"], map(parse_cell, ["h8", "a1", "i8", "a3", "j8", "a5"]))
+OPEN_FOURS = [parse_cell("g8"), parse_cell("k8")]
+
+
+def test_strong_moves_while_the_compiler_is_still_at_work(monkeypatch):
+    compiled = threading.Event()
+    monkeypatch.setattr(native.Build, "_load", lambda self: compiled.wait(60))
+    monkeypatch.setattr(native, "build", native.Build)
+    assert choose_move("house-strong", FOUR, 0, until(time.monotonic() + 0.2)) in OPEN_FOURS
+    compiled.set()
+
+
+def test_strong_plays_on_if_compiling_fails(monkeypatch, tmp_path, caplog):
+    def fail(*args, **options):
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr(native, "_cache_root", lambda: tmp_path)
+    monkeypatch.setattr(native, "run_in_child", fail)
+    monkeypatch.setattr(native, "build", native.Build)
+    assert choose_move("house-strong", FOUR, 0, Budget(20_000)) in OPEN_FOURS
+    assert "could not be compiled" in caplog.text
+
+
+def test_without_a_home_the_cache_goes_to_the_data_folder(monkeypatch, tmp_path):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "file"))
+    monkeypatch.setenv("INAROW_DATA", str(tmp_path))
+    assert native._cache_root.__wrapped__() == tmp_path / "cache"

@@ -1,0 +1,66 @@
+from random import Random
+
+import pytest
+
+from games.house.review import review
+from games.rules import BUILT_IN, Game, parse_cell
+from tests.games.house.oracle import value
+
+TICTACTOE = BUILT_IN["tictactoe"]
+
+
+def cells(names):
+    return [parse_cell(name) for name in names.split()]
+
+
+def test_tictactoe_reviews_equal_minimax():
+    rng, known, marks = Random(1), {}, set()
+    for _ in range(25):
+        game = Game(TICTACTOE)
+        while not game.outcome:
+            game.play(*rng.choice(game.legal_moves()))
+        moves = [move[1:] for move in game.moves]
+        for played, remark in enumerate(review(TICTACTOE, moves)):
+
+            def worth(more, start=moves[:played], seat=remark.seat):
+                return value(Game.replay(TICTACTOE, [*start, *more]), seat, known)
+
+            assert (remark.before, remark.after) == (worth([]), worth([remark.cell]))
+            assert bool(remark.mark) == remark.proved == (remark.before != remark.after)
+            if remark.mark:
+                assert worth(remark.line[:1]) == worth(remark.line) == remark.before
+                assert worth([remark.cell, *remark.refutation]) == remark.after
+                marks.add((remark.mark, remark.before, remark.after))
+    assert marks == {
+        ("missed_win", "win", "draw"),
+        ("missed_win", "win", "loss"),
+        ("allowed_win", "draw", "loss"),
+    }
+
+
+def test_a_gomoku_review_shows_wins_allowed_and_missed_with_lines_that_win(compiled):
+    moves = cells("h8 h9 i8 i9 j8 a1 o15 g8")
+    remarks = review(BUILT_IN["gomoku"], moves, nodes=20_000)
+    allowed, missed = remarks[5], remarks[6]
+    assert (allowed.mark, allowed.before, allowed.proved) == ("allowed_win", "unknown", False)
+    assert allowed.line[0] in cells("g8 k8")
+    assert Game.replay(BUILT_IN["gomoku"], [*moves[:6], *allowed.refutation]).outcome.winner == 0
+    assert missed.mark == "missed_win"
+    assert Game.replay(BUILT_IN["gomoku"], [*moves[:6], *missed.line]).outcome.winner == 0
+    assert (remarks[0].before, remarks[0].mark) == ("unknown", None)
+
+
+@pytest.mark.parametrize("drop_outs", [[], [(4, 1, "timeout")]])
+def test_three_seats_are_reviewed_across_a_drop_out(compiled, drop_outs):
+    rng = Random(3)
+    game = Game.replay(BUILT_IN["trio"], cells("c3 a1 d4 c4"), drop_outs)
+    while not game.outcome:
+        game.play(*rng.choice(game.legal_moves()))
+    remarks = review(game.variant, [move[1:] for move in game.moves], drop_outs, nodes=20_000)
+    assert [remark.seat for remark in remarks] == [move.seat for move in game.moves]
+    assert remarks[-1].after == ("draw" if game.outcome.winner is None else "win")
+
+
+def test_out_of_time_a_review_claims_nothing():
+    remarks = review(TICTACTOE, cells("a1 b1 b2"), seconds_left=lambda: 0)
+    assert {(r.before, r.after, r.mark) for r in remarks} == {("unknown", "unknown", None)}

@@ -1,0 +1,155 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.db import connection
+
+from games import store, thinking
+from games.child import ChildFailed
+from games.clock import Clock
+from games.models import Variant
+from games.models.house import HouseClaim
+from games.rules import BUILT_IN
+from games.services import clocks, house
+from games.services.moves import play_move
+from games.services.offers import offer_undo
+from games.services.start import start_game
+from games.state import Actor
+from games.tasks.house import sweep_house_moves, tidy_house
+from players.models import Player
+from players.time import now_ms
+from tests.harness.servers import wait_until
+
+
+@pytest.fixture
+def start(make_player):
+    def start(slug, *names, **options):
+        players = [Player.objects.named(n) if n else make_player() for n in names]
+        return start_game(Variant.objects.named(slug), players, **options)
+
+    return start
+
+
+@pytest.fixture
+def instant(monkeypatch):
+    """No child and no thinking, but a note of what each move was allowed."""
+    allowed = []
+
+    def think(question, seconds, latest, waiters):
+        allowed.append(seconds)
+        return question.position().legal_moves()[0]
+
+    monkeypatch.setattr(thinking, "think", think)
+    return allowed
+
+
+def stones(game):
+    return len(store.load(game.id).moves)
+
+
+def test_house_players_play_a_game_out_through_celery(start, settle):
+    drawn = start("tictactoe", "house-strong", "house-strong")
+    trio = start("trio", "house-random", "house-easy", "house-medium")
+    settle(["house"])
+    assert store.load(drawn.id).reason == "full_board"
+    assert store.load(trio.id).status == "finished"
+
+
+def test_the_house_places_both_stones_and_answers_again_after_an_undo(start, settle):
+    game = start("connect6", None, "house-easy")
+    person = Actor(game.seats[0].player_id)
+    for _ in range(2):
+        play_move(game.id, person, store.load(game.id).seq, 9, 9)
+        settle()
+        assert stones(game) == 3
+        offer_undo(game.id, person, store.load(game.id).seq)
+
+
+def test_a_paused_game_waits_and_a_resumed_one_is_answered(start, settle):
+    game = start("tictactoe", "house-random", None)
+    clocks.pause(game.id)
+    settle()
+    assert stones(game) == 0
+    clocks.resume(game.id)
+    settle()
+    assert stones(game) == 1
+
+
+def test_one_sweep_makes_every_move_whose_message_was_lost(start, settle, instant):
+    games = [start("gomoku", "house-strong", None) for _ in range(7)]
+    connection.run_on_commit.clear()
+    settle()
+    assert not instant
+    sweep_house_moves()
+    settle()
+    assert [stones(game) for game in games] == [1] * 7
+
+
+def test_a_move_lost_with_its_worker_is_made_again(start, settle, now, instant):
+    game = start("gomoku", "house-strong", None)
+    HouseClaim.objects.create(game_id=game.id, seq=0, until_ms=now_ms() + 2000)
+    settle()
+    assert stones(game) == 0
+    now.advance(3)
+    sweep_house_moves()
+    assert stones(game) == 1
+    now.advance(120)
+    tidy_house()
+    assert not HouseClaim.objects.exists()
+
+
+def test_the_house_thinks_less_when_many_games_wait(start, settle, now, instant, settings):
+    settings.HOUSE_THINK_MS = 2000
+    for count in (1, 10):
+        for _ in range(count):
+            start("gomoku", "house-strong", None, clock=Clock(move_ms=1000))
+        settle()
+    assert instant[0] > 0.7
+    assert instant[1] < 0.08
+
+
+def test_a_move_put_off_while_the_thinker_is_busy_is_made_after(start, now, settings, monkeypatch):
+    settings.HOUSE_THINKERS, settings.HOUSE_THINK_MS = 1, 2000
+    messages, later = [], []
+    desk = house.Desk(lambda: messages.append("sent"))
+
+    def think(question, *_):
+        if not later:
+            later.append(start("gomoku", "house-strong", None))
+            desk.make_a_move()  # As the spare thread would.
+            assert (stones(later[0]), messages) == (0, [])
+        return 0, 0
+
+    monkeypatch.setattr(thinking, "think", think)
+    start("gomoku", "house-strong", None)
+    desk.make_a_move()
+    assert messages == ["sent"]
+    desk.make_a_move()
+    assert stones(later[0]) == 1
+
+
+@pytest.mark.parametrize("fault", ["late", "dead"])
+def test_a_late_or_dead_child_is_replaced_by_a_sound_reflex(monkeypatch, fault):
+    answered = threading.Event()
+
+    def child(*args, **options):
+        if fault == "dead":
+            raise ChildFailed
+        answered.wait(60)
+
+    monkeypatch.setattr(thinking, "run_in_child", child)
+    moves = [[5, 0], [5, 6], [4, 0], [4, 6], [3, 0]]
+    question = thinking.Question("house-strong", "seed", BUILT_IN["connect4"], moves, [])
+    with ThreadPoolExecutor() as waiters:
+        assert thinking.think(question, 0.01, 0.02, waiters) == (2, 0)
+        answered.set()
+
+
+def test_a_real_server_plays_many_house_games_at_once(site):
+    body = {"variant": "tictactoe", "players": ["house-strong"] * 2, "clock": {"move_ms": 60_000}}
+    ids = [site.organiser.post("games/", json=body).json()["id"] for _ in range(8)]
+    for game_id in ids:
+        wait_until(
+            lambda id=game_id: site.organiser.get(f"games/{id}/").json()["outcome"], "the end"
+        )
+        assert site.organiser.get(f"games/{game_id}/").json()["outcome"]["reason"] == "full_board"

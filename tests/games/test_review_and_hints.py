@@ -1,0 +1,145 @@
+import pytest
+
+from games import thinking
+from games.child import ChildFailed
+from games.models import Variant, Viewer
+from games.models.review import Review
+from games.rules import parse_cell
+from games.services import hints, review
+from games.services.moves import play_move
+from games.services.start import start_game
+from games.state import Actor
+from games.tasks.review import make_review
+from players.models import Player
+from players.time import now_ms
+
+EDGE_REPLY_LOSES = "b2 b1 a1 c3 a3 a2 c1"
+
+
+@pytest.fixture
+def ada(make_player):
+    return make_player("ada")
+
+
+@pytest.fixture
+def played(ada, make_player):
+    def played(names, against=None, **options):
+        players = [ada, Player.objects.named(against) if against else make_player()]
+        game = start_game(Variant.objects.named("tictactoe"), players, **options)
+        for seq, name in enumerate(names.split()):
+            play_move(game.id, Actor(players[seq % 2].pk), seq, *parse_cell(name))
+        return game.id
+
+    return played
+
+
+def refusal(response):
+    return response.status_code, response.json()["code"]
+
+
+def test_a_review_is_made_once_on_request_and_then_read_by_anyone(played, api, ada, settle):
+    url = f"/api/v1/games/{played(EDGE_REPLY_LOSES)}/review/"
+    assert refusal(api().get(url)) == (404, "no_review")
+    assert [api(ada).post(url).status_code for _ in range(2)] == [202, 202]
+    assert api().get(url).json()["status"] == "pending"
+    settle()
+    (marked,) = [move for move in api().get(url).json()["moves"] if move["mark"]]
+    assert (marked["number"], marked["before"], marked["after"]) == (2, "draw", "loss")
+    assert marked["better"] == marked["line"][0]
+    assert marked["better"] in ([0, 0], [0, 2], [2, 0], [2, 2])
+    assert api(ada).post(url).status_code == 200
+    settle()
+    assert Review.objects.get().attempts == 1
+
+
+def test_a_running_game_has_no_review(played, api, ada):
+    url = f"/api/v1/games/{played('b2 b1', rated=True)}/review/"
+    assert refusal(api(ada).post(url)) == refusal(api().get(url)) == (409, "game_running")
+
+
+def test_a_private_games_review_is_private(played, api, client, make_player):
+    game_id, viewer = played(EDGE_REPLY_LOSES, audience="secret"), make_player()
+    Viewer.objects.create(audience="secret", player=viewer)
+    url = f"/api/v1/games/{game_id}/review/"
+    assert api(viewer).post(url).status_code == 202
+    assert refusal(api().get(url)) == refusal(api(make_player()).post(url)) == (404, "not_found")
+    assert client.get(f"/games/{game_id}/review/").status_code == 404
+
+
+def test_a_review_lost_with_its_worker_is_made_again(played, settle, now):
+    game_id = played(EDGE_REPLY_LOSES)
+    Review.objects.create(game_id=game_id, attempts=1, taken_until_ms=now_ms() + 5000)
+    make_review()
+    assert Review.objects.get().status == "pending"
+    now.advance(6)
+    make_review()
+    assert Review.objects.get().status == "ready"
+
+
+def test_a_review_that_keeps_failing_says_so_and_can_be_asked_for_again(
+    played, api, ada, settle, monkeypatch
+):
+    def die(*_):
+        raise ChildFailed
+
+    url = f"/api/v1/games/{played(EDGE_REPLY_LOSES)}/review/"
+    with monkeypatch.context() as patch:
+        patch.setattr(thinking, "review_game", die)
+        api(ada).post(url)
+        settle()
+    assert api().get(url).json()["status"] == "failed"
+    api(ada).post(url)
+    settle()
+    assert api().get(url).json()["status"] == "ready"
+
+
+def test_the_queue_of_reviews_has_a_limit(played, api, ada, monkeypatch):
+    monkeypatch.setattr(review, "MAX_PENDING", 1)
+    first, second = (
+        api(ada).post(f"/api/v1/games/{played(EDGE_REPLY_LOSES)}/review/") for _ in "12"
+    )
+    assert (first.status_code, refusal(second)) == (202, (429, "reviews_busy"))
+    assert second["Retry-After"]
+
+
+def test_a_hint_can_be_sent_back_as_a_move(played, api, ada):
+    url = f"/api/v1/games/{played('a1 a2 b1 b2', 'house-easy')}"
+    hint = api(ada).post(f"{url}/hint/").json()
+    assert api(ada).post(f"{url}/moves/", hint).json()["outcome"]["winner"] == 0
+    assert refusal(api(ada).post(f"{url}/hint/")) == (409, "game_over")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"against": "house-easy", "rated": True, "official": True},
+        {"against": "house-easy", "event": "1"},
+    ],
+    ids=["against a person", "rated", "in a tournament"],
+)
+def test_hints_are_only_for_casual_games_against_the_house(played, api, ada, options):
+    response = api(ada).post(f"/api/v1/games/{played('a1 a2', **options)}/hint/")
+    assert refusal(response) == (403, "hint_not_allowed")
+
+
+def test_a_hint_is_for_the_player_on_turn_and_one_at_a_time(played, api, ada, make_player):
+    waiting, on_turn = (f"/api/v1/games/{played(n, 'house-easy')}/hint/" for n in ("a1", "a1 a2"))
+    assert refusal(api(ada).post(waiting)) == (409, "not_your_turn")
+    assert refusal(api(make_player()).post(on_turn)) == (403, "not_a_player")
+    with hints._one_at_a_time:
+        assert refusal(api(ada).post(on_turn)) == (429, "hints_busy")
+
+
+def test_hint_and_review_work_as_plain_forms(played, client, ada, settle):
+    running, over = played("a1 a2 b1 b2", "house-easy"), played(EDGE_REPLY_LOSES)
+    assert "/hint/" not in client.get(f"/games/{running}/").text
+    assert "Review this game" in client.get(f"/games/{over}/").text
+    assert "Going through the moves" in client.post(f"/games/{over}/review/", follow=True).text
+    settle()
+    page = client.get(f"/games/{over}/").text
+    assert "turned a draw into a loss" in page
+    assert f"/games/{over}/?move=1&amp;line=" in page
+    client.force_login(ada)
+    assert "/hint/" in client.get(f"/games/{running}/").text
+    assert client.post(f"/games/{running}/hint/").url.endswith("?hint=c1")

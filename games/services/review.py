@@ -24,7 +24,7 @@ logger = logging.getLogger("inarow.house")
 
 # Anyone may ask for a review, so reviews never take more than one of the slow queue's threads.
 _one_at_a_time = threading.Lock()
-_task = signature("games.tasks.review.make_review", queue="slow")
+_task = signature("games.tasks.review.make_review")
 
 
 def why_no_review(game: GameState) -> Refusal | None:

@@ -11,18 +11,18 @@ from games.services import house
 IDLE_CHILD_SECONDS = 900
 
 
-@shared_task(queue="house")
+@shared_task(runs_on="house")
 def make_house_move() -> None:
     desk.make_a_move()
 
 
-@shared_task(queue="house")
+@shared_task(runs_on="house")
 def sweep_house_moves() -> None:
     """Make the moves whose message, or worker, was lost."""
     desk.make_a_move(sweeping=True)
 
 
-@shared_task(queue="house")
+@shared_task(runs_on="house")
 def tidy_house() -> None:
     house.forget_lapsed_claims()
     child.stop_children(idle_seconds=IDLE_CHILD_SECONDS)

@@ -4,7 +4,7 @@ from games.jobs import every, nudge
 from games.services.review import make_next_review
 
 
-@shared_task(queue="slow")
+@shared_task(runs_on="slow")
 def make_review() -> None:
     # One a message, so that other slow work gets its turn in between.
     if make_next_review():

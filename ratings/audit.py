@@ -4,15 +4,13 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from django.db.models import Exists, OuterRef
-
-from games.models import Delivery, Game, Variant
+from games.models import Delivery
 from ratings import replaying
 from ratings.facts import Facts, counted_results, read_facts
 from ratings.models import Change, Entry, Pool, Rating, Streak
 from ratings.replaying import CHANGE_COLUMNS, Standing
 from ratings.services.editions import read_entries
-from ratings.services.rebuild import counted_competitors, ended_games
+from ratings.services.rebuild import counted_competitors, ended_games, played_variants
 from ratings.services.summaries import streak_from_results
 from ratings.tallies import COUNTS, TABLES, Run, Tally
 
@@ -20,8 +18,7 @@ _CHUNK = 500
 
 
 def differences() -> Iterator[str]:
-    played = Exists(Game.objects.filter(variant=OuterRef("pk")))
-    for variant in Variant.objects.filter(played):
+    for variant in played_variants():
         pool = Pool.objects.filter(pk=variant.pk).first() or Pool(variant=variant)
         for check in (_games_and_totals, _ledger, _streaks):
             yield from (f"{variant.slug}: {difference}" for difference in check(pool))
@@ -55,15 +52,12 @@ def _agrees(entry: Entry | None, game: Facts) -> bool:
 
 def _ledger(pool: Pool) -> Iterator[str]:
     """Entries against changes and ratings, up to where a pending replay will rewrite them."""
-    entries = Entry.objects.filter(pool=pool).count()
-    if entries != pool.last_position:
-        yield f"the ledger has {entries} entries for {pool.last_position} positions"
     changes = Change.objects.current().filter(pool=pool)
     standings: dict[int, Standing] = {}
     end = pool.outdated_from or pool.last_position + 1
     for start in range(1, end, _CHUNK):
         stop = min(start + _CHUNK, end)
-        replayed = replaying.apply(read_entries(pool, start, stop - start), standings)
+        replayed = replaying.apply(read_entries(pool, start, stop - 1), standings)
         stored = list(
             changes.filter(position__range=(start, stop - 1)).values_list(*CHANGE_COLUMNS)
         )

@@ -25,7 +25,9 @@ class _VariantFilter(admin.SimpleListFilter):
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
         self.pools = {v.slug: v for v in Variant.objects.filter(pool__last_position__gt=0)}
         # A search for a game finds it whichever variant is chosen.
-        searched = Entry.objects.filter(pk=request.GET.get("q", "").strip()).first()
+        searched = Entry.objects.filter(
+            visible(request.user), pk=request.GET.get("q", "").strip()
+        ).first()
         self.forced = searched.pool.variant if searched else None
         self.default = busiest_variant()
         return [(slug, str(variant)) for slug, variant in self.pools.items()]
@@ -63,7 +65,7 @@ class LedgerAdmin(RecordAdmin):
             return queryset, False
         if player := Competitor.objects.filter(player__in=Player.objects.called(term)).first():
             return queryset.filter(competitor=player).order_by("-position"), False
-        return queryset.filter(pk__in=changes_in(term).values("pk")), False
+        return queryset & changes_in([term]), False
 
     @admin.display(description="game")
     def game_link(self, change: Change) -> str:

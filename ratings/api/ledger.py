@@ -91,7 +91,7 @@ class Ledger(ListAPIView):
 
     def get_queryset(self) -> QuerySet[Change]:
         wanted = LedgerFilter.read(self.request.query_params)
-        changes = changes_in(wanted["game"]) if "game" in wanted else Change.objects.current()
+        changes = changes_in([wanted["game"]]) if "game" in wanted else Change.objects.current()
         changes = changes.filter(visible(self.request.user))
         if "variant" in wanted:
             changes = changes.filter(pool=wanted["variant"].pk)

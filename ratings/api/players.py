@@ -101,7 +101,7 @@ class Opponents(_List):
 
     @extend_schema(parameters=[Filter], responses=RivalrySerializer(many=True))
     def get(self, request: Request, name: str) -> Response:
-        """A player's record against each opponent in each variant, most played first."""
+        """A player's record against each opponent, variant by variant and most played first."""
         variant = Filter.read(request.query_params).get("variant")
         found = players.rivalries(find_competitor(name), variant).prefetch_related("pool__variant")
         rows = [

@@ -1,4 +1,5 @@
 import django.db.models.deletion
+import django.db.models.expressions
 from django.conf import settings
 from django.db import migrations, models
 
@@ -550,6 +551,25 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="result",
             constraint=models.UniqueConstraint(fields=("game", "seat"), name="one_result_per_seat"),
+        ),
+        migrations.AddIndex(
+            model_name="rivalry",
+            index=models.Index(
+                models.F("competitor"),
+                models.F("pool"),
+                models.OrderBy(
+                    django.db.models.expressions.CombinedExpression(
+                        django.db.models.expressions.CombinedExpression(
+                            models.F("wins"), "+", models.F("draws")
+                        ),
+                        "+",
+                        models.F("losses"),
+                    ),
+                    descending=True,
+                ),
+                models.F("id"),
+                name="most_played",
+            ),
         ),
         migrations.AddConstraint(
             model_name="rivalry",

@@ -9,6 +9,8 @@ from games.models import Game
 from ratings.models.competitor import Competitor
 from ratings.models.ledger import Pool
 
+GAMES = models.F("wins") + models.F("draws") + models.F("losses")
+
 
 class Result(models.Model):
     """How a game went for one seat, as last counted. Ids run in the order games were counted."""
@@ -99,6 +101,7 @@ class Rivalry(Totals):
         constraints = [
             models.UniqueConstraint(fields=["competitor", "pool", "opponent"], name="one_rivalry")
         ]
+        indexes = [models.Index("competitor", "pool", GAMES.desc(), "id", name="most_played")]
 
 
 class Pairing(Totals):

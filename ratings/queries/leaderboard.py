@@ -17,7 +17,7 @@ def leaders(variant: Variant | None, kind: str = "") -> QuerySet[Rating]:
     ratings = Rating.objects.current().filter(KINDS[kind]).select_related("competitor__player")
     if variant:
         ratings = ratings.filter(pool=variant.pk)
-    return ratings.order_by("pool", "-rating", "competitor")
+    return ratings.order_by("pool", "edition", "-rating", "competitor")
 
 
 def ranked(ratings: QuerySet[Rating], start: int, count: int) -> list[tuple[int, Rating]]:

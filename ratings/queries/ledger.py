@@ -26,21 +26,12 @@ def rating_of(player: Player, variant_id: int) -> Rating | None:
     return Rating.objects.current().filter(pool=variant_id, competitor__player=player).first()
 
 
-def changes_in(game_id: str) -> QuerySet[Change]:
-    entry = Entry.objects.filter(pk=game_id)
-    return Change.objects.current().filter(
-        pool__in=entry.values("pool"), position__in=entry.values("position")
-    )
-
-
-def changes_for(competitor_id: int, game_ids: Collection[str]) -> dict[str, Change]:
+def changes_in(game_ids: Collection[str]) -> QuerySet[Change]:
+    """Changes have no index by game, so this goes by way of the games' positions."""
     entries = Entry.objects.filter(pk__in=game_ids)
-    changes = Change.objects.current().filter(
-        competitor=competitor_id,
-        pool__in=entries.values("pool"),
-        position__in=entries.values("position"),
+    return Change.objects.current().filter(
+        pool__in=entries.values("pool"), position__in=entries.values("position"), game__in=game_ids
     )
-    return {change.game_id: change for change in changes}
 
 
 def career(rating: Rating, viewer: Any) -> Sequence[Change]:

@@ -4,12 +4,13 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, prefetch_related_objects
+from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet, prefetch_related_objects
 
-from games.models import Seat, Variant
+from games.models import Game, Seat, Variant
 from games.queries import visible
 from ratings.models import Change, Competitor, Rating, Record, Result, Rivalry, Streak
-from ratings.queries.ledger import changes_for
+from ratings.models.summaries import GAMES
+from ratings.queries.ledger import changes_in
 from ratings.queries.score import Score
 
 
@@ -48,12 +49,12 @@ def careers(competitor: Competitor) -> list[Career]:
 
 
 def rivalries(competitor: Competitor, variant: Variant | None) -> QuerySet[Rivalry]:
-    """The most played first. Opponents are fetched apart, so that the sort reads no joins."""
+    """Variant by variant, the most played first."""
     rows = Rivalry.objects.filter(competitor=competitor)
     if variant:
         rows = rows.filter(pool=variant.pk)
-    played = rows.alias(games=F("wins") + F("draws") + F("losses")).filter(games__gt=0)
-    return played.order_by("-games", "pk").prefetch_related("opponent__player")
+    played = rows.alias(games=GAMES).filter(games__gt=0)
+    return played.order_by("pool", "-games", "pk").prefetch_related("opponent__player")
 
 
 def history(
@@ -74,10 +75,10 @@ def history(
         **{name: value for name, value in wanted.items() if value not in (None, "")},
     )
     if opponent:
-        # Tables of three or more name no one opponent; look there only if the two ever met at one.
-        tables = Record.objects.filter(competitor=opponent, pool__variant__seats__gt=2)
+        # Three or more seats name no one opponent. That search is slow, so it comes last.
         seated = Exists(Result.objects.filter(game=OuterRef("game"), competitor=opponent))
-        results = results.filter(Q(opponent=opponent) | Q(seated, pool__in=tables.values("pool")))
+        at_a_table = Q(opponent=None, pool__in=Variant.objects.filter(seats__gt=2).values("pk"))
+        results = results.filter(Q(opponent=opponent) | Q(at_a_table, seated))
     return results.order_by("-id")
 
 
@@ -96,8 +97,14 @@ class PastGame:
 
 def describe(competitor: Competitor, results: list[Result]) -> list[PastGame]:
     """Add the game, its other seats and the rating change, in a fixed number of queries."""
-    prefetch_related_objects(results, "game__variant", "game__seats__player")
-    changes = changes_for(competitor.pk, [result.game_id for result in results])
+    games = Game.objects.only("variant", "status", "reason", "ended_at")
+    seats = Seat.objects.select_related("player")
+    seats = seats.only("game", "index", "label", "player__name", "player__is_active")
+    prefetch_related_objects(
+        results, Prefetch("game", games), "game__variant", Prefetch("game__seats", seats)
+    )
+    own = changes_in([result.game_id for result in results]).filter(competitor=competitor)
+    changes = {change.game_id: change for change in own}
     return [
         PastGame(
             result,

@@ -81,7 +81,12 @@ def _table(fits: QuerySet[Fit]) -> Table:
     if fit is None:
         return Table()
     figures, up_to_date = fit.figures or {}, fit.fitted == fit.revision
-    if not up_to_date and is_quick(pairings := list(pairings_of(fit)[: QUICK_PAIRINGS + 1])):
+    small = len(figures.get("contenders", [])) <= QUICK_CONTENDERS
+    if (
+        small
+        and not up_to_date
+        and is_quick(pairings := list(pairings_of(fit)[: QUICK_PAIRINGS + 1]))
+    ):
         figures, up_to_date = fitting.figures_for(pairings, fit.pool.variant.seats), True
     contenders = [Contender(*row) for row in figures.get("contenders", [])]
     return Table(**figures | {"contenders": contenders}, up_to_date=up_to_date)

@@ -9,9 +9,9 @@ from ratings.replaying import CHANGE_COLUMNS, ENTRY_COLUMNS, ChangeRow, EntryRow
 from ratings.services import bulk
 
 
-def read_entries(pool: Pool, first: int, count: int) -> list[EntryRow]:
-    entries = Entry.objects.filter(pool=pool, position__gte=first).order_by("position")
-    return list(entries.values_list(*ENTRY_COLUMNS)[:count])
+def read_entries(pool: Pool, first: int, last: int) -> list[EntryRow]:
+    entries = Entry.objects.filter(pool=pool, position__range=(first, last))
+    return list(entries.order_by("position").values_list(*ENTRY_COLUMNS))
 
 
 def latest_standings(pool: Pool, competitors: Collection[int]) -> dict[int, Standing]:

@@ -59,7 +59,7 @@ def _append(pool: Pool, games: Sequence[Facts]) -> None:
 
 
 def _replay_in_place(pool: Pool, position: int) -> None:
-    entries = editions.read_entries(pool, position, SHORT_REPLAY)
+    entries = editions.read_entries(pool, position, pool.last_position)
     outdated = Change.objects.filter(pool=pool, position__gte=position)
     touched = replaying.competitors_in(entries).union(outdated.values_list("competitor", flat=True))
     standings = editions.standings_before(pool, position, touched)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import Exists, F, Max, OuterRef, QuerySet
 
-from games.models import Game
+from games.models import Game, Variant
 from ratings.facts import counted_results, read_facts
 from ratings.models import Fit, Result, Streak
 from ratings.services import replay, results, summaries
@@ -18,6 +18,10 @@ _CHUNK = 200
 
 def rebuild(variant_id: int) -> None:
     """The ledger keeps its order. Games that it lacks are appended in the order they ended."""
+    with transaction.atomic():
+        pool = lock_pool(variant_id)
+        pool.last_position = pool.entries.aggregate(last=Max("position", default=0))["last"]
+        pool.save(update_fields=["last_position"])
     for game_ids in ended_games(variant_id):
         results.reconcile(game_ids)
     _recount(variant_id)
@@ -41,6 +45,10 @@ def _recount(variant_id: int) -> None:
         summaries.recount_streak(pool, competitor)
     pool.corrected_from = 1
     pool.save(update_fields=["corrected_from"])
+
+
+def played_variants() -> QuerySet[Variant]:
+    return Variant.objects.filter(Exists(Game.objects.filter(variant=OuterRef("pk"))))
 
 
 def ended_games(variant_id: int) -> Iterator[list[str]]:

@@ -76,10 +76,9 @@ def _step(pool: Pool) -> Iterator[None]:
 
 def _write_draft(pool: Pool, first: int) -> None:
     standings = editions.standings_before(pool, first)
-    position, caught_up = first, False
-    while not caught_up:
-        entries = editions.read_entries(pool, position, GAMES_PER_BLOCK)
-        position, caught_up = position + len(entries), len(entries) < GAMES_PER_BLOCK
+    for start in range(first, pool.last_position + 1, GAMES_PER_BLOCK):
+        last = min(start + GAMES_PER_BLOCK - 1, pool.last_position)
+        entries = editions.read_entries(pool, start, last)
         changes = sorted(replaying.apply(entries, standings), key=_COMPETITOR)
         for some in batches(changes, ROWS_PER_STEP):
             with _step(pool):
@@ -87,14 +86,16 @@ def _write_draft(pool: Pool, first: int) -> None:
     for competitors in batches(sorted(standings), ROWS_PER_STEP):
         with _step(pool):
             editions.write_ratings(pool, pool.draft, standings, competitors)
-    # The last games are read under the lock, so that none can slip in before the switch.
+    # Games rated meanwhile are read under the lock, so that none can slip in before the switch.
+    done = pool.last_position
     while pool.draft_from:
         with _step(pool):
-            entries = editions.read_entries(pool, position, ROWS_PER_STEP // 4)
-            position += len(entries)
+            pool.refresh_from_db(fields=["last_position"])
+            last = min(done + ROWS_PER_STEP // 4, pool.last_position)
+            entries, done = editions.read_entries(pool, done + 1, last), last
             editions.write_changes(pool, pool.draft, replaying.apply(entries, standings))
             editions.write_ratings(pool, pool.draft, standings, replaying.competitors_in(entries))
-            if len(entries) < ROWS_PER_STEP // 4:
+            if done == pool.last_position:
                 pool.edition, pool.superseded_from, pool.draft_from = pool.draft, first, None
                 pool.save(update_fields=["edition", "superseded_from", "draft_from"])
 

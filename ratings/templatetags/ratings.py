@@ -78,7 +78,7 @@ def rating_changes(game: Game) -> dict[int, Change]:
     if game.status != "finished" or not game.rated:
         return {}
     if "_rating_changes" not in vars(game):
-        vars(game)["_rating_changes"] = {change.seat: change for change in changes_in(game.pk)}
+        vars(game)["_rating_changes"] = {change.seat: change for change in changes_in([game.pk])}
     return vars(game)["_rating_changes"]
 
 

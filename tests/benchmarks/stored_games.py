@@ -82,13 +82,15 @@ def _game(dice, variant, pair):
     winner = None if dice.random() < 0.1 else int(not wins)
     sides = (variant.height, variant.width)
     cell = [min(max(round(dice.gauss(side // 2, side / 7)), 0), side - 1) for side in sides]
+    board = ["." * variant.width] * variant.height
+    board[cell[0]] = ("." * cell[1] + "0").ljust(variant.width, ".")
     game = {
         "status": "finished",
         "rated": True,
         "winner": winner,
         "reason": "agreement" if winner is None else "resignation",
         "moves": json.dumps([cell] * (9 + int(dice.gammavariate(3, 6)))),
-        "board": json.dumps(["." * variant.width] * variant.height),
+        "board": json.dumps(board),
         "used_ms": "[0, 0]",
     }
     return game, {None: (1, 1), 0: (1, 2), 1: (2, 1)}[winner]

@@ -14,6 +14,8 @@ from ratings import models
         (models.Change, {"after": F("after") + 1}, "ledger row"),
         (models.Change, None, "ledger row"),
         (models.Entry, {"seats": []}, "the ledger does not hold game"),
+        (models.Entry, None, "the ledger does not hold game"),
+        (models.Pool, {"last_position": 1}, "beyond its last position"),
         (models.Result, {"outcome": "draw"}, "the statistics do not hold game"),
         (models.Result, None, "the statistics do not hold game"),
         (models.Record, {"wins": 7}, "Record"),

@@ -2,8 +2,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from games.models import Variant
-from ratings.services.rebuild import rebuild
+from ratings.services.rebuild import played_variants, rebuild
 
 
 class Command(BaseCommand):
@@ -13,6 +12,6 @@ class Command(BaseCommand):
     )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        for variant in Variant.objects.all():
+        for variant in played_variants():
             rebuild(variant.pk)
             self.stdout.write(f"Rebuilt {variant.slug}.")

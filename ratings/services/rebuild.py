@@ -20,7 +20,8 @@ def rebuild(variant_id: int) -> None:
     """The ledger keeps its order. Games that it lacks are appended in the order they ended."""
     with transaction.atomic():
         pool = lock_pool(variant_id)
-        pool.last_position = pool.entries.aggregate(last=Max("position", default=0))["last"]
+        entered = pool.entries.aggregate(last=Max("position", default=0))["last"]
+        pool.last_position = max(pool.last_position, entered)
         pool.save(update_fields=["last_position"])
     for game_ids in ended_games(variant_id):
         results.reconcile(game_ids)

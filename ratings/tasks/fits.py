@@ -4,7 +4,7 @@ from games.jobs import every
 from ratings.services import fits
 
 
-@shared_task(queue="slow")
+@shared_task(runs_on="slow")
 def refresh_fits() -> None:
     for fit_id in fits.fits_due():
         fits.refit(fit_id)

@@ -4,12 +4,12 @@ from games.jobs import every, nudge
 from ratings.services import replay
 
 
-@shared_task(queue="slow")
+@shared_task(runs_on="slow")
 def replay_ledger(pool_id: int) -> None:
     replay.replay(pool_id)
 
 
-@shared_task(queue="events")
+@shared_task(runs_on="events")
 def resume_replays() -> None:
     for pool_id in replay.pools_to_replay():
         nudge(replay_ledger, pool_id)

@@ -19,13 +19,13 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def wait_until(condition, what="the condition", seconds=90):
+def wait_until(condition, what="the condition", seconds=90, pause=0.05):
     """The first true value of `condition()`. The limit only ends a hang; it measures nothing."""
     end = time.monotonic() + seconds
     while not (value := condition()):
         if time.monotonic() > end:
             raise TimeoutError(f"gave up waiting for {what}")
-        time.sleep(0.05)
+        time.sleep(pause)
     return value
 
 

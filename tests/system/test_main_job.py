@@ -1,0 +1,101 @@
+"""Eight bot processes play a double round robin and a knockout, however inarow was installed."""
+
+import os
+import subprocess
+import sys
+import sysconfig
+import venv
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from tests.harness import ROOT, missing
+from tests.harness.site import FROM_CHECKOUT, SUITE_POSTGRES, Site
+from tests.system import contest
+
+BOTS = 8
+
+
+def run(*command):
+    env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, env=env)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def install(folder, *what):
+    venv.create(folder)
+    pip = [sys.executable, "-m", "pip", "--python", folder / "bin" / "python"]
+    run(*pip, "install", "--no-compile", "-c", ROOT / "constraints.txt", *what)
+    return [str(folder / "bin" / "inarow")]
+
+
+def from_wheel(folder):
+    run(sys.executable, "-m", "build", "--wheel", "--outdir", folder / "dist", ROOT)
+    [wheel] = (folder / "dist").iterdir()
+    return install(folder / "env", f"{wheel}[scale]" if SUITE_POSTGRES else wheel)
+
+
+def from_git_url(folder):
+    if not (ROOT / ".git").exists():
+        missing("a git checkout")
+    # The wheel's test installs the dependencies; this one borrows ours, which is quicker.
+    command = install(folder / "env", "--no-deps", f"git+{ROOT.as_uri()}")
+    packages = next((folder / "env").glob("lib/*/site-packages"))
+    Path(packages, "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    return command
+
+
+@pytest.fixture(params=["checkout", "wheel", "git"])
+def installed_site(request, tmp_path):
+    installers = {"checkout": lambda _: FROM_CHECKOUT, "wheel": from_wheel, "git": from_git_url}
+    with Site(tmp_path / "site", command=installers[request.param](tmp_path), webs=2) as site:
+        yield site
+
+
+def test_bots_play_two_events_and_their_ratings_move(installed_site):
+    site = installed_site
+    breaks = ["wins", "sonneborn_berger"]
+    league = contest.create(site, {"format": "round_robin", "cycles": 2, "tiebreaks": breaks})
+    cup = contest.create(site, {"format": "single_elimination", "third_place": True})
+    with contest.contestants(site, BOTS, [league, cup]):
+        for event in league, cup:
+            assert site.organiser.post(f"tournaments/{event}/start/").is_success
+        for event in league, cup:
+            contest.finish(site, event)
+
+    table, figures = contest.check_round_robin(site, league, BOTS, cycles=2)
+    for row in table:
+        ahead = sum(figures(other["player"]) > figures(row["player"]) for other in table)
+        assert row["rank"] == ahead + 1
+    check_knockout(site, cup)
+    contest.check_ratings(site)
+    site.run("verify")
+    pages = ["", f"tournaments/{league}/", f"tournaments/{cup}/", "players/bot0/", "api/v1/docs/"]
+    for page in [*pages, "static/css/site.css"]:
+        assert site.api().get(f"{site.url}/{page}").status_code == 200
+    assert "Traceback" not in site.log
+
+
+def check_knockout(site, cup):
+    api = site.organiser
+    games = {game["id"]: game for game in contest.everything(api, "games/", tournament=cup)}
+    seed = {e["player"]: e["seed"] for e in contest.everything(api, f"tournaments/{cup}/entries/")}
+    matches = contest.everything(api, f"tournaments/{cup}/matches/")
+    places, alive = {}, set(seed)
+    for match in sorted(matches, key=lambda m: (m["bracket"] != "main", m["round"])):
+        total = Counter()
+        for game_id in match["games"]:
+            total.update(contest.scores(games.pop(game_id)))
+        winner, loser = sorted(match["players"], key=lambda name: (-total[name], seed[name]))
+        assert match["winner"] == winner
+        if match["bracket"] == "main":
+            assert {winner, loser} <= alive
+            alive.remove(loser)
+            places |= {winner: 1, loser: {1: 5, 2: 3, 3: 2}[match["round"]]}
+        else:
+            assert places[winner] == places[loser] == 3
+            places[loser] = 4
+    assert (len(matches), len(alive), games) == (BOTS, 1, {})
+    standings = contest.everything(api, f"tournaments/{cup}/standings/")
+    assert {row["player"]: row["rank"] for row in standings} == places

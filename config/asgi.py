@@ -4,21 +4,25 @@ Import this only after `django.setup()`; `inarow serve` does.
 """
 
 import logging
+import re
 import time
 from typing import Any
 
 from a2wsgi import WSGIMiddleware
 from django.core.handlers.wsgi import WSGIHandler
 
-from config.serving import play
+from config.serving import moves, play
 from config.serving.http import Receive, Scope, Send, read_body, replay, send_problem
 from games.live import watch
 from players.refusals import Refusal
 
 logger = logging.getLogger("inarow.requests")
 
-PAGE_THREADS = 4
-_django: Any = WSGIMiddleware(WSGIHandler(), workers=PAGE_THREADS)  # type: ignore[arg-type]
+_wsgi: Any = WSGIHandler()
+_pages: Any = WSGIMiddleware(_wsgi, workers=4)
+# What a person does in a game has a thread of its own, and never queues behind spectators.
+_IN_A_GAME = re.compile(r"/games/\w+/do/").match
+_players: Any = WSGIMiddleware(_wsgi, workers=1)
 
 
 async def application(scope: Scope, receive: Receive, send: Send) -> None:
@@ -37,8 +41,13 @@ async def _http(scope: Scope, receive: Receive, send: Send) -> None:
     except Refusal as refusal:
         await send_problem(send, refusal)
         return
-    if body is not None and not await play.handle(scope, body, receive, send):
-        await _django(*replay(scope, body), send)
+    if body is None or await play.handle(scope, body, receive, send):
+        return
+    if _IN_A_GAME(scope["path"]):
+        with moves.waiting() as arrived_ms:
+            await _players(*replay(scope | {"arrived_ms": arrived_ms}, body), send)
+    else:
+        await _pages(*replay(scope, body), send)
 
 
 async def _logged(scope: Scope, receive: Receive, send: Send) -> None:

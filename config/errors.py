@@ -1,6 +1,9 @@
 """Errors that no view handled: a problem document under /api/, a page elsewhere."""
 
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.views import defaults
 
 from config.api.problems import SERVER_ERROR, problem_response
@@ -11,7 +14,25 @@ def is_api(request: HttpRequest) -> bool:
     return request.path.startswith("/api/")
 
 
+def refusal_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    if is_api(request):
+        return problem_response(refusal)
+    context = {"refusal": refusal, "detail": refusal.detail}
+    response = render(request, "refused.html", context, status=refusal.status)
+    for name, value in refusal.headers.items():
+        response[name] = value
+    return response
+
+
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    limits = {
+        TooManyFilesSent: f"{settings.DATA_UPLOAD_MAX_NUMBER_FILES:,} files",
+        TooManyFieldsSent: f"{settings.DATA_UPLOAD_MAX_NUMBER_FIELDS:,} fields",
+        RequestDataTooBig: f"{settings.MAX_BODY_BYTES // 1024:,} KB outside its files",
+    }
+    if limit := next((text for kind, text in limits.items() if isinstance(exception, kind)), None):
+        refusal = Refusal(413, "too_large", f"A request may carry {limit} at most.")
+        return refusal_response(request, refusal)
     if is_api(request):
         return problem_response(Refusal(400, "bad_request", f"Bad request: {exception}"))
     return defaults.bad_request(request, exception)

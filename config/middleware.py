@@ -6,12 +6,10 @@ from collections.abc import Callable
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
-from config.api.problems import problem_response
 from config.db.errors import explain
-from config.errors import is_api
+from config.errors import refusal_response
 from players.refusals import Refusal
 
 logger = logging.getLogger("inarow.web")
@@ -37,7 +35,7 @@ class RefusalPages(MiddlewareMixin):
         # PostgreSQL cannot hold or compare a NUL, so none may reach a query.
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             refusal = Refusal(400, "invalid", "The address holds a NUL character. Remove it.")
-            return self.process_exception(request, refusal)
+            return refusal_response(request, refusal)
         return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
@@ -45,15 +43,7 @@ class RefusalPages(MiddlewareMixin):
             logger.error("The database failed: %s", error)
             # Plain text, since drawing a page reads the database.
             return HttpResponse(explain(error).detail, "text/plain", explain(error).status)
-        if not isinstance(error, Refusal):
-            return None
-        if is_api(request):
-            return problem_response(error)
-        context = {"refusal": error, "detail": error.detail}
-        response = render(request, "refused.html", context, status=error.status)
-        for name, value in error.headers.items():
-            response[name] = value
-        return response
+        return refusal_response(request, error) if isinstance(error, Refusal) else None
 
 
 def site_context(request: HttpRequest) -> dict[str, str]:

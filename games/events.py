@@ -5,6 +5,7 @@ Everything else here is a hint.
 """
 
 import logging
+import threading
 import traceback
 from collections.abc import Callable
 from typing import NamedTuple
@@ -28,11 +29,21 @@ downtime = Signal()  # since_ms, gap_ms; sent in the transaction that gives the 
 
 _LONGEST_BACK_OFF_MS = 300_000
 _BATCH = 200
+_TOGETHER = 50
+_delivering = threading.Lock()
 
 
 class _Subscriber(NamedTuple):
     handle: Callable[[str], object]
     wants: Callable[[GameState], object]
+    together: Callable[[list[str]], object] | None
+
+
+class _Due(NamedTuple):
+    pk: int
+    subscriber: str
+    game_id: str
+    attempts: int
 
 
 _subscribers: dict[str, _Subscriber] = {}
@@ -43,12 +54,14 @@ def subscribe(
     name: str,
     handler: Callable[[str], object],
     wants: Callable[[GameState], object] = lambda game: True,
+    together: Callable[[list[str]], object] | None = None,
 ) -> None:
     """Have `handler(game_id)` bring the subscriber in line with the game's current outcome.
 
+    `together` does the same for several games, in order, when they have piled up.
     The name is stored with pending events, so it must not change between releases.
     """
-    _subscribers[name] = _Subscriber(handler, wants)
+    _subscribers[name] = _Subscriber(handler, wants, together)
 
 
 def unrate_when(check: Callable[[GameState], str | None]) -> None:
@@ -82,25 +95,42 @@ def retry_now(deliveries: QuerySet[Delivery]) -> int:
 
 @shared_task(runs_on="events")
 def deliver_pending() -> None:
-    due = Delivery.objects.filter(retry_ms__lte=now_ms()).order_by("pk")
-    batch = list(due.values_list("pk", "subscriber", "game_id", "attempts")[:_BATCH])
-    for delivery in batch:
-        _deliver(*delivery)
+    # A second thread would only race this one for the same rows.
+    with _delivering:
+        due = Delivery.objects.filter(retry_ms__lte=now_ms()).order_by("pk")
+        batch = [_Due(*row) for row in due.values_list(*_Due._fields)[:_BATCH]]
+        for name in dict.fromkeys(event.subscriber for event in batch):
+            theirs = [event for event in batch if event.subscriber == name]
+            size = _TOGETHER if name in _subscribers and _subscribers[name].together else 1
+            for start in range(0, len(theirs), size):
+                _deliver(name, theirs[start : start + size])
     if len(batch) == _BATCH:
         nudge(deliver_pending)
 
 
-def _deliver(pk: int, subscriber: str, game_id: str, attempts: int) -> None:
+def _deliver(name: str, group: list[_Due]) -> None:
     try:
         with transaction.atomic():
-            if store.claim_delivery(pk, attempts):
-                _subscribers[subscriber].handle(game_id)
+            claimed = [e.game_id for e in group if store.claim_delivery(e.pk, e.attempts)]
+            subscriber = _subscribers[name]
+            if subscriber.together and len(claimed) > 1:
+                subscriber.together(claimed)
+            elif claimed:
+                subscriber.handle(claimed[0])
     except (OperationalError, InterfaceError):
-        raise  # not this event's fault: it keeps its place for the next sweep
+        raise  # not these events' fault: they keep their place for the next sweep
     except Exception as error:
-        logger.exception("%s failed on game %s", subscriber, game_id)
-        Delivery.objects.filter(pk=pk, attempts=attempts).update(
-            attempts=attempts + 1,
-            retry_ms=now_ms() + min(1000 << min(attempts, 20), _LONGEST_BACK_OFF_MS),
-            error="".join(traceback.format_exception_only(error))[:2000],
-        )
+        if len(group) > 1:
+            for event in group:
+                _deliver(name, [event])
+        else:
+            _back_off(group[0], error)
+
+
+def _back_off(event: _Due, error: Exception) -> None:
+    logger.error("%s failed on game %s", event.subscriber, event.game_id, exc_info=error)
+    Delivery.objects.filter(pk=event.pk, attempts=event.attempts).update(
+        attempts=event.attempts + 1,
+        retry_ms=now_ms() + min(1000 << min(event.attempts, 20), _LONGEST_BACK_OFF_MS),
+        error="".join(traceback.format_exception_only(error))[:2000],
+    )

@@ -9,5 +9,5 @@ class RatingsConfig(AppConfig):
         from games.import_signals import games_imported
         from ratings.services import results
 
-        events.subscribe("ratings", results.reconcile_game)
+        events.subscribe("ratings", results.reconcile_game, together=results.reconcile)
         games_imported.connect(results.reconcile_imported)

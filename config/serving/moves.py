@@ -5,6 +5,8 @@ A lone move waits for nothing, and none is acknowledged before its transaction i
 
 import asyncio
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from django.db import InterfaceError, OperationalError
@@ -32,23 +34,32 @@ class _Request(NamedTuple):
 # The group being written, then those that wait, in order of arrival.
 _unanswered: deque[_Request] = deque()
 _writer: asyncio.Task[None] | None = None
+_arrivals: dict[object, int] = {}
+
+
+@contextmanager
+def waiting() -> Iterator[int]:
+    """Gives the time of arrival, and keeps the flag scan behind it until the move is answered."""
+    ticket = object()
+    _arrivals[ticket] = now_ms()
+    try:
+        yield _arrivals[ticket]
+    finally:
+        del _arrivals[ticket]
 
 
 def oldest_waiting_move_ms() -> int | None:
-    """For the flag scan, which must not flag a player whose move is in the queue."""
-    try:
-        return _unanswered[0].arrived_ms
-    except IndexError:
-        return None
+    return min(_arrivals.copy().values(), default=None)
 
 
 async def play(authorization: str, game_id: str | None, body: bytes) -> Any:
     global _writer
     answer = asyncio.get_running_loop().create_future()
-    _unanswered.append(_Request(authorization, game_id, body, now_ms(), answer))
-    if _writer is None or _writer.done():
-        _writer = asyncio.create_task(_write())
-    result = await answer
+    with waiting() as arrived_ms:
+        _unanswered.append(_Request(authorization, game_id, body, arrived_ms, answer))
+        if _writer is None or _writer.done():
+            _writer = asyncio.create_task(_write())
+        result = await answer
     if isinstance(result, Exception):
         raise result
     return result

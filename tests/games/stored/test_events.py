@@ -33,7 +33,11 @@ def test_a_failing_handler_backs_off_and_blocks_nothing_else(table, subscribe, n
             raise RuntimeError("no luck")
         heard.append(game_id)
 
-    subscribe("listener", handle)
+    def together(game_ids):
+        Game.objects.update(event="touched")
+        raise RuntimeError("one of them is bad")
+
+    subscribe("listener", handle, together=together)
     for game in bad, good:
         game.post(0, "resign")
     events.deliver_pending()

@@ -61,7 +61,7 @@ def tick(label: str, note: str = "") -> forms.BooleanField:
     return forms.BooleanField(label=label, required=False, help_text=note)
 
 
-def reason() -> forms.CharField:
+def reason(note: str = "Kept in the log. Only you can read it.") -> forms.CharField:
     return forms.CharField(
-        required=False, max_length=MAX_REASON, help_text="Kept in the log, with your name."
+        required=False, max_length=MAX_REASON, help_text=note
     )

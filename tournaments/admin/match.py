@@ -20,7 +20,7 @@ from tournaments.services import matches, results
 
 class ResultsForm(forms.Form):
     shown = forms.CharField(widget=forms.HiddenInput)
-    reason = fields.reason()
+    reason = fields.reason("Kept in the log with your name, where the players can read it.")
 
     def __init__(self, data: Any, row: MatchRow) -> None:
         match = row.match

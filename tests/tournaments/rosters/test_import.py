@@ -137,10 +137,11 @@ def test_requests_that_are_refused(cup, api, make_player):
     assert cup.client.post(f"{cup.url}roster/", {"file": "Ada"}).status_code == 415
 
 
-def test_the_number_of_queries_does_not_grow_with_the_roster(cup):
+def test_the_number_of_queries_does_not_grow_with_the_roster(event):
     counts = []
-    for size, prefix in ((2, "a"), (12, "b")):
+    for size, prefix in ((2, "a"), (30, "b")):
+        cup = event(0, "swiss")
         with CaptureQueriesContext(connection) as queries:
             ok(upload(cup, roster_of(size, prefix), bots=True))
         counts.append(len(queries))
-    assert counts[1] <= counts[0]
+    assert counts[0] == counts[1]

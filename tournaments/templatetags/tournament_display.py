@@ -67,7 +67,7 @@ def entrant(entry: Entry | None) -> SafeString:
 
 @register.filter
 def sides(row: MatchRow) -> list[dict[str, Any]]:
-    """Each player of a match with their score: + and − for a forfeit, a place at a table."""
+    """Each player of a match with their score: a sign for a forfeit, a place at a table."""
     match, count = row.match, len(row.entries)
     scores = [points(each) for each in row.game_points] if any(row.results) else [""] * count
     if match.outcome and not row.is_bye:

@@ -45,9 +45,11 @@ def bracket(event: Tournament, *, stage: Stage, height: int) -> dict[str, Any]:
             match.round, {"title": match.round_title, "slots": [None] * count}
         )
         column["slots"][match.number - 1] = row
+    drawn = {name: list(rounds.values()) for name, rounds in columns.items()}
+    drawn[Match.Bracket.WINNERS] += drawn.pop(Match.Bracket.GRAND_FINAL)
     sections = []
     for name, title in Match.Bracket.choices:
-        rounds = list(columns[name].values())
+        rounds = drawn.get(name, [])
         for column, following in pairwise(rounds):
             column["joins"] = "pairs" if len(following["slots"]) < len(column["slots"]) else "level"
         if rounds:

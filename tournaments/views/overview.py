@@ -52,7 +52,7 @@ def overview(page: EventPage) -> HttpResponse:
         "overview",
         podium=event.status == Tournament.Status.FINISHED and standings.podium(page),
         part=participation.part_of(page),
-        rules=rulebook.event_rules(event),
+        rules=rulebook.event_rules(event, page.stages[0]),
         stage_rules=[(stage, rulebook.stage_rules(event, stage)) for stage in page.stages],
         swiss=next((stage for stage in page.begun if stage.is_swiss), None),
         entered=event.entries.filter(status="active").count(),

@@ -8,7 +8,7 @@ from tournaments.views.standings import tiebreaks_of
 
 _DECIDERS: dict[str, str] = {
     Stage.Decider.HIGHER_SEED: "the higher seed",
-    Stage.Decider.LESS_TIME: "whoever used less time (the higher seed, if that is level or unknown)",
+    Stage.Decider.LESS_TIME: "whoever used less time, or failing that to the higher seed",
 }
 
 
@@ -28,13 +28,10 @@ def clock_text(event: Tournament) -> str:
     return str(Clock(event.initial_ms, event.increment_ms, event.move_ms))
 
 
-def event_rules(event: Tournament) -> list[str]:
+def event_rules(event: Tournament, first: Stage) -> list[str]:
     online = event.venue == Venue.ONLINE
     rules = [
-        "A game starts once its players are there: people press Ready, bots connect. Whoever "
-        f"keeps a match waiting for {_span(event.grace_seconds)} forfeits it."
-        if online
-        else "Games are played over the board, and the organiser enters the results.",
+        _how_games_start(event, first),
         event.openings
         and f"Games start from {_count(len(event.openings), 'set opening')}, the same for all "
         "in a round.",
@@ -45,6 +42,17 @@ def event_rules(event: Tournament) -> list[str]:
         and f"One person may make {event.max_per_owner} of the entries at most.",
     ]
     return [rule for rule in rules if isinstance(rule, str) and rule]
+
+
+def _how_games_start(event: Tournament, first: Stage) -> str:
+    if event.venue == Venue.BOARD:
+        return "Games are played over the board, and the organiser enters the results."
+    if first.is_open_ended:
+        return "Games start by themselves while their players are connected."
+    return (
+        "A game starts once its players are there: people press Ready, bots connect. "
+        f"Whoever keeps a match waiting for {_span(event.grace_seconds)} forfeits it."
+    )
 
 
 def stage_rules(event: Tournament, stage: Stage) -> list[str]:

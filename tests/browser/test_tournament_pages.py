@@ -1,0 +1,91 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.harness.servers import wait_until
+
+
+def create(site, names, stages, **options):
+    body = {"name": "Browser Cup", "variant": "tictactoe", "stages": stages, **options}
+    event = site.organiser.post("tournaments/", json=body).json()["id"]
+    for name in names:
+        site.account(name, "human")
+        site.organiser.post(f"tournaments/{event}/entries/", json={"player": name})
+    return event
+
+
+def ready_matches(site, event):
+    found = []
+
+    def look():
+        answer = site.organiser.get(f"tournaments/{event}/matches/", params={"status": "ready"})
+        found[:] = answer.json()["results"]
+        return found
+
+    wait_until(look, "a round")
+    return found
+
+
+def finish_round(site, event):
+    for match in ready_matches(site, event):
+        site.organiser.put(f"matches/{match['id']}/results/", json={"results": ["1-0"]})
+
+
+def test_an_event_is_followed_live_on_a_phone_and_a_projector(site, visit, check_page):
+    stages = [{"format": "swiss", "rounds": 2, "qualifiers": 4}, {"format": "single_elimination"}]
+    event = create(site, [f"followed{n}" for n in range(5)], stages, venue="board")
+    phone, projector = visit(site.url, width=360), visit(site.url)
+    for path in ("", f"{event}/"):
+        phone.goto(f"/tournaments/{path}")
+        check_page(phone)
+    projector.goto(f"/tournaments/{event}/projector/")
+
+    site.organiser.post(f"tournaments/{event}/start/")
+    expect(projector.get_by_role("heading", name="Round 1")).to_be_visible()
+    link = phone.get_by_role("navigation", name="Tournament").get_by_role("link", name="Rounds")
+    link.focus()
+    finish_round(site, event)
+    expect(phone.get_by_role("heading", name="Round 2 of 2")).to_be_visible()
+    expect(link).to_be_focused()
+    check_page(projector)
+
+    for _ in range(3):
+        finish_round(site, event)
+    expect(projector.get_by_role("list", name="Podium")).to_be_visible()
+    tabs = ("", "rounds/", "rounds/print/", "bracket/", "crosstable/", "boards/", "strength/", "log/")
+    for tab in (*tabs, "standings/?stage=1"):
+        phone.goto(f"/tournaments/{event}/{tab}")
+        check_page(phone)
+    phone.locator("a.figure").first.click()
+    expect(phone.locator(":target")).to_contain_text("Buchholz cut 1")
+    check_page(phone)
+
+    projector.context.set_offline(True)
+    expect(projector.get_by_text("Out of touch")).to_be_visible()
+    projector.context.set_offline(False)
+    expect(projector.get_by_text("Out of touch")).to_be_hidden()
+
+
+def test_a_player_enters_presses_ready_and_is_taken_to_each_game(site, visit, sign_in, check_page):
+    stages = [{"format": "round_robin", "games_per_match": 2}]
+    event = create(site, [], stages, access="code", code="pinecone")
+    site.account("entrant", "human")
+    rival = site.account("entrants-rival", "human")
+    rival.post(f"tournaments/{event}/entries/", json={"code": "pinecone"})
+    page = visit(site.url, width=360)
+    sign_in(page, site, "entrant")
+    page.goto(f"/tournaments/{event}/join/?code=pinecone")
+    page.get_by_role("button", name="Enter", exact=True).click()
+    expect(page.get_by_text("You are entered.")).to_be_visible()
+
+    page.goto("/")
+    site.organiser.post(f"tournaments/{event}/start/")
+    page.get_by_role("button", name="Ready", exact=True).click()
+    expect(page.get_by_text("You are ready.")).to_be_visible()
+    check_page(page)
+    rival.post(f"matches/{ready_matches(site, event)[0]['id']}/ready/")
+    expect(page).to_have_url(re.compile("/games/"))
+    first = page.url
+    rival.post(f"games/{first.split('/')[-2]}/resign/")
+    expect(page.get_by_text("game 2")).to_be_visible()
+    assert page.url != first

@@ -52,7 +52,16 @@ def test_an_event_is_followed_live_on_a_phone_and_a_projector(site, visit, check
     for _ in range(3):
         finish_round(site, event)
     expect(projector.get_by_role("list", name="Podium")).to_be_visible()
-    tabs = ("", "rounds/", "rounds/print/", "bracket/", "crosstable/", "boards/", "strength/", "log/")
+    tabs = (
+        "",
+        "rounds/",
+        "rounds/print/",
+        "bracket/",
+        "crosstable/",
+        "boards/",
+        "strength/",
+        "log/",
+    )
     for tab in (*tabs, "standings/?stage=1"):
         phone.goto(f"/tournaments/{event}/{tab}")
         check_page(phone)

@@ -148,6 +148,10 @@ def test_a_page_is_sent_again_only_when_something_changed(event, client, now):
     shown = {"Inarow-Revision": re.search(r'data-revision="(.*?)"', client.get(url).text)[1]}
     assert client.get(url, headers=shown).status_code == 204
     cup.play_out()
+    resting = client.get(url, headers=shown).text
+    assert "1–0–0" not in resting
+    assert 'data-revision=""' in resting
+    now.advance(2)
     assert "1–0–0" in client.get(url, headers=shown).text
 
 

@@ -1,5 +1,7 @@
 """What a player does on the pages."""
 
+import re
+
 import pytest
 from django.test import Client
 
@@ -90,3 +92,14 @@ def test_ready_is_one_click_from_home_and_each_game_leads_to_the_next(event, act
 )
 def test_a_mangled_form_gets_a_message(event, act, form):
     assert 'class="notice error"' in act(event(2, "swiss"), "p1", **form)
+
+
+def test_the_card_of_next_matches_is_sent_again_only_when_an_event_of_mine_moved(
+    event, client, now
+):
+    cup = event(2, "round_robin")
+    client.force_login(cup.player("p1"))
+    shown = {"Inarow-Revision": re.search(r'data-revision="(.+?)"', client.get("/").text)[1]}
+    assert client.get("/my-matches/", headers=shown).status_code == 204
+    cup.start()
+    assert "at board 1. You move first." in client.get("/my-matches/", headers=shown).text

@@ -12,7 +12,7 @@ from players.models import Player
 from tournaments.models import Leg, Stage, Tournament
 from tournaments.queries.events import events_of
 from tournaments.queries.matches import next_matches
-from tournaments.views.listing import with_field_sizes
+from tournaments.views.listing import revision_for, with_field_sizes
 
 register = template.Library()
 
@@ -22,19 +22,16 @@ _ON_PROFILE = 10
 
 @register.inclusion_tag("tournaments/slots/next_matches.html", takes_context=True)
 def my_next_matches(context: Context, watching: str = "") -> dict[str, Any]:
-    """Leaves out the match of the game `watching` while that game runs."""
+    """`watching` is a game that has ended, though its match may not have heard yet."""
     request = context["request"]
-    me = request.user
-    live = [Tournament.Status.OPEN, *Tournament.LIVE]
-    playing = me.is_authenticated and me.entries.filter(tournament__status__in=live).exists()
-    rows = next_matches(me) if playing else []
-    busy = bool(watching) and any(row.live_game == watching for row in rows)
+    revision = revision_for(request.user) if request.user.is_authenticated else ""
+    rows = next_matches(request.user) if revision else []
     return {
         "request": request,
         "csrf_token": get_token(request) if rows else "",
-        "playing": playing,
+        "revision": revision,
         "watching": watching,
-        "next_rows": [] if busy else rows,
+        "next_rows": [row for row in rows if row.live_game != watching],
     }
 
 

@@ -19,9 +19,13 @@ from tournaments.models import Entry, Stage, Tournament
 from tournaments.queries.matches import next_matches
 
 # Sent by js/tournament-live.js.
-_REVISION_HEADER = "Inarow-Revision"
+REVISION_HEADER = "Inarow-Revision"
 # Names, presence and grace times change without a new revision, so pages also age out.
 STALE_SECONDS = 20
+
+
+def live_revision(revision: int, *, ages: bool = True) -> str:
+    return f"{revision}.{now_ms() // (STALE_SECONDS * 1000) if ages else 0}"
 
 
 def find_event(request: HttpRequest, tournament_id: str) -> Tournament:
@@ -47,11 +51,14 @@ def number_in(request: HttpRequest, name: str) -> int | None:
 class EventPage:
     request: HttpRequest
     event: Tournament
+    behind: bool = False
+    """Some panel is of an earlier revision, so the browser has to ask again."""
 
     @property
     def revision(self) -> str:
-        over = self.event.status in Tournament.OVER
-        return f"{self.event.revision}.{0 if over else now_ms() // (STALE_SECONDS * 1000)}"
+        if self.behind:
+            return ""
+        return live_revision(self.event.revision, ages=self.event.status not in Tournament.OVER)
 
     @cached_property
     def stages(self) -> list[Stage]:
@@ -122,10 +129,10 @@ def event_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]
     @wraps(view)
     def serve(request: HttpRequest, tournament_id: str, **arguments: Any) -> HttpResponse:
         page = EventPage(request, find_event(request, tournament_id))
-        unchanged = request.headers.get(_REVISION_HEADER) == page.revision
+        unchanged = request.headers.get(REVISION_HEADER) == page.revision
         response = HttpResponse(status=204) if unchanged else view(page, **arguments)
         patch_cache_control(response, private=True, no_cache=True)
-        patch_vary_headers(response, [_REVISION_HEADER])
+        patch_vary_headers(response, [REVISION_HEADER])
         return response
 
     return serve

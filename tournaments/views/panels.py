@@ -12,7 +12,12 @@ from django.core.paginator import Paginator
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 
-from tournaments.views.frame import STALE_SECONDS, EventPage
+from players.time import now_ms
+from tournaments.views.frame import REVISION_HEADER, STALE_SECONDS, EventPage
+
+_LEAST_REST_MS = 1000
+# A panel rests this many times as long as it took to draw.
+_REST_FACTOR = 10
 
 
 def panel(build: Callable[..., dict[str, Any]]) -> Callable[..., SafeString]:
@@ -23,11 +28,17 @@ def panel(build: Callable[..., dict[str, Any]]) -> Callable[..., SafeString]:
         event = page.event
         asked = ",".join(f"{name}={getattr(value, 'pk', value)}" for name, value in options.items())
         key = f"panel:{event.pk}:{build.__name__}:{asked}"
-        revision, html = cache.get(key, (None, ""))
-        if revision != event.revision:
+        revision, rests_until, html = cache.get(key, (None, 0, ""))
+        started = now_ms()
+        # Bots move an event on many times a second. Open pages need not see each step.
+        resting = REVISION_HEADER in page.request.headers and started < rests_until
+        if revision != event.revision and resting:
+            page.behind = True
+        elif revision != event.revision:
             context = {"tournament": event, **options, **build(event, **options)}
             html = render_to_string(f"tournaments/panels/{build.__name__}.html", context)
-            cache.set(key, (event.revision, str(html)), STALE_SECONDS)
+            rests_until = now_ms() + max(_LEAST_REST_MS, _REST_FACTOR * (now_ms() - started))
+            cache.set(key, (event.revision, rests_until, str(html)), STALE_SECONDS)
         # Users' text cannot match: its quotation marks are escaped.
         for entry in page.mine:
             html = html.replace(f'data-entry="{entry.pk}"', f'data-entry="{entry.pk}" data-mine')

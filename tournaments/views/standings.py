@@ -49,7 +49,9 @@ def entrants(event: Tournament, *, size: int, number: int | None = None) -> dict
 
 @panel
 def podium(event: Tournament) -> dict[str, Any]:
-    by_rank = groupby(queries.podium(event), lambda row: row.rank)
+    # A duel's result is its test's verdict, which may be that there is no telling.
+    rows = [] if event.stage().format == Stage.Format.DUEL else queries.podium(event)
+    by_rank = groupby(rows, lambda row: row.rank)
     return {"steps": [(rank, list(rows)) for rank, rows in by_rank]}
 
 

@@ -39,8 +39,8 @@ function redraw(part, html) {
   }
 }
 
-const ownGames = (root) => [...root.querySelectorAll("a[data-own-game]")].map((link) => link.getAttribute("href"));
-const gamesAtLoad = ownGames(document);
+const ownGames = () => [...document.querySelectorAll("a[data-own-game]")].map((link) => link.getAttribute("href"));
+let gamesSeen = ownGames();
 
 async function refresh(region) {
   remember(region);
@@ -53,10 +53,9 @@ async function refresh(region) {
   if (!response.ok) throw new Error(response.statusText);
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   const fresh = page.getElementById(region.id);
-  if (!fresh) return;
+  // Such as the card of next matches, once the player's last event is over.
+  if (!fresh) return region.remove();
 
-  // A game of one's own has just begun, and its clock is running.
-  const begun = ownGames(fresh).find((game) => !gamesAtLoad.includes(game) && game !== location.pathname);
   let whole = true;
   for (const part of region.querySelectorAll("[data-piece]")) {
     const html = fresh.querySelector(`[data-piece="${part.dataset.piece}"]`)?.innerHTML;
@@ -65,7 +64,6 @@ async function refresh(region) {
     else redraw(part, html);
   }
   if (whole) region.dataset.revision = fresh.dataset.revision;
-  if (begun) location.assign(begun);
 }
 
 async function poll() {
@@ -77,6 +75,10 @@ async function poll() {
     const notice = region.querySelector("[data-offline]");
     if (notice) notice.hidden = reached;
   }
+  // A game of one's own has just begun, and its clock is running.
+  const begun = ownGames().find((game) => !gamesSeen.includes(game));
+  gamesSeen = ownGames();
+  if (begun) location.assign(begun);
   // A slow answer means a busy server, so ask less often.
   setTimeout(poll, Math.min(PATIENCE_MS, PAUSE_MS + 10 * (performance.now() - started)));
 }

@@ -29,7 +29,7 @@ class _VariantFilter(admin.SimpleListFilter):
             visible(request.user), pk=request.GET.get("q", "").strip()
         ).first()
         self.forced = searched.pool.variant if searched else None
-        self.default = busiest_variant()
+        self.default = busiest_variant() or next(iter(self.pools.values()), None)
         return [(slug, str(variant)) for slug, variant in self.pools.items()]
 
     def value(self) -> str | None:

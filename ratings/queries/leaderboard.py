@@ -1,4 +1,4 @@
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from games.models import Variant
 from ratings.models import Pool, Rating
@@ -33,6 +33,8 @@ def ranked(ratings: QuerySet[Rating], start: int, count: int) -> list[tuple[int,
 
 
 def busiest_variant() -> Variant | None:
+    """The longest ledger among those that rate an account."""
+    rated = Rating.objects.filter(pool=OuterRef("pk"), competitor__player__isnull=False)
     pools = Pool.objects.select_related("variant").order_by("-last_position", "pk")
-    pool = pools.filter(last_position__gt=0).first()
+    pool = pools.filter(Exists(rated)).first()
     return pool.variant if pool else None

@@ -51,8 +51,10 @@ def rating_figure(rating: Any) -> str:
 def change_figure(change: Change | None) -> str:
     if not change:
         return ""
-    tone = "good" if round(change.delta) > 0 else "bad" if round(change.delta) < 0 else "muted"
-    return format_html('<span class="rating-change {}">{}</span>', tone, signed(change.delta))
+    points = round(change.delta)
+    tone = "good" if points > 0 else "bad" if points < 0 else "muted"
+    figure = signed(points) if points else "±0"
+    return format_html('<span class="rating-change {}">{}</span>', tone, figure)
 
 
 @register.simple_tag

@@ -17,7 +17,7 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
     variant = wanted.get("variant") or busiest_variant() or variants[0]
     kind = wanted.get("kind", "")
     rows = ranked(leaders(variant, kind), (page - 1) * ROWS_PER_PAGE, ROWS_PER_PAGE + 1)
-    kinds = {"": "Everyone", "human": "Humans", "bot": "Bots"}
+    kinds = {"": "Humans and bots", "human": "Humans", "bot": "Bots"}
     if kind == "imported" or leaders(variant, "imported").exists():
         kinds["imported"] = "Imported"
     context = {

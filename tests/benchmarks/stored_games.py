@@ -3,6 +3,7 @@
 It runs on SQLite, or on the PostgreSQL database that INAROW_TEST_POSTGRES names.
 """
 
+import gc
 import json
 import os
 import random
@@ -30,6 +31,7 @@ CHUNK = 2000
 def make_players(count):
     """`p0`, `p1`, ...: the even ones bots. Each has a hidden `.strength`."""
     call_command("migrate", verbosity=0)
+    gc.freeze()  # as `inarow serve` does once it has started
     dice = random.Random(count)
     players = Player.objects.bulk_create(
         Player(name=f"p{n}", kind="human" if n % 2 else "bot") for n in range(count)

@@ -7,8 +7,10 @@ from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 
 from players.models import Player
+from players.time import now_ms
 from tournaments.admin.pages import address, count, event_page, go, number_in, reporting, show
 from tournaments.admin.steps import current_step
+from tournaments.formats.results import BYE
 from tournaments.models import Entry, Match, Stage, Tournament
 from tournaments.queries import advice, standings
 from tournaments.queries.blockers import MOST, Blocker, blockers
@@ -72,12 +74,15 @@ def _act(request: HttpRequest, actor: Player, event: Tournament) -> None:
 
 def _figures(event: Tournament, stage: Stage) -> dict[str, Any]:
     active = Q(status=Entry.Status.ACTIVE)
+    bots = active & Q(player__kind=Player.Kind.BOT)
     figures = event.entries.aggregate(
         entrants=Count("pk", filter=active),
         present=Count("pk", filter=active & Q(checked_in=True)),
+        bots=Count("pk", filter=bots),
+        connected=Count("pk", filter=bots & Q(player__present_until_ms__gt=now_ms())),
     )
     figures["round"] = current_step(stage)
-    matches = stage.matches.exclude(outcome="bye")
+    matches = stage.matches.exclude(outcome=BYE)
     return figures | (
         matches if stage.is_open_ended else matches.filter(step=figures["round"])
     ).aggregate(
@@ -102,7 +107,8 @@ def _next_step(
         if figures["entrants"] < 2 and stage.format != Stage.Format.LADDER:
             text = "Import a roster, add accounts by name, or let players enter themselves."
             return Step("Add the entrants", text, "Add entrants", address(event, "entrants"))
-        return Step("Ready when you are", found[0].text, "Start…", address(event, "start"))
+        text = found[0].text if event.starts_at else "You see a summary before it starts."
+        return Step("Ready when you are", text, "Start…", address(event, "start"))
     following = stage.rounds_paired + 1
     if "organiser" in kinds:
         text = "Enter withdrawals and requested byes first."
@@ -119,5 +125,12 @@ def _next_step(
         heading = f"{count(absent, 'match', 'matches')} held up by an absent player"
         return Step(
             heading, "Whoever stays away forfeits when the wait is over, or you can rule now."
+        )
+    if kinds and set(kinds) == {"time"}:
+        return Step(
+            "Waiting for the round's start time",
+            found[0].text,
+            "Timetable",
+            address(event, "timetable"),
         )
     return Step("Nothing needs you", "Games start and are scored by themselves.")

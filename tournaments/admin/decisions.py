@@ -6,12 +6,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from players.models import Player
+from players.time import now_ms
 from tournaments.admin import fields
 from tournaments.admin.pages import count, event_page, go, refusals_on, show
-from tournaments.models import Entry, Tournament
+from tournaments.models import Entry, Tournament, Venue
 from tournaments.queries import advice
 from tournaments.queries.blockers import blockers
-from tournaments.services import lifecycle, setup
+from tournaments.services import lifecycle, rights, setup, withdrawals
+from tournaments.services.locking import locked
 
 
 class ReasonForm(forms.Form):
@@ -50,6 +52,9 @@ def start(request: HttpRequest, actor: Player, event: Tournament) -> HttpRespons
     field = (playing.filter(checked_in=True) if event.check_in else playing).count()
     games = advice.count_games(event, list(event.stages.all()), field)
     missing = [blocker.text for blocker in blockers(event) if blocker.kind == "check_in"]
+    away = playing.filter(player__kind=Player.Kind.BOT, player__present_until_ms__lte=now_ms())
+    if event.venue == Venue.ONLINE and (absent := away.count()):
+        missing.append(f"Not connected now: {count(absent, 'bot')}. One that stays away forfeits.")
     return _ask(
         request,
         event,
@@ -97,6 +102,21 @@ def delete(request: HttpRequest, actor: Player, event: Tournament) -> HttpRespon
             return redirect("admin:index")
     fact = "Its settings and its list of entrants are lost for good. The accounts stay."
     return _ask(request, event, form, "Delete the event", fact, grave=True)
+
+
+@event_page
+def clear(request: HttpRequest, actor: Player, event: Tournament) -> HttpResponse:
+    form = forms.Form(_data(request))
+    if form.is_valid():
+        with refusals_on(form):
+            for entry in event.entries.filter(status=Entry.Status.ACTIVE).select_related("player"):
+                # Once the event has started, the same call would forfeit their matches.
+                with locked(event) as fresh:
+                    rights.require_open(fresh)
+                    withdrawals.withdraw(actor, fresh, entry.player)
+            return go(event, "entrants")
+    fact = "The list is emptied. The accounts stay, and the next roster finds them again."
+    return _ask(request, event, form, "Remove all entrants", fact, grave=True)
 
 
 @event_page

@@ -76,7 +76,15 @@ def entrants(request: HttpRequest, actor: Player, event: Tournament) -> HttpResp
     rows = [(entry, places.get(entry.pk, entry.seed), is_present(entry.player)) for entry in page]
     checking_in = event.check_in and event.status == Tournament.Status.OPEN
     context = {"page": page, "rows": rows, "search": search, "checking_in": checking_in}
-    return show(request, event, "entrants", "entrants", form=form, **context)
+    return show(
+        request,
+        event,
+        "entrants",
+        "entrants",
+        form=form,
+        seeded=any(seed for _, seed, _ in rows),
+        **context,
+    )
 
 
 def _check_in(request: HttpRequest, actor: Player, event: Tournament) -> None:

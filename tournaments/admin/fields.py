@@ -62,6 +62,4 @@ def tick(label: str, note: str = "") -> forms.BooleanField:
 
 
 def reason(note: str = "Kept in the log. Only you can read it.") -> forms.CharField:
-    return forms.CharField(
-        required=False, max_length=MAX_REASON, help_text=note
-    )
+    return forms.CharField(required=False, max_length=MAX_REASON, help_text=note)

@@ -17,6 +17,7 @@ from tournaments.services.validation import check_round, require_swiss
 
 # Past this, a menu of everyone for every seat makes too heavy a page; names are typed instead.
 _MOST_IN_MENUS = 60
+_MOST_IN_SWAP_MENUS = 500
 
 
 def _seat(label: str, field: dict[str, Entry], *, menu: bool) -> forms.Field:
@@ -31,7 +32,9 @@ def _seat(label: str, field: dict[str, Entry], *, menu: bool) -> forms.Field:
         error_messages={"invalid_choice": "Nobody in this round has the account name %(value)s."},
     )
     if not menu:
-        seat.widget = forms.TextInput({"list": "field", "autocapitalize": "none"})
+        seat.widget = forms.TextInput(
+            {"list": "field", "placeholder": "Account name", "autocapitalize": "none"}
+        )
     return seat
 
 
@@ -49,8 +52,10 @@ def pairings(request: HttpRequest, actor: Player, event: Tournament) -> HttpResp
     unbegun = [match for match in boards if not match.begun]
     movable = _by_name(event.entries.filter(pk__in=[pk for m in unbegun for pk in m.lineup]))
     form = forms.Form(posted(request, "swap"))
-    form.fields["one"] = _seat("This player", movable, menu=True)
-    form.fields["other"] = _seat("Changes places with", movable, menu=True)
+    form.fields["one"] = _seat("This player", movable, menu=len(movable) <= _MOST_IN_SWAP_MENUS)
+    form.fields["other"] = _seat(
+        "Changes places with", movable, menu=len(movable) <= _MOST_IN_SWAP_MENUS
+    )
     if form.is_valid():
         with refusals_on(form):
             one, other = form.cleaned_data["one"], form.cleaned_data["other"]

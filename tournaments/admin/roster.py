@@ -1,6 +1,5 @@
 """Importing a roster: choose it, see what each row will do, then hand out the credentials."""
 
-from base64 import b64encode
 from typing import Any
 
 from django import forms
@@ -12,8 +11,8 @@ from players.models import Player
 from players.pages import posted
 from players.refusals import Refusal
 from tournaments.admin.fields import tick
+from tournaments.admin.handout import hand_out
 from tournaments.admin.pages import count, event_page, go, refusals_on, reporting, show
-from tournaments.exports import files, sheets
 from tournaments.models import Tournament
 from tournaments.rosters import MAX_ROWS, Table
 from tournaments.services import rosters
@@ -100,17 +99,4 @@ def _import(request: HttpRequest, actor: Player, event: Tournament) -> HttpRespo
     messages.success(request, f"{count(done.entered, 'entrant')} added{skipped}.")
     if not done.accounts:
         return go(event, "entrants")
-    sheet = sheets.Sheet(
-        "Accounts", rosters.Credentials._fields[1:], [a[1:] for a in done.accounts]
-    )
-    return show(
-        request,
-        event,
-        "credentials",
-        "entrants",
-        title="Hand these out",
-        accounts=done.accounts,
-        # Inside the page, because only hashes are stored: there is nothing to fetch later.
-        csv=b64encode(sheets.as_csv(sheet)).decode(),
-        file_name=files.file_name(event, "accounts.csv"),
-    )
+    return hand_out(request, event, done.accounts)

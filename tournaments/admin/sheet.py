@@ -23,6 +23,7 @@ from tournaments.admin.pages import (
 from tournaments.admin.rulings import as_shown, fingerprint
 from tournaments.admin.steps import current_step, last_step
 from tournaments.formats import scoring
+from tournaments.formats.results import BYE
 from tournaments.models import Match, Tournament, Venue
 from tournaments.queries.matches import MatchRow, match_rows
 from tournaments.services import results
@@ -50,11 +51,12 @@ class Line(NamedTuple):
 def sheet(request: HttpRequest, actor: Player, event: Tournament) -> HttpResponse:
     stage = chosen_stage(request, event)
     number = number_in(request.GET.get("round")) or current_step(stage)
-    page = paged(request, stage.matches.filter(step=number).order_by("-bracket", "number"))
+    matches = stage.matches.filter(step=number).order_by("-bracket", "number")
+    # A bracket's byes can be most of its first round, and nothing is ever entered for one.
+    page = paged(request, matches.exclude(outcome=BYE) if stage.is_knockout else matches)
     if request.method == "POST":
         _save(request, actor, event)
-        unfinished = stage.matches.filter(step=number).exclude(status=Match.Status.FINISHED)
-        if unfinished.exists():
+        if matches.exclude(status=Match.Status.FINISHED).exists():
             return go(event, "sheet", stage=stage.number, round=number, page=page.number)
         return go(event, "control")
     lines = [Line(row, _open_games(event, row), fingerprint(row.match)) for row in match_rows(page)]
@@ -66,7 +68,7 @@ def sheet(request: HttpRequest, actor: Player, event: Tournament) -> HttpRespons
         "sheet",
         stage=stage,
         round=number,
-        rounds=steps.get_elided_page_range(min(number, steps.num_pages), on_each_side=5),
+        rounds=list(steps.get_elided_page_range(min(number, steps.num_pages), on_each_side=5)),
         pairing=stage.round_set.filter(number=number).first(),
         page=page,
         lines=lines,

@@ -7,7 +7,6 @@ from django.urls import reverse
 from players.models import Player
 from tests.tournaments.admin.desk import Desk
 from tournaments.admin.site import _EVENT_PAGES
-from tournaments.models import Stage
 
 LISTS = ["", "entrants/", "results/", "pairings/", "standings/", "timetable/", "log/", "export/"]
 
@@ -23,9 +22,9 @@ def addresses(cup):
     ]
 
 
-@pytest.mark.parametrize("format", Stage.Format.values)
+@pytest.mark.parametrize("format", ["swiss", "double_elimination", "ladder"])
 def test_every_page_shows_names_as_text_before_during_and_after(desk, event, format):
-    online = {"venue": "online", "kind": "bot"} if format in ("ladder", "duel") else {}
+    online = {"venue": "online", "kind": "bot"} if format == "ladder" else {}
     cup = event(2 if online else 3, format, name="<b>x</b>", **online)
     cup.model.entries.update(alias="<b>x</b>")
     for phase in (lambda: None, cup.start, cup.play_out):

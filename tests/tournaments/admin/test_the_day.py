@@ -165,3 +165,34 @@ def test_a_ladder_is_ended_by_hand(desk, online):
     cup = online(2, "ladder").start()
     desk.at(cup, "finish/").press("End the event")
     assert cup.status == "finished"
+
+
+def test_a_knockout_disqualification_can_be_undone(desk, event):
+    cup = event(4, "single_elimination").start()
+    desk.entrant(cup, "p1").press("Disqualify")
+    desk.entrant(cup, "p1").press("Bring back")
+    desk.match(cup, "p1", "p4").press("Preview", game1="").press("Confirm")
+    cup.play_out()
+    assert cup.standings("rank")["p1"] == 1
+
+
+def test_lost_tokens_are_replaced_only_for_ones_own_accounts(desk, online, client):
+    cup = online(1, "swiss", admits="bots")
+    first = desk.at(cup, "roster/").press("Preview", lines="Ada\nBob").press("Add 2")
+    ada, bob = re.findall(r"[0-9a-f]{64}", first.text)
+    cup.connect("ada-bot")
+    second = desk.at(cup, "handout/").press("Replace")
+    [new] = re.findall(r"[0-9a-f]{64}", second.text)
+    assert "p1" not in second.text.split()
+    answers = [
+        client.get("/api/v1/me/", headers={"Authorization": f"Bearer {token}"}).json().get("name")
+        for token in (ada, bob, new)
+    ]
+    assert answers == ["ada-bot", None, "bob-bot"]
+
+
+def test_a_wrong_roster_is_cleared_only_before_the_start(desk, event):
+    wrong, running = event(3, "swiss"), event(2, "swiss").start()
+    assert "Nobody is entered" in desk.at(wrong, "clear/").press("Remove all")
+    assert "only before the event starts" in desk.at(running, "clear/").press("Remove all")
+    assert running.matches()[0]["status"] == "ready"

@@ -8,6 +8,7 @@ is that many positions instead of one second, which a busy machine does not dist
 
 import argparse
 import csv
+import sys
 import time
 from random import Random
 
@@ -56,6 +57,7 @@ def main():
     nodes = parser.parse_args().nodes
     games = list(games_won_by_a_line())
     winning_move(Game(games[0][0]), Budget(DEFENDER_NODES))  # waits for the compiler
+    missed = False
     for plies, target in TARGETS.items():
         positions = [Game.replay(v, moves[:-plies]) for v, moves in games if len(moves) >= plies]
         proved = held = 0
@@ -64,12 +66,14 @@ def main():
             proved += bool(move)
             held += holds_up(game, move)
         share = proved / len(positions)
+        missed |= share < target or held < proved
         print(
             f"{plies:>2} plies before the end: {proved} of {len(positions)} proved, {share:.0%} "
             f"(target {target:.0%}: {'met' if share >= target else 'MISSED'}); "
             f"{held} of {proved} won when played out",
             flush=True,
         )
+    sys.exit(missed)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ Times are CPU time, the best of several rounds.
 """
 
 import random
+import sys
 import time
 from functools import partial
 
@@ -110,6 +111,7 @@ def main():
     for side in (20, 52):
         print(f"{side}x{side} replays: {cost[side]:.2f} µs, {cost[side] / cost[15]:.2f}x of 15x15")
     print(f"renju, listing the forbidden points after each move: {cost['renju']:.1f} µs a move")
+    sys.exit(cost["their playout"] < 1.5 * cost["playout"])
 
 
 if __name__ == "__main__":

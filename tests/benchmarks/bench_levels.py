@@ -1,0 +1,78 @@
+"""Each house level against the one below, and house-strong against OpenSpiel's MCTS bot.
+
+    python -m tests.benchmarks.bench_levels [--games N] [--only levels|mcts]
+
+Every opening is played from both sides, and every move may take 100 ms.
+"""
+
+import argparse
+import sys
+import time
+from functools import partial
+from itertools import pairwise
+
+import pyspiel
+
+from games.house import LEVELS, choose_move, native
+from games.house.pattern_engine import PatternEngine
+from games.house.window_engine import WindowEngine
+from games.rules import BUILT_IN
+from games.thinking import until
+from tests.benchmarks.matches import score
+
+SECONDS = 0.1
+
+
+def house(level, game, seed):
+    return choose_move(level, game, seed, until(time.monotonic() + SECONDS))
+
+
+def mcts(game, seed):
+    rules = pyspiel.load_game("connect_four")
+    state = rules.new_initial_state()
+    for move in game.moves:
+        state.apply_action(move.col)
+    bot = pyspiel.MCTSBot(
+        rules,
+        pyspiel.RandomRolloutEvaluator(n_rollouts=1, seed=seed),
+        uct_c=2,
+        max_simulations=10**9,
+        max_memory_mb=1000,
+        solve=True,
+        seed=seed,
+        verbose=False,
+        max_wall_clock_time=SECONDS,
+    )
+    return None, bot.step(state)
+
+
+def meets(target, title, tally):
+    wins, draws, losses = tally
+    share = (wins + draws / 2) / sum(tally)
+    verdict = "met" if share >= target else "MISSED"
+    print(f"{title}: +{wins} ={draws} -{losses}, {share:.1%} (target {target:.0%}: {verdict})")
+    sys.stdout.flush()
+    return share >= target
+
+
+def main():
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--games", type=int, default=100)
+    parser.add_argument("--only", choices=["levels", "mcts"])
+    options = parser.parse_args()
+    for engine in (PatternEngine, WindowEngine):
+        native.build(engine.program).ready(None)
+    met = []
+    for slug in ("gomoku", "connect4") if options.only != "mcts" else ():
+        for lower, upper in pairwise(LEVELS):
+            sides = partial(house, upper), partial(house, lower)
+            tally = score(BUILT_IN[slug], *sides, options.games)
+            met.append(meets(0.75, f"{slug}, {upper} against {lower}", tally))
+    if options.only != "levels":
+        tally = score(BUILT_IN["connect4"], partial(house, "house-strong"), mcts, options.games)
+        met.append(meets(0.8, "connect4, house-strong against OpenSpiel's MCTS", tally))
+    sys.exit(not all(met))
+
+
+if __name__ == "__main__":
+    main()

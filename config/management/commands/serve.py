@@ -2,6 +2,8 @@ import gc
 import socket
 import threading
 from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import FrameType
 from typing import Any
 
@@ -44,6 +46,8 @@ class Command(BaseCommand):
         greeting = welcome.greet(demo, web_only)
         server = _Server(_config())
         server.config.load()
+        with _explaining_failure(host, port):
+            listener.listen()  # two servers that start together can both bind
 
         stop = threading.Event()
         if not web_only:
@@ -99,14 +103,19 @@ def _config() -> uvicorn.Config:
 
 
 def _bind(host: str, port: int) -> socket.socket:
-    """Take the port now, to fail early; connections are refused until uvicorn listens."""
+    """Take the port now, to fail early. Connections are refused until the site can serve."""
     listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    try:
+    with _explaining_failure(host, port):
         listener.bind((host, port))
+    return listener
+
+
+@contextmanager
+def _explaining_failure(host: str, port: int) -> Iterator[None]:
+    try:
+        yield
     except (OSError, OverflowError) as error:
-        listener.close()
         cause = getattr(error, "strerror", error)
         raise CommandError(f"Cannot serve on {host}:{port}: {cause}. Try another --port.") from None
-    return listener

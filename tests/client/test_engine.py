@@ -111,6 +111,13 @@ def test_a_lost_request_is_sent_again_as_a_position(start, heard, quirk):
         assert "BOARD" in heard.lines[heard.lines.index("LOST") :]
 
 
+def test_a_lost_restart_is_sent_again(start, heard):
+    engine = start("deaf-silently")
+    assert engine(position()) == (0, 0)
+    assert engine(position(moves=WIN_IN_ONE, game_id="g2")) == (2, 9)
+    assert heard.lines.count("START 15") == 1
+
+
 def test_a_slow_answer_is_not_taken_for_the_next_one(start):
     assert play_three(start("dawdle-once"), think_time=0.1) == FIRST_CELLS
 
@@ -153,6 +160,8 @@ def test_limits_are_never_zero_and_leave_the_margin_out(start, heard):
     assert int(limits["timeout_turn"]) < 2000
     assert int(limits["timeout_match"]) == 60_000
     assert 50_000 < int(limits["time_left"]) <= 59_500
+    engine(position(game_id="g3", clock={"initial_ms": 30 * 86_400_000}))
+    assert f"INFO timeout_match {2**31 - 1}" in heard.lines
 
 
 @pytest.mark.parametrize("quirk", ["off-board-once", "occupied-once", "crash-once"])

@@ -30,7 +30,9 @@ class NewDuelSerializer(s.Serializer):
     elo1 = s.FloatField(default=DEFAULTS["elo1"], help_text="H1: the candidate leads by this.")
     alpha = s.FloatField(default=DEFAULTS["alpha"], help_text="The risk of a false H1.")
     beta = s.FloatField(default=DEFAULTS["beta"], help_text="The risk of a false H0.")
-    max_pairs = s.IntegerField(default=DEFAULTS["max_pairs"], min_value=1, max_value=MOST_PAIRS)
+    max_pairs = s.IntegerField(
+        default=int(DEFAULTS["max_pairs"]), min_value=1, max_value=MOST_PAIRS
+    )
 
 
 class DuellistSerializer(s.Serializer):

@@ -3,7 +3,7 @@
 import logging
 import re
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from inarow_bot._gomocup.process import EngineError, Process
 from inarow_bot._position import Cell, Position, Variant
@@ -79,8 +79,11 @@ class Session:
             return True
         self.game_id, self._stones = "", ()
         optional = min(seconds, 2 * OPTIONAL_SECONDS)
-        if self.restarts is not False:
-            self.restarts = not self._refusal("RESTART", seconds if self.restarts else optional)
+        if self.restarts is None:
+            self.restarts = not self._refusal("RESTART", optional)
+        elif self.restarts:
+            # It is known to answer, so silence may mean that the command came too soon.
+            return any(not self._refusal("RESTART", wait) for wait in _waits(seconds))
         # Some managers reuse a process by START, so most engines allow it, and it stays warm.
         return self.restarts or not self._refusal(self._start_command(), optional)
 
@@ -89,7 +92,7 @@ class Session:
         moves = position.moves
         if self._follows(position):
             request = [f"TURN {moves[-1][1]},{moves[-1][0]}"]
-        elif self._clear(position.time_left / 2):
+        elif self._clear(min(position.time_left / 2, START_SECONDS)):
             request = self._whole_position(position)
         else:
             raise EngineError("The engine would not clear its board.")
@@ -130,10 +133,9 @@ class Session:
         """The request was lost, or the engine is slow: what it says to a reset tells which."""
         log.debug("Game %s: no move yet; resetting the engine.", position.game_id)
         time.sleep(self._pause)
-        wait = LONGEST_PAUSE_SECONDS
-        while position.time_left:
+        for wait in _waits(position.time_left):
             self.process.send("RESTART" if self.restarts else self._start_command())
-            until, wait = min(time.monotonic() + wait, position.deadline), wait * 4
+            until = min(time.monotonic() + wait, position.deadline)
             while (line := self.process.read(until)) is not None:
                 if point := re.fullmatch(rf"(?:SUGGEST\s+)?{POINT}", line, re.IGNORECASE):
                     # Only slow. It may yet act on the reset, so its board is now unknown.
@@ -192,6 +194,14 @@ def second_try(position: Position, think_until: float) -> float:
     return max(think_until, time.monotonic() + min(position.think_time, position.time_left / 2))
 
 
+def _waits(seconds: float) -> Iterator[float]:
+    """Ever longer waits for an answer, which add up to `seconds`."""
+    wait = LONGEST_PAUSE_SECONDS
+    while seconds > 0:
+        yield min(wait, seconds)
+        seconds, wait = seconds - wait, wait * 4
+
+
 def _is_complaint(line: str) -> bool:
     return line.upper().startswith(("ERROR", "UNKNOWN"))
 
@@ -201,10 +211,12 @@ def _limits(position: Position, allowed: float) -> list[str]:
     left_ms = UNLIMITED_MS
     if match_ms:
         spent_ms = position.game["move_time_ms"] - int(position.time_left * 1000)
-        left_ms = min(position.game["seats"][position.seat]["time_ms"] - spent_ms, UNLIMITED_MS)
-    # Never 0, which means "at once" on paper and "keep your default" to some engines.
-    return [
-        f"INFO timeout_turn {max(1, int(allowed * 1000))}",
-        f"INFO timeout_match {match_ms}",
-        f"INFO time_left {max(1, left_ms)}",
-    ]
+        left_ms = position.game["seats"][position.seat]["time_ms"] - spent_ms
+    # Never 0 for a turn, which means "at once" on paper and "keep your default" to some engines.
+    limits = {
+        "timeout_turn": max(1, int(allowed * 1000)),
+        "timeout_match": match_ms,
+        "time_left": max(1, left_ms),
+    }
+    # Engines read these as 32-bit integers.
+    return [f"INFO {key} {min(value, UNLIMITED_MS)}" for key, value in limits.items()]

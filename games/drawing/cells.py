@@ -10,7 +10,7 @@ from games.drawing.pieces import piece_name
 from games.rules import cell_name
 
 # Width-to-height ratios, in percent, for which game.css has a class: the CSP allows no `style`.
-_RATIOS = (5, 12, 25, 50, 75, 100, 115, 150, 200)
+_RATIOS = (5, 12, 25, 33, 40, 50, 60, 75, 85, 100, 115, 150, 200)
 
 
 def draw_cells(position: Position, playable: bool) -> SafeString:

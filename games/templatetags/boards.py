@@ -4,17 +4,15 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django import template
-from django.template.loader import select_template
 from django.urls import reverse
 from django.utils.safestring import SafeString
 
 from games import walls, wording
-from games.clock import Clock
-from games.drawing.board import Position, draw_board, stones_of
+from games.drawing.board import draw_board
 from games.drawing.icons import draw_icon
 from games.drawing.pieces import draw_lone_piece
-from games.models import Game, Variant
-from games.rules import DEFAULT_SYMBOLS
+from games.models import Variant
+from games.models.challenge import Challenge
 from games.scene import current_position
 from games.state import Actor, GameState
 from players.time import now_ms
@@ -48,14 +46,6 @@ def live_board(game: GameState, actor: Actor | None = None) -> dict[str, Any]:
 
 
 @register.simple_tag
-def mini_board(game: Game) -> SafeString:
-    variant = game.variant.rules
-    stones = stones_of(game.moves, game.board)
-    position = Position(variant, DEFAULT_SYMBOLS[: variant.seats], stones, game.line)
-    return draw_board(position, f"still-{game.id}")
-
-
-@register.simple_tag
 def variant_icon(variant: Variant) -> SafeString:
     return draw_icon(variant.rules, f"icon-{variant.pk}")
 
@@ -71,22 +61,8 @@ def rules_text(variant: Variant) -> str:
 
 
 @register.filter
-def clock_label(timed: Any) -> str:
-    """Of a stored game, a game's state or a challenge."""
-    if isinstance(timed, Game):
-        has_clock = timed.initial_ms or timed.move_ms
-        return (
-            str(Clock(timed.initial_ms, timed.increment_ms, timed.move_ms))
-            if has_clock
-            else "Untimed"
-        )
+def clock_label(timed: GameState | Challenge) -> str:
     return str(timed.clock or "Untimed")
-
-
-@register.simple_tag(takes_context=True)
-def slot(context: template.Context, name: str) -> str:
-    """A part of the page that another app fills, if it has a template for it."""
-    return select_template([name, "games/empty.html"]).render(context.flatten(), context["request"])
 
 
 def seat_rows(game: GameState) -> list[dict[str, Any]]:

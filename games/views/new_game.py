@@ -35,7 +35,7 @@ WAYS = {
         "By name", "Challenge", "A player or a bot", "Send the challenge", "5+3", True
     ),
     "seek": Way("Anyone", "Find an opponent", "Whoever comes first", "Find a game", "5+3", True),
-    "device": Way("One device", "Share a device", "Pass it around", "Play", "none"),
+    "device": Way("Local", "Share a device", "Pass it around", "Play", "none"),
 }
 
 

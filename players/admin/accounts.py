@@ -3,6 +3,7 @@
 from typing import Any, cast
 
 from django.contrib import admin, messages
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -11,6 +12,7 @@ from django.utils.cache import add_never_cache_headers
 
 from players.admin.forms import AccountForm, NewAccountForm
 from players.models import Player
+from players.refusals import Refusal
 from players.services import custody
 
 _MOST_AT_ONCE = 500
@@ -77,6 +79,12 @@ class AccountAdmin(admin.ModelAdmin):
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         """An account has no related rows to save."""
+
+    def response_action(self, request: HttpRequest, queryset: QuerySet[Player]) -> Any:
+        chosen = request.POST.getlist(ACTION_CHECKBOX_NAME)
+        if not all(pk.isascii() and pk.isdigit() and len(pk) < 16 for pk in chosen):
+            raise Refusal(400, "invalid", "The selection is damaged. Reload the list of accounts.")
+        return super().response_action(request, queryset)
 
     def response_add(
         self, request: HttpRequest, obj: Player, post_url_continue: str | None = None

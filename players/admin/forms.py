@@ -44,7 +44,7 @@ class AccountForm(_ServiceForm):
     class Meta:
         model = Player
         fields = ["display_name", "email", "is_active", "is_organiser"]
-        labels = {"is_active": "Active", "is_organiser": "Organiser"}
+        labels = {"is_organiser": "Organiser"}
         help_texts = {
             "is_active": "Untick to suspend: the account can then neither sign in nor play.",
             "is_organiser": "Organisers create tournaments, variants and other people's accounts. "

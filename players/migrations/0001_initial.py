@@ -40,7 +40,7 @@ class Migration(migrations.Migration):
                 ),
                 ("is_organiser", models.BooleanField(default=False)),
                 ("is_superuser", models.BooleanField(default=False, verbose_name="runs the site")),
-                ("is_active", models.BooleanField(default=True)),
+                ("is_active", models.BooleanField(default=True, verbose_name="active")),
                 ("version", models.CharField(blank=True, max_length=64)),
                 ("max_games", models.PositiveIntegerField(default=1)),
                 ("time_zone", models.CharField(blank=True, max_length=64)),

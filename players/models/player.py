@@ -52,7 +52,7 @@ class Player(AbstractBaseUser):
     owner = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="bots")
     is_organiser = models.BooleanField(default=False)
     is_superuser = models.BooleanField("runs the site", default=False)
-    is_active = models.BooleanField(default=True)
+    is_active = models.BooleanField("active", default=True)
     version = models.CharField(max_length=64, blank=True)
     max_games = models.PositiveIntegerField(default=1)
     time_zone = models.CharField(max_length=64, blank=True)  # blank: the browser's

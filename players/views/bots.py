@@ -65,7 +65,7 @@ def _handle_tokens(
 def _show(
     request: HttpRequest, holder: Player, *, form: forms.BotForm | None = None, token: str | None
 ) -> HttpResponse:
-    context = {
+    context: dict[str, object] = {
         "holder": holder,
         "token": token,
         "tokens": tokens.tokens_of(holder),

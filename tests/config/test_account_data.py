@@ -17,6 +17,7 @@ from players.refusals import Refusal
 from players.services.accounts import create_player
 from players.services.links import signin_link
 from tests.tournaments.events import Event, ok
+from tournaments.services.own_duels import start_duel
 
 
 @pytest.fixture
@@ -99,6 +100,17 @@ def test_an_owner_closes_a_bot_and_keeps_their_own_account(zelda, client, make_p
     client.post("/account/close/zelda-bot/", {"confirm": "zelda-bot"})
     assert get_user(client) == zelda
     assert not zelda.bots.exists()
+
+
+def test_closing_a_bot_ends_its_duel_and_takes_its_name_off_it(zelda, settle, client):
+    rival = create_player("second-try", kind="bot", owner=zelda)
+    bot = Player.objects.named("zelda-bot")
+    duel = start_duel(zelda, bot, rival, Variant.objects.named("tictactoe"))
+    close_account(zelda, "zelda-bot")
+    settle()
+    duel.refresh_from_db()
+    assert duel.status in ("finished", "cancelled")
+    assert "zelda-bot" not in client.get(duel.get_absolute_url()).text
 
 
 def test_an_event_is_never_left_without_its_organiser_nor_a_site_without_an_administrator(

@@ -70,6 +70,10 @@ def test_the_list_cannot_be_filtered_by_password_hash(client, pupil):
     assert client.get(f"{LIST}?password__startswith=m").status_code == 400
 
 
+def test_a_damaged_selection_is_refused(client, pupil):
+    assert client.post(LIST, {"action": "hand_out", "_selected_action": "x"}).status_code == 400
+
+
 def test_handing_out_again_ends_the_old_link_and_token(client, olga, pupil):
     bot = create_player("pupil-bot", kind="bot", owner=pupil, created_by=olga)
     old_link, old_token = links.signin_link(pupil), tokens.issue_token(bot)

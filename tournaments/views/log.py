@@ -20,7 +20,7 @@ def log_page(page: EventPage) -> HttpResponse:
         log = log.filter(pk__lt=before)
     found = list(log[: _PAGE_SIZE + 1])
     shown = found[:_PAGE_SIZE]
-    lineups = [line.match.lineup if line.match else [] for line in shown]
+    lineups: list[list[int | None]] = [line.match.lineup if line.match else [] for line in shown]
     named = {pk for lineup in lineups for pk in lineup if pk}
     entries = Entry.objects.select_related("player").in_bulk(named)
     query = "only=corrections&" if corrections_only else ""

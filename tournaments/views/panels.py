@@ -42,7 +42,7 @@ def panel(build: Callable[..., dict[str, Any]]) -> Callable[..., SafeString]:
         # Users' text cannot match: its quotation marks are escaped.
         for entry in page.mine:
             html = html.replace(f'data-entry="{entry.pk}"', f'data-entry="{entry.pk}" data-mine')
-        return mark_safe(html)
+        return mark_safe(html.strip())
 
     return draw
 

@@ -33,7 +33,7 @@ class ResultsForm(forms.Form):
             extra = number - rules.games
             label = f"Play-off game {extra + 1}, if needed" if extra >= 0 else f"Game {number + 1}"
             self.fields[name] = _result_field(row, "Result" if length == 1 else label)
-        self.initial |= dict(zip(self.games, match.results, strict=False))
+        self.initial.update(zip(self.games, match.results, strict=False))
         self.order_fields(self.games)
         self.match = match
 

@@ -10,6 +10,7 @@ from django import forms
 from django.contrib import messages
 from django.core.paginator import Page, Paginator
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 
@@ -21,7 +22,7 @@ from tournaments.models import Stage, Tournament
 PAGE_SIZE = 250
 
 
-def event_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+def event_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponseBase]:
     """Call `view(request, organiser, event, ...)`. Someone else's event does not exist here."""
 
     @wraps(view)

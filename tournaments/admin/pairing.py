@@ -126,7 +126,7 @@ def _field(event: Tournament, stage: Stage, number: int) -> dict[str, Entry]:
 
 def _as_paired(stage: Stage, number: int, field: dict[str, Entry]) -> dict[str, str | None]:
     names = {entry.pk: name for name, entry in field.items()}
-    initial = {}
+    initial: dict[str, str | None] = {}
     for match in stage.matches.filter(round=number):
         seats = ["bye"] if match.is_bye else [f"first{match.number}", f"second{match.number}"]
         initial |= {seat: names.get(pk) for seat, pk in zip(seats, match.lineup, strict=True)}

@@ -78,7 +78,7 @@ class StageForm(forms.Form):
             initial |= {name: stored.get(name) for name in ("format", *_OPTIONS[stage.format])}
         super().__init__(data, prefix=f"stage{number}", initial=initial)
         self.number = number
-        places = max(_PLACES, len(initial.get("tiebreaks", ())) + 1)
+        places = max(_PLACES, len(self.initial.get("tiebreaks", ())) + 1)
         self.fields["tiebreaks"].widget = TiebreakOrder(places)
         if number > 1:
             later = [

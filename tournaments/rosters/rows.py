@@ -70,7 +70,7 @@ def _check_header(header: Header) -> None:
     if not header.columns.keys() & {"name", "first", "last", "account"}:
         raise Unreadable(
             f"The header on line {header.line} has no name column: "
-            f"{read.quoted(', '.join(header.cells))}. Call the column with the names “name”."
+            f"{read.quoted(', '.join(filter(None, header.cells)))}. Call the column with the names “name”."
         )
     words = [heading(cell) for cell in header.cells]
     for at in header.columns.values():
@@ -83,14 +83,14 @@ def _check_header(header: Header) -> None:
 
 def _check_no_strange_header(table: Table, roster: Roster) -> None:
     """Headings in words that we do not know must not be entered as a person."""
-    first, *rest = roster.people or [None]
-    if first is None or first.email or first.rating or not rest:
+    if not roster.people or roster.people[0].email or roster.people[0].rating:
         return
+    first, *rest = roster.people
     cells = next(cells for line, cells in table.rows if line == first.line)
     if sum(map(bool, cells)) > 1 and any(person.email or person.rating for person in rest):
         raise Unreadable(
             f"Line {first.line} looks like a header, but has no column called “name”: "
-            f"{read.quoted(', '.join(cells))}. {_NEEDS_HEADER}"
+            f"{read.quoted(', '.join(filter(None, cells)))}. {_NEEDS_HEADER}"
         )
 
 

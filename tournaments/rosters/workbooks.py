@@ -3,6 +3,7 @@
 import io
 import warnings
 import zipfile
+from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
 
@@ -11,6 +12,7 @@ from .table import MAX_COLUMNS, Table, TooLarge, Unreadable, filled_rows
 
 MAX_UNZIPPED_BYTES = 10_000_000
 _LAST_ROW = 50_000
+_MOST_SHEETS = 20
 
 
 def read_workbook(data: bytes) -> Table:
@@ -48,22 +50,26 @@ def _sheets(data: bytes) -> dict[str, list[tuple[int, list[str]]]]:
     with warnings.catch_warnings(action="ignore", category=UserWarning):
         book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
         with closing(book):
-            sheets = {s.title: _rows(s) for s in book.worksheets if s.sheet_state == "visible"}
+            visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+            if len(visible) > _MOST_SHEETS:
+                raise TooLarge(
+                    f"This workbook has more than {_MOST_SHEETS} sheets. Save the roster's alone."
+                )
+            sheets = {sheet.title: filled_rows(_rows(sheet)) for sheet in visible}
     return {title: rows for title, rows in sheets.items() if rows}
 
 
-def _rows(sheet: Any) -> list[tuple[int, list[str]]]:
+def _rows(sheet: Any) -> Iterator[tuple[int, list[str]]]:
     # Some programs declare a wrong size, and openpyxl would stop there.
     sheet.reset_dimensions()
-    rows = []
-    for line, row in enumerate(sheet.iter_rows(values_only=True), 1):
+    for line, row in enumerate(sheet.iter_rows(max_col=MAX_COLUMNS, values_only=True), 1):
         if line > _LAST_ROW:
             raise TooLarge(
                 f"Sheet “{sheet.title}” runs past row {_LAST_ROW:,}. "
                 "Copy the roster to a new workbook, or save it as CSV."
             )
-        rows.append((line, [_text(value) for value in row[:MAX_COLUMNS]]))
-    return filled_rows(rows)
+        if row.count(None) < len(row):
+            yield line, [_text(value) for value in row]
 
 
 def _text(value: object) -> str:

@@ -69,7 +69,7 @@ def test_a_guessed_encoding_is_named(encoding, names):
 
 
 def test_a_workbook_is_read_from_the_sheet_with_the_header():
-    rows = [["Winter Cup"], [], ["Name", "Email", "Rating"], *SIX]
+    rows = [["Winter Cup"], [], ["Name", "Email", "Rating"], (*SIX[0], "paid"), *SIX[1:]]
     table = read_file(workbook(Notes=[["Bring boards"]], Entries=rows))
     assert people(table) == SIX
     assert parse(table).people[0].line == 4
@@ -142,6 +142,7 @@ def test_size_limits():
         archive.writestr("xl/sharedStrings.xml", b" " * 10_000_001)
     for data, cause in [
         (packed.getvalue(), "unpacks"),
+        (workbook(**{f"Week {n}": [] for n in range(21)}), "20 sheets"),
         (b"x" * (MAX_BYTES + 1), "2 MB"),
         ("\n".join(f"Player {n}" for n in range(2001)).encode(), "2,000 people"),
     ]:

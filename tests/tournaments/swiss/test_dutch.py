@@ -65,6 +65,7 @@ def test_two_triangles_are_paired_with_one_flagged_rematch():
         (Points(), {1, 7}),
         (Points(3, 1, 0, 0), {1, 2}),
         (Points(1, 0.25, 0, 0.05), {1, 2}),
+        (Points(1, 1 / 3, 0, 0.7), {1, 7}),
         (Points(100, 1, 0, 100), {1, 7}),
     ],
 )

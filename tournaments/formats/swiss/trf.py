@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from typing import NamedTuple
 
-from ..scoresheet import CardLine, Scoresheet, total
+from ..scoresheet import CardLine, Points, Scoresheet, total
 
 MAX_PLAYERS = 9999
 
@@ -42,7 +42,9 @@ def write_trf(
     """Rounds 1 to `rounds`. One that a player has no result for is written as a zero bye."""
     if len(sheet.players) > MAX_PLAYERS:
         raise DoesNotFit(f"A TRF file holds at most {MAX_PLAYERS:,} players.")
-    sheet = sheet.before(rounds + 1)
+    # Readers check each total against the points declared, so both come from the same rounding.
+    declared = Points(*(round(value, 2) for value in astuple(sheet.points)))
+    sheet = replace(sheet.before(rounds + 1), points=declared)
     scale = _scale(astuple(sheet.points))
     win, draw, loss, bye = (_points(value * scale) for value in astuple(sheet.points))
     planned = max(sheet.total_rounds, rounds)

@@ -24,8 +24,10 @@ class Channel(memory.Channel):
 
 class Transport(memory.Transport):
     Channel = Channel
+    _callbacks: Any
+    cycle: Any
 
-    def drain_events(self, connection: Any, timeout: float | None = None) -> None:
+    def drain_events(self, connection: Any, timeout: float | None = None, **_: Any) -> None:
         [queue] = self._callbacks  # each of our workers serves one queue
         while _arrivals_on(queue).acquire(timeout=timeout):
             try:

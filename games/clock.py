@@ -31,10 +31,12 @@ class Clock:
         }
 
     def __str__(self) -> str:
-        bank = self.initial_ms and _span(self.initial_ms)
+        parts = [_span(self.initial_ms)] if self.initial_ms else []
         if self.increment_ms:
-            bank = f"{bank} + {_span(self.increment_ms)}"
-        return ", ".join(filter(None, [bank, self.move_ms and f"{_span(self.move_ms)} a move"]))
+            parts[0] += f" + {_span(self.increment_ms)}"
+        if self.move_ms:
+            parts.append(f"{_span(self.move_ms)} a move")
+        return ", ".join(parts)
 
 
 def _span(ms: int) -> str:

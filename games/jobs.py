@@ -2,7 +2,8 @@
 
 import logging
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from django.db import connection, transaction
 
@@ -12,15 +13,16 @@ SWEEPS: list[tuple[float, Any]] = []
 _sender: ThreadPoolExecutor | None = None
 
 
-class _Nudge(NamedTuple):
+@dataclass(frozen=True)
+class _Nudge:
     task: Any
     args: tuple[Any, ...]
 
     def __call__(self) -> None:
         if _sender:
-            _sender.submit(_send, *self)
+            _sender.submit(_send, self.task, self.args)
         else:
-            _send(*self)
+            _send(self.task, self.args)
 
 
 def nudge(task: Any, *args: Any) -> None:

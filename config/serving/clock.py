@@ -13,12 +13,13 @@ from games.services import clocks, downtime
 
 logger = logging.getLogger("inarow.clocks")
 
+_Position = tuple[str, int, int]  # game, revision, player to move
 _TICK_SECONDS = 0.2
 _TICKS_BETWEEN_REMINDERS = 5
 
 
 def run(stop: threading.Event) -> None:
-    failing, seen = False, set[tuple[str, int, int | None]]()
+    failing, seen = False, set[_Position]()
     for tick in count():
         if stop.wait(_TICK_SECONDS):
             return
@@ -38,7 +39,7 @@ def run(stop: threading.Event) -> None:
             connection.close_if_unusable_or_obsolete()
 
 
-def _remind(seen: set[tuple[str, int, int | None]]) -> set[tuple[str, int, int | None]]:
+def _remind(seen: set[_Position]) -> set[_Position]:
     """Wake whoever waits on a game that changed, in case the wake-up was lost between processes."""
     running = set(Game.objects.filter(status="playing").values_list("pk", "revision", "mover"))
     changed = running ^ seen

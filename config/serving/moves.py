@@ -67,7 +67,8 @@ async def play(authorization: str, game_id: str | None, body: bytes) -> Any:
 
 async def _write() -> None:
     while _unanswered:
-        group, size = [], 0
+        group: list[_Request] = []
+        size = 0
         for request in _unanswered:
             size += len(request.body)
             if group and size > _GROUP_BYTES:

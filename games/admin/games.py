@@ -20,7 +20,7 @@ class SeatRows(ReadOnly, admin.TabularInline):
 class MoveRows(ReadOnly, admin.TabularInline):
     model = Move
     ordering = ["seq"]
-    fields = readonly_fields = ["seq", "seat", "cell", "spent_ms", "undone"]
+    fields = readonly_fields = ("seq", "seat", "cell", "spent_ms", "undone")
 
     def cell(self, move: Move) -> str:
         return rules.cell_name(move.row, move.col)
@@ -41,10 +41,10 @@ class GameAdmin(RecordAdmin):
     ordering = ["-created_at"]
     search_fields = ["id"]
     search_help_text = "A game's id or an account name."
-    fields = readonly_fields = [
+    fields = readonly_fields = (
         *("page", "variant", "status", "result", "rated", "unrated_reason"),
         *("source", "created_at", "ended_at"),
-    ]
+    )
     inlines = [SeatRows, RulingRows, MoveRows]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:

@@ -26,7 +26,7 @@ class _LatestRows(Paginator):
     """Counting a million rows is slow, and nobody pages that far: a search finds older ones."""
 
     @cached_property
-    def count(self) -> int:  # type: ignore[override]
+    def count(self) -> int:
         rows: Any = self.object_list
         return int(rows.order_by()[:5000].count())
 

@@ -51,4 +51,9 @@ def remove_player(game_id: str, player_id: int, reason: str = "forfeit") -> Game
 
 def call_off(game_id: str) -> GameState:
     """Abort a game, if it is still running, on an organiser's word."""
-    return change(game_id, lambda game: game.playing and end_unplayed(game))
+
+    def apply(game: GameState) -> None:
+        if game.playing:
+            end_unplayed(game)
+
+    return change(game_id, apply)

@@ -45,13 +45,13 @@ def amend_game(
     by: Player | None = None,
     note: str = "",
 ) -> GameState:
-    """Set a game's result, or void it with None. A running game ends; the same result is a no-op."""
+    """Set a game's result, or void it with None. A running game ends. Harmless to repeat."""
 
     def apply(game: GameState) -> None:
         old = result_of(game)
-        if not game.playing and old["places"] == (list(places) if places else None):
-            if forfeit == (game.reason == "forfeit"):
-                return
+        same_places = old["places"] == (list(places) if places else None)
+        if not game.playing and same_places and forfeit == (game.reason == "forfeit"):
+            return
         charge_turn(game, now_ms())
         end_game(game, _outcome(places, forfeit), places)
         Ruling.objects.create(game_id=game.id, by=by, note=note, old=old, new=result_of(game))

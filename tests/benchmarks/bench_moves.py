@@ -68,15 +68,15 @@ def rate(slug, games_a_pair, play, **site_options):
 
 
 def bare_commits():
-    with tempfile.TemporaryDirectory() as folder:
-        with closing(sqlite3.connect(f"{folder}/bare", isolation_level=None)) as database:
-            database.executescript(
-                "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; CREATE TABLE t (n)"
-            )
-            began = time.perf_counter()
-            for n in range(3000):
-                database.execute("INSERT INTO t VALUES (?)", [n])
-            return 3000 / (time.perf_counter() - began)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        closing(sqlite3.connect(f"{folder}/bare", isolation_level=None)) as bare,
+    ):
+        bare.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; CREATE TABLE t (n)")
+        began = time.perf_counter()
+        for n in range(3000):
+            bare.execute("INSERT INTO t VALUES (?)", [n])
+        return 3000 / (time.perf_counter() - began)
 
 
 def main():

@@ -14,6 +14,7 @@ _READS = re.compile(r"[\s(]*(SELECT|EXPLAIN|PRAGMA (foreign|table|index))", re.I
 class DatabaseWrapper(base.DatabaseWrapper):
     _lock: WriteLock
     _holding = False
+    transaction_mode: str | None
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -111,3 +111,7 @@ def test_the_admin_gives_the_reason_for_an_impossible_variant(client, make_playe
     assert "does not fit" in client.post("/admin/games/variant/add/", form).text
     assert client.post("/admin/games/variant/add/", form | {"k": 3}).status_code == 302
     assert Variant.objects.get(slug="odd").created_by is not None
+
+
+def test_a_post_without_its_slash_is_refused_and_not_redirected(api, make_player, refusal):
+    assert refusal(api(make_player()).post("/api/v1/games", {})) == (404, "not_found")

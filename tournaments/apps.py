@@ -9,13 +9,14 @@ class TournamentsConfig(AppConfig):
     def ready(self) -> None:
         from games import events
         from players.presence import arrived
-        from tournaments.services import jobs, play, scheduler
+        from tournaments.services import appointments, grace, jobs, play
 
         def on_arrival(player_id: int, **_: Any) -> None:
             jobs.serve_players([player_id])
 
         def on_downtime(since_ms: int, gap_ms: int, **_: Any) -> None:
-            scheduler.extend_grace(since_ms, gap_ms)
+            grace.extend_grace(since_ms, gap_ms)
+            appointments.release_claims()
 
         events.subscribe("tournaments", play.record_game, wants=lambda game: game.event)
         arrived.connect(on_arrival, weak=False)

@@ -63,6 +63,15 @@ def test_correcting_a_semi_final_after_the_final_needs_confirmation(event):
     ]
 
 
+def test_a_voided_game_does_not_pass_to_the_next_players_of_its_match(event):
+    cup = event(4, "single_elimination").start()
+    cup.play_out()
+    ok(cup.put(cup.between("p1", "p2"), None))
+    ok(cup.beat("p4", "p1"))
+    (game,) = ok(cup.beat("p4", "p2"))["games"]
+    assert [seat.player.name for seat in Game.objects.get(pk=game).seats.all()] == ["p4", "p2"]
+
+
 def test_a_running_final_is_stopped_by_a_confirmed_correction(online):
     cup = online(3, "single_elimination").start()
     cup.connect()

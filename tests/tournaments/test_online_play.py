@@ -142,6 +142,18 @@ def test_people_press_ready_and_are_expected_only_at_their_next_match(online, no
     assert [seated(game) for game in cup.running()] == [["p1", "p2"]]
 
 
+def test_only_the_one_who_never_moved_must_press_ready_again(online, now):
+    cup = online(2, "round_robin", kind="human", games_per_match=2, clock={"move_ms": 5000}).start()
+    for name in ("p1", "p2"):
+        ok(cup.as_(name).post(f"/api/v1/matches/{cup.matches()[0]['id']}/ready/"))
+    cup.settle()
+    now.advance(6)
+    flag_overdue()
+    cup.settle()
+    wait(cup, now, 301)
+    assert cup.matches()[0]["results"] == ["0-1 forfeit", "0-1 forfeit"]
+
+
 def test_nobody_turning_up_still_ends_a_knockout(online, now):
     cup = online(4, "double_elimination", grace_seconds=5).start()
     wait(cup, now, 6)

@@ -68,6 +68,8 @@ def test_impossible_round_is_paired_with_the_fewest_rematches(event):
     fourth = cup.rows("rounds")[3]
     assert fourth["method"] == "matching"
     assert "rematch" in fourth["note"]
+    by_hand = cup.do("rounds", round=4, pairs=[["p1", "p2"], ["p4", "p5"], ["p3", "p6"]])
+    assert "Rematch on board 3" in by_hand["note"]
 
 
 def test_withdrawal_before_moving_forfeits_and_leaves_a_bye(online):

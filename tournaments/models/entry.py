@@ -15,7 +15,7 @@ class Entry(models.Model):
     player = models.ForeignKey("players.Player", models.PROTECT, related_name="entries")
     alias = models.CharField(max_length=100, blank=True)
     seed = models.PositiveIntegerField(null=True, blank=True, validators=between(1, 1_000_000))
-    # For seeding only: the organiser's figure, or else the site's at the start.
+    # The organiser's figure, which seeds the entry in place of the site's rating.
     rating = models.FloatField(null=True, blank=True, validators=between(-10_000, 10_000))
     status = models.CharField(max_length=12, choices=Status.choices, default=Status.ACTIVE)
     left_stage = models.PositiveSmallIntegerField(null=True, blank=True)

@@ -7,6 +7,7 @@ from django.db.models import Q
 from django.urls import reverse
 
 from games.models.game import new_game_id
+from players.models import Player
 from players.refusals import Refusal
 from players.time import now
 from tournaments.formats.size import MAX_ENTRIES
@@ -34,9 +35,8 @@ class TournamentQuerySet(models.QuerySet["Tournament"]):
             return self.filter(public)
         if user.is_superuser:
             return self.all()
-        entered = Entry.objects.filter(
-            player__in=[user.pk, *user.bots.values_list("pk", flat=True)]
-        )
+        own = Player.objects.filter(Q(pk=user.pk) | Q(owner=user))
+        entered = Entry.objects.filter(player__in=own)
         return self.filter(public | Q(organiser=user) | Q(pk__in=entered.values("tournament")))
 
     def managed_by(self, user: Any) -> Self:

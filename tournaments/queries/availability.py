@@ -1,7 +1,7 @@
 """Who could play now: the scheduler's view of the online matches that have not started."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -9,13 +9,13 @@ from django.db.models import Min, Q
 
 from players.models import Player
 from players.time import now, now_ms
+from tournaments import store
 from tournaments.models import Booking, Entry, Match, Round, Tournament, Venue
 
 # The house is many players' opponent at once, and thinks less when it is busy.
 HOUSE_SLOTS = 8
 # Where a round is due days from now, nobody should find that a game began while they slept.
 READY_LASTS_MS = 15 * 60_000
-_FEW = 400
 _HUMAN, _HOUSE = Player.Kind.HUMAN.value, Player.Kind.HOUSE.value
 
 
@@ -55,54 +55,68 @@ def capacity(kind: str, max_games: int) -> int:
     return max(max_games, HOUSE_SLOTS) if kind == _HOUSE else max_games
 
 
-def slots_held(player_ids: Collection[int]) -> Counter[int]:
-    held = Booking.objects.filter(slot__isnull=False)
-    if len(player_ids) < _FEW:
-        held = held.filter(player__in=player_ids)
-    return Counter(held.values_list("player", flat=True))
+# Hand-written, like tournaments.store: it runs after every game of a round robin.
+_HELD = """(
+    SELECT COUNT(*) FROM tournaments_booking h WHERE h.player_id = {0}.id AND h.slot IS NOT NULL
+)"""
+_WAITING = f"""
+    SELECT m.id, m.tournament_id, m.step, t.grace_seconds, m.grace_used_ms, m.grace_since_ms,
+           r.due_at, b.entry_id, p.id, b.ready_at_ms, p.kind, p.present_until_ms, p.max_games,
+           {_HELD.format("p")}
+    FROM tournaments_booking b
+    JOIN tournaments_match m ON m.id = b.match_id
+    JOIN tournaments_tournament t ON t.id = m.tournament_id
+    JOIN players_player p ON p.id = b.player_id
+    LEFT JOIN tournaments_round r ON r.stage_id = m.stage_id AND r.number = m.step
+    WHERE m.status = 'ready' AND m.venue = 'online' AND t.status = 'running'
+      AND b.match_id IN (SELECT w.match_id FROM tournaments_booking w WHERE w.slot IS NULL {{}})
+"""
+_NOBODY_FULL = f"""AND NOT EXISTS (
+    SELECT 1 FROM tournaments_booking o JOIN players_player q ON q.id = o.player_id
+    WHERE o.match_id = w.match_id AND q.kind <> 'house' AND q.max_games <= {_HELD.format("q")}
+)"""
 
 
-def _unstarted() -> Q:
-    return Q(
-        match__status=Match.Status.READY,
-        match__venue=Venue.ONLINE,
-        match__tournament__status=Tournament.Status.RUNNING,
-    )
+def waiting_matches(*, players: Sequence[int] | None = None, event: str = "") -> list[Waiting]:
+    """Ready online matches of running events whose players have room, earliest round first."""
+    if players is not None:
+        return _waiting(f"AND w.player_id IN ({store.marks(players)}) {_NOBODY_FULL}", players)
+    if event:
+        entered = "AND w.entry_id IN (SELECT id FROM tournaments_entry WHERE tournament_id = %s)"
+        return _waiting(f"{entered} {_NOBODY_FULL}", [event])
+    return _waiting(_NOBODY_FULL, [])
 
 
-def waiting_matches(where: Q) -> list[Waiting]:
-    """Ready online matches of running events whose bookings meet `where`, earliest round first."""
-    rows = list(
-        Booking.objects.filter(where, _unstarted()).values_list(
-            *("match", "entry", "player", "ready_at_ms"),
-            *("player__kind", "player__present_until_ms", "player__max_games"),
-            *("match__stage", "match__step", "match__tournament"),
-            *("match__tournament__grace_seconds", "match__grace_used_ms", "match__grace_since_ms"),
-        )
-    )
-    if not rows:
-        return []
-    moment, held = now_ms(), slots_held({row[2] for row in rows})
-    timed = Round.objects.filter(stage__in={row[7] for row in rows}, due_at__isnull=False)
-    dues = {
-        (stage, number): int(due.timestamp() * 1000)
-        for stage, number, due in timed.values_list("stage", "number", "due_at")
-        if due
-    }
+def states_of(match_ids: Sequence[int]) -> list[Waiting]:
+    """The same view of these matches, whether or not their players have room."""
+    return _waiting(f"AND w.match_id IN ({store.marks(match_ids)})", match_ids)
+
+
+def _waiting(condition: str, params: Sequence[object]) -> list[Waiting]:
+    moment = now_ms()
     matches: dict[int, Waiting] = {}
-    for pk, entry, player, ready, kind, until, most, stage, step, event, grace, used, since in rows:
+    for row in store.read(_WAITING.format(condition), params):
+        pk, event, step, grace, used, since, due, entry, player, ready, kind, until, most, held = (
+            row
+        )
         match = matches.get(pk)
         if match is None:
-            due = dues.get((stage, step))
-            match = matches[pk] = Waiting(pk, event, step, grace * 1000, used, since, due)
-        if kind != _HUMAN:
-            here = kind == _HOUSE or until > moment
+            due_ms = due and int(store.as_utc(due).timestamp() * 1000)
+            match = matches[pk] = Waiting(pk, event, step, grace * 1000, used, since, due_ms)
+        if kind == _HUMAN:
+            here = is_ready(ready, timed=due is not None, grace_ms=match.grace_ms)
         else:
-            lasts = max(READY_LASTS_MS, match.grace_ms)
-            here = ready is not None and (match.due_ms is None or moment - ready < lasts)
-        room = capacity(kind, most) - held[player]
+            here = kind == _HOUSE or until > moment
+        room = capacity(kind, most) - held
         match.sides.append(Side(entry, player, kind == _HUMAN, here, room, ready is not None))
     return sorted(matches.values(), key=lambda match: (match.step, match.id))
+
+
+def is_ready(pressed_ms: int | None, *, timed: bool, grace_ms: int) -> bool:
+    """Whether a press of Ready still holds. It lapses only in a round that has a due time."""
+    if pressed_ms is None:
+        return False
+    return not timed or now_ms() - pressed_ms < max(READY_LASTS_MS, grace_ms)
 
 
 def missing_players(waiting: Sequence[Waiting]) -> list[Waiting]:
@@ -137,9 +151,14 @@ def free_entries(t: Tournament) -> list[Entry]:
     present = Q(player__kind=_HOUSE) | Q(player__present_until_ms__gt=now_ms())
     entries = list(t.entries.filter(present, status=Entry.Status.ACTIVE).select_related("player"))
     ids = [entry.player_id for entry in entries]
-    held = slots_held(ids)
+    held = Counter(player for player, _ in store.slots_taken(ids))
     later = set(Round.objects.filter(due_at__gt=now()).values_list("stage", "number"))
-    waiting = Booking.objects.filter(_unstarted(), player__in=ids)
+    waiting = Booking.objects.filter(
+        player__in=ids,
+        match__status=Match.Status.READY,
+        match__venue=Venue.ONLINE,
+        match__tournament__status=Tournament.Status.RUNNING,
+    )
     steps = waiting.values_list("player", "match__stage", "match__step").distinct()
     held.update({player for player, stage, step in steps if (stage, step) not in later})
     free = []

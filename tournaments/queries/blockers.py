@@ -7,7 +7,7 @@ from django.db.models import Q
 from players.time import now_ms
 from tournaments import times
 from tournaments.models import Entry, Match, Stage, Tournament, Venue
-from tournaments.queries.availability import Waiting, waiting_matches
+from tournaments.queries.availability import Waiting, states_of
 from tournaments.queries.matches import MatchRow, match_rows
 
 MOST = 200
@@ -37,7 +37,7 @@ def blockers(t: Tournament) -> list[Blocker]:
     active = Q(status__in=[Match.Status.READY, Match.Status.PLAYING])
     matches = stage.matches.filter(active | Q(status=Match.Status.WAITING, step__in=held))
     rows = match_rows(matches.order_by("step", "bracket", "number")[:MOST])
-    waiting = {each.id: each for each in waiting_matches(Q(match__in=[row.id for row in rows]))}
+    waiting = {each.id: each for each in states_of([row.id for row in rows])}
     found += [_of_match(t, row, waiting.get(row.id)) for row in rows if None not in row.entries]
     if stage.is_swiss and not rows:
         found.append(_next_round(stage))

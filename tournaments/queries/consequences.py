@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from tournaments.models import Entry, Leg, Match, Stage, Tournament
 
@@ -31,13 +31,18 @@ class Snapshot:
         self.tournament, self.status = t, t.status
         self.results = list(match.results)
         self.winner_id, self.finished = match.winner_id, match.status == Match.Status.FINISHED
+        self._live = match.live_number
+        self._counting = set(match.legs.filter(void=False).values_list("number", flat=True))
         stage = match.stage
         later = Q(stage__number__gt=stage.number)
         downstream = later | Q(stage=stage, step__gt=match.step) if stage.is_knockout else later
         self._downstream = t.matches.filter(downstream).order_by("stage", "step", "pk")
         self._matches = list(self._downstream.prefetch_related("stage"))
-        self._games = Leg.objects.filter(match__in=[match, *(m for m in self._matches if m.begun)])
-        self._rated = t.rated and self._games.filter(game__rated=True).exists()
+        self._rated = set(self._rated_games(match).values_list("game", "game__revision"))
+
+    def _rated_games(self, match: Match) -> QuerySet[Leg]:
+        begun = [match, *(old for old in self._matches if old.begun)]
+        return Leg.objects.filter(match__in=begun, game__rated=True, game__status="finished")
 
     def compare(self, match: Match) -> tuple[list[Affected], list[Affected], list[str]]:
         """The matches voided, the matches otherwise changed, and all of it in sentences."""
@@ -46,6 +51,7 @@ class Snapshot:
         ids = {*match.lineup}.union(*(old.lineup + after.get(old.pk, []) for old in altered))
         names = dict(Entry.objects.filter(pk__in=ids - {None}).values_list("pk", "player__name"))
         voided, changed, lines = [], [], [self._headline(match, names)]
+        lines += self._own_games(match)
         for old in altered:
             players = [names[pk] for pk in old.lineup if pk]
             affected = Affected(
@@ -77,13 +83,23 @@ class Snapshot:
             return f"{names[match.winner_id]} still wins {match.title}."
         return f"{names[match.winner_id]} wins {match.title}; the standings follow."
 
+    def _own_games(self, match: Match) -> list[str]:
+        lost = self._counting.difference(
+            match.legs.filter(void=False).values_list("number", flat=True)
+        )
+        lines = [f"Its game {number + 1} is voided." for number in sorted(lost)]
+        if self._live is not None and self._live != match.live_number:
+            lines.append(f"Its game {self._live + 1} is being played, and is stopped.")
+        return lines
+
     def _wider_effects(self, match: Match) -> list[str]:
         lines, t = [], self.tournament
         if match.stage.format == Stage.Format.SWISS and match.round < match.stage.rounds_paired:
             lines.append("The rounds already paired stay as they are.")
-        if self._rated:
+        rated = set(self._rated_games(match).values_list("game", "game__revision"))
+        if self._rated - rated:
             lines.append("Ratings are worked out again from the first game that changes.")
-        elif t.rated and match.legs.filter(game__rated=True).exists():
+        elif rated - self._rated:
             lines.append("The result is rated.")
         if t.status != self.status:
             done = t.status == Tournament.Status.FINISHED

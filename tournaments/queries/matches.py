@@ -10,6 +10,7 @@ from django.db.models import Max, Min
 from players.models import Player
 from tournaments.formats.scoring import game_points
 from tournaments.models import Booking, Entry, Leg, Match, Round, Stage, Tournament
+from tournaments.queries.availability import is_ready
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class MatchRow:
     game_ids: list[str | None]
     """One for each result, and for the running game; None where there is no game."""
     ready: list[int]
-    """The entries that have pressed Ready."""
+    """The entries whose press of Ready holds."""
     starts_at: datetime | None
     due_at: datetime | None
 
@@ -77,10 +78,10 @@ def match_rows(matches: Iterable[Match]) -> list[MatchRow]:
     legs = Leg.objects.filter(match__in=ids, void=False)
     for match_id, number, game_id in legs.values_list("match", "number", "game"):
         games[match_id][number] = game_id
-    ready = defaultdict(list)
-    pressed = Booking.objects.filter(match__in=ids, ready_at_ms__isnull=False)
-    for match_id, entry_id in pressed.values_list("match", "entry"):
-        ready[match_id].append(entry_id)
+    pressed = defaultdict(list)
+    bookings = Booking.objects.filter(match__in=ids, ready_at_ms__isnull=False)
+    for match_id, entry_id, at_ms in bookings.values_list("match", "entry", "ready_at_ms"):
+        pressed[match_id].append((entry_id, at_ms))
     rounds = Round.objects.filter(stage__in=stages, number__in={match.step for match in listed})
     times = {(r.stage_id, r.number): (r.starts_at, r.due_at) for r in rounds}
     rows = []
@@ -88,13 +89,20 @@ def match_rows(matches: Iterable[Match]) -> list[MatchRow]:
         match.stage = stages[match.stage_id]
         match.tournament = match.stage.tournament
         length = max(len(match.results), 0 if match.live_number is None else match.live_number + 1)
+        starts_at, due_at = times.get((match.stage_id, match.step), (None, None))
+        timed, grace_ms = due_at is not None, match.tournament.grace_seconds * 1000
         rows.append(
             MatchRow(
                 match,
                 [entries.get(entry) for entry in match.lineup],
                 [games[match.pk].get(number) for number in range(length)],
-                ready[match.pk],
-                *times.get((match.stage_id, match.step), (None, None)),
+                [
+                    pk
+                    for pk, at in pressed[match.pk]
+                    if is_ready(at, timed=timed, grace_ms=grace_ms)
+                ],
+                starts_at,
+                due_at,
             )
         )
     return rows

@@ -5,7 +5,6 @@ from typing import TypeVar
 
 from games.models import Game
 from tournaments.formats.results import NOBODY_CAME, Result, from_order
-from tournaments.models import Entry, Match
 
 T = TypeVar("T")
 
@@ -16,11 +15,6 @@ def by_seat(sides: Sequence[T], number: int) -> list[T]:
 
 def by_side(seats: Sequence[T], number: int) -> list[T]:
     return by_seat(seats, -number)
-
-
-def lineup_of(match: Match) -> list[Entry]:
-    entries = {e.pk: e for e in Entry.objects.select_related("player").filter(pk__in=match.lineup)}
-    return [entries[entry] for entry in match.lineup]
 
 
 def result_of(game: Game, number: int, players: int) -> str | None:

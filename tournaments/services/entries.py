@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Q
-
 from games.models import Viewer
 from players.models import Player
 from players.refusals import Refusal
@@ -102,12 +100,7 @@ def _check_access(t: Tournament, player: Player, code: str) -> None:
         raise Refusal(403, "wrong_code", "This event needs the invitation code from its organiser.")
     if t.status in Tournament.LIVE and not t.late_entry and not t.stage().is_open_ended:
         raise Refusal(409, "entries_closed", "This event has started and takes no late entries.")
-    if t.max_per_owner is not None:
-        theirs = Q(player=player.person_id) | Q(player__owner=player.person_id)
-        if t.entries.filter(theirs, status=Entry.Status.ACTIVE).count() >= t.max_per_owner:
-            raise Refusal(
-                409, "entry_limit", f"This event takes at most {t.max_per_owner} from one person."
-            )
+    rights.require_allowance(t, player)
 
 
 def _add(actor: Player | None, t: Tournament, entrants: Sequence[Entrant]) -> list[Entry]:

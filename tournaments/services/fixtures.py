@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from django.db.models import Max
 
 from players.time import now
+from tournaments import store
 from tournaments.formats.results import BYE
-from tournaments.models import Booking, Entry, Match, Stage, Tournament
+from tournaments.models import Entry, Match, Stage, Tournament
 from tournaments.services import legs, settling
 
 
@@ -32,14 +33,14 @@ def add_match(t: Tournament, stage: Stage, entries: Sequence[Entry], *, round: i
 
 def change_lineup(t: Tournament, match: Match, lineup: Sequence[int | None]) -> None:
     """Start a match afresh with other players, voiding whatever was played in it."""
-    if match.begun:
+    if None not in match.lineup:
         legs.discard([match.pk])
-    match.bookings.all().delete()
+    store.unbook(match)
     match.lineup = list(lineup)
     match.results, match.live_number, match.walkover, match.decided_by = [], None, False, ""
     match.grace_used_ms, match.grace_since_ms = 0, None
     _set_opening_state(match, held_steps(match.stage))
-    match.save()
+    store.save_match(match)
     _book(t, [match])
 
 
@@ -68,13 +69,10 @@ def _set_opening_state(match: Match, held: set[int]) -> None:
 def _book(t: Tournament, matches: Sequence[Match]) -> None:
     unfinished = [match for match in matches if match.status != Match.Status.FINISHED]
     ids = {entry for match in unfinished for entry in match.lineup if entry is not None}
-    entries = Entry.objects.only("player_id", "status").in_bulk(ids)
-    Booking.objects.bulk_create(
-        Booking(match_id=match.pk, entry_id=entry, player_id=entries[entry].player_id)
-        for match in unfinished
-        for entry in match.lineup
-        if entry is not None
-    )
+    rows = list(Entry.objects.filter(pk__in=ids).values_list("pk", "player", "status"))
+    players = {pk: player for pk, player, _ in rows}
+    gone = {pk for pk, _, status in rows if status != Entry.Status.ACTIVE}
+    store.book((m.pk, pk, players[pk]) for m in unfinished for pk in m.lineup if pk is not None)
     for match in unfinished:
-        if None not in match.lineup and not all(entries[entry].is_active for entry in match.lineup):
+        if None not in match.lineup and not gone.isdisjoint(match.lineup):
             settling.settle(t, match)

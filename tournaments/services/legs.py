@@ -4,17 +4,18 @@ from collections.abc import Sequence
 
 from django.db.models import F, QuerySet
 
-from games import store
+from games import store as game_store
 from games.clock import Clock
 from games.models import Game
 from games.services import clocks, leaving, rulings
 from games.services.start import Sitter, start_game
 from players.models import Player
+from tournaments import store
 from tournaments.formats.openings import opening_for
 from tournaments.formats.results import Result, parse
 from tournaments.formats.scoring import decide
 from tournaments.models import Entry, Leg, Match, Stage, Tournament
-from tournaments.queries.outcomes import by_seat, by_side, lineup_of
+from tournaments.queries.outcomes import by_seat, by_side
 
 
 def clock_of(t: Tournament) -> Clock:
@@ -33,13 +34,7 @@ def begin(t: Tournament, match: Match, entries: Sequence[Entry], number: int) ->
         opening=opening_for(t.openings, match.round, number) if t.openings else (),
         allow_undo=t.allow_undo,
     )
-    # A replay takes the place of the voided game.
-    Leg.objects.bulk_create(
-        [Leg(match=match, number=number, game_id=game.id)],
-        update_conflicts=True,
-        unique_fields=["match", "number"],
-        update_fields=["game", "void"],
-    )
+    store.set_leg(match, number, game.id)
     match.status, match.live_number = Match.Status.PLAYING, number
 
 
@@ -57,7 +52,7 @@ def rule(
     if leg is None:
         game = rulings.report_game(
             t.variant,
-            _sitters(lineup_of(match), number),
+            _sitters(store.lineup_of(match), number),
             places,
             forfeit=result.forfeit,
             rated=t.rated,
@@ -65,7 +60,7 @@ def rule(
             audience=t.audience,
             by=by,
         )
-        Leg.objects.create(match=match, number=number, game_id=game.id)
+        store.set_leg(match, number, game.id)
     else:
         rulings.amend_game(leg.game_id, places, forfeit=result.forfeit, by=by, note=note)
         match.legs.filter(number=number).update(void=False)
@@ -88,7 +83,7 @@ def discard(match_ids: Sequence[int]) -> None:
 def give_up(match: Match, entry: Entry, *, finish_first: bool = False) -> Leg:
     """Take a leaver out of the running game. Once they have moved, it is a resignation."""
     leg = match.legs.get(number=match.live_number)
-    game = store.load(leg.game_id)
+    game = game_store.load(leg.game_id)
     if game is not None and not finish_first:
         seat = [seat.player_id for seat in game.seats].index(entry.player_id)
         reason = "resignation" if game.has_moved(seat) else "forfeit"

@@ -4,16 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
-from django.db.models import F
 
 from players.refusals import Refusal
+from tournaments import store
 from tournaments.models import Match, Tournament
-
-
-def lock(tournament_id: str) -> None:
-    """Hold the event's row until the transaction ends. An update does so on either database."""
-    if not Tournament.objects.filter(pk=tournament_id).update(revision=F("revision") + 1):
-        raise Refusal(404, "not_found", "This event no longer exists.")
 
 
 @contextmanager
@@ -21,7 +15,8 @@ def locked(tournament: Tournament | str) -> Iterator[Tournament]:
     """A transaction that holds the event, and the event as it now is."""
     tournament_id = tournament if isinstance(tournament, str) else tournament.pk
     with transaction.atomic():
-        lock(tournament_id)
+        if not store.lock(tournament_id):
+            raise Refusal(404, "not_found", "This event no longer exists.")
         fresh = Tournament.objects.select_related("variant").get(pk=tournament_id)
         yield fresh
     if not isinstance(tournament, str):
@@ -30,7 +25,7 @@ def locked(tournament: Tournament | str) -> Iterator[Tournament]:
 
 
 def reload(t: Tournament, match_id: int) -> Match:
-    match = Match.objects.select_related("stage").filter(pk=match_id).first()
+    match = store.load_match(match_id)
     if match is None:
         raise Refusal(404, "not_found", "A correction or a new pairing has removed this match.")
     match.tournament = match.stage.tournament = t

@@ -5,6 +5,7 @@ from functools import partial
 
 from games.child import run_in_child
 from players.time import now, now_ms
+from tournaments import store
 from tournaments.formats import swiss
 from tournaments.models import Match, Round, Stage, Tournament
 from tournaments.queries.history import left_out, scoresheet
@@ -56,7 +57,7 @@ def _pair_swiss(stage: Stage) -> None:
         stage = t.stage(stage.number)
         if not asked.update(claimed_until_ms=0):
             return
-        if progress.has_unfinished(stage):
+        if store.has_unfinished(stage):
             asked.update(requested=False)  # A correction reopened an earlier round.
         elif t.revision != revision + 1 and (
             scoresheet(stage) != sheet or left_out(stage, number) != absent
@@ -65,10 +66,10 @@ def _pair_swiss(stage: Stage) -> None:
         else:
             lineups = [list(pair) for pair in pairing.pairs]
             lineups += [] if pairing.bye is None else [[pairing.bye]]
-            store(t, stage, number, lineups, pairing.method, pairing.note)
+            publish(t, stage, number, lineups, pairing.method, pairing.note)
 
 
-def store(
+def publish(
     t: Tournament, stage: Stage, number: int, lineups: Sequence[list[int]], method: str, note: str
 ) -> None:
     """Publish a whole Swiss round. The caller holds the lock."""

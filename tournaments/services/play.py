@@ -6,14 +6,15 @@ from itertools import count
 from django.db import IntegrityError, transaction
 
 from games.models import Game
+from players.time import now_ms
+from tournaments import store
 from tournaments.formats import scoring
 from tournaments.formats.results import parse
-from tournaments.models import Booking, Leg, Match, Tournament, Venue
+from tournaments.models import Leg, Match, Tournament, Venue
 from tournaments.queries.availability import capacity
-from tournaments.queries.outcomes import lineup_of, result_of
+from tournaments.queries.outcomes import result_of
 from tournaments.services import jobs, legs, progress, settling
 from tournaments.services.journal import log
-from tournaments.services.locking import lock
 
 
 def start_match(t: Tournament, match: Match) -> bool:
@@ -24,10 +25,9 @@ def start_match(t: Tournament, match: Match) -> bool:
         Venue.ONLINE,
     ):
         return False
-    entries = lineup_of(match)
+    entries = store.lineup_of(match)
     taken = defaultdict(set)
-    held = Booking.objects.filter(player__in=[e.player_id for e in entries], slot__isnull=False)
-    for player_id, slot in held.values_list("player", "slot"):
+    for player_id, slot in store.slots_taken([entry.player_id for entry in entries]):
         taken[player_id].add(slot)
     if any(len(taken[e.player_id]) >= capacity(e.player.kind, e.player.max_games) for e in entries):
         return False
@@ -36,29 +36,23 @@ def start_match(t: Tournament, match: Match) -> bool:
             # In one order everywhere, so that two events never wait for each other.
             for entry in sorted(entries, key=lambda entry: entry.player_id):
                 free = next(slot for slot in count() if slot not in taken[entry.player_id])
-                Booking.objects.filter(match=match, entry=entry).update(slot=free)
+                store.take_slot(match, entry, free)
     except IntegrityError:
         return False
     number = scoring.score(match.results, match.rules).next_game
     assert number is not None
     legs.begin(t, match, entries, number)
     match.grace_used_ms, match.grace_since_ms = 0, None
-    match.save(update_fields=["status", "live_number", "grace_used_ms", "grace_since_ms"])
+    store.save_match(match)
     return True
 
 
 def record_game(game_id: str) -> None:
     """Reconcile a match to the current outcome of one of its games. Harmless to repeat."""
-    event = Leg.objects.filter(game=game_id).values_list("match__tournament", flat=True).first()
-    if event is None:
-        return
-    lock(event)
-    related = Leg.objects.select_related("game", "match__stage", "match__tournament__variant")
-    leg = related.filter(game=game_id).first()
+    leg = store.load_leg(game_id) if store.lock_event_of(game_id) else None
     if leg is None:
         return
-    match = leg.match
-    t = match.stage.tournament = match.tournament
+    match, t = leg.match, leg.match.tournament
     was_over = match.status == Match.Status.FINISHED
     if not take_result(t, match, leg):
         return
@@ -82,8 +76,12 @@ def take_result(t: Tournament, match: Match, leg: Leg) -> bool:
         leg.void = text is None
         leg.save(update_fields=["void"])
     settling.set_result(match, leg.number, text)
-    played = text is not None and not parse(text, len(match.lineup)).forfeit
-    settling.settle(t, match, go_on=live and played)
+    result = None if text is None else parse(text, len(match.lineup))
+    settling.settle(t, match, go_on=live and result is not None and not result.forfeit)
+    if live and result is not None and match.status == Match.Status.READY:
+        # Whoever played that game is not the reason the next one waits.
+        there = [entry for entry, place in zip(match.lineup, result.places, strict=True) if place]
+        match.bookings.filter(entry__in=there).update(ready_at_ms=now_ms())
     if not live:
         text = f"{match.title}: a ruling on game {leg.number + 1} changed its result."
         log(t, None, "corrected", text, match=match, old=old, new=match.results)
@@ -92,7 +90,6 @@ def take_result(t: Tournament, match: Match, leg: Leg) -> bool:
 
 def _offer_slots(match: Match) -> None:
     """Wake the scheduler only if it may have something for these players, or for their stage."""
-    players = match.tournament.entries.filter(pk__in=match.lineup).values("player")
-    waiting = Booking.objects.filter(player__in=players, slot=None)
-    if match.stage.is_open_ended or waiting.exists():
-        jobs.serve_players([row["player"] for row in players])
+    players = store.players_of(match)
+    if match.stage.is_open_ended or any(players.values()):
+        jobs.serve_players(list(players))

@@ -1,14 +1,13 @@
 """Moving an event on, or back, to where its results put it. The caller holds the lock."""
 
 from players.time import now
+from tournaments import store
 from tournaments.formats import swiss
 from tournaments.models import Entry, Match, Round, Stage, Tournament
 from tournaments.queries.history import bracket_nodes
 from tournaments.queries.standings import qualifiers
 from tournaments.services import fixtures, jobs, layout
 from tournaments.services.journal import log
-
-_UNFINISHED = [Match.Status.WAITING, Match.Status.READY, Match.Status.PLAYING]
 
 
 def begin_stage(t: Tournament, stage: Stage, seeds: list[int], *, pair: bool) -> None:
@@ -36,7 +35,7 @@ def advance(t: Tournament, stage: Stage, *, pair: bool = True) -> None:
         return
     if stage.is_knockout:
         layout.sync_bracket(t, stage)
-    played_out = not has_unfinished(stage)
+    played_out = not store.has_unfinished(stage)
     if played_out and (stage.rounds_paired == stage.rounds or _is_deserted(stage)):
         finish_stage(t, stage)
         return
@@ -44,10 +43,6 @@ def advance(t: Tournament, stage: Stage, *, pair: bool = True) -> None:
         _reopen(t, stage)
     if played_out and stage.is_swiss and pair and t.advance == Tournament.Advance.AUTO:
         request_pairing(stage, stage.rounds_paired + 1)
-
-
-def has_unfinished(stage: Stage) -> bool:
-    return Match.objects.filter(stage=stage, status__in=_UNFINISHED).exists()
 
 
 def request_pairing(stage: Stage, number: int) -> None:

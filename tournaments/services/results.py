@@ -70,7 +70,7 @@ def enter_results(
                 matches=[affected.document() for affected in voided],
             )
         _log(actor, t, match, before.results, voided, reason)
-        if t.venue == Venue.ONLINE or match.venue == Venue.ONLINE:
+        if Venue.ONLINE in (t.venue, match.venue):
             jobs.serve_event(t.pk)
         return Preview(before.results, match.results, voided, changed, lines)
 

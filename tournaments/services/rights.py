@@ -1,5 +1,7 @@
 """Who may act on an event, and when. An actor of None is the server itself."""
 
+from django.db.models import Q
+
 from players.models import Player
 from players.refusals import Refusal
 from tournaments.models import Entry, Tournament
@@ -33,6 +35,15 @@ def require_not_over(t: Tournament) -> None:
 def require_open(t: Tournament) -> None:
     if t.status != Tournament.Status.OPEN:
         raise Refusal(409, "already_started", "That can be done only before the event starts.")
+
+
+def require_allowance(t: Tournament, player: Player) -> None:
+    """The limit on one person's entries, their bots' included. It does not bind the organiser."""
+    if t.max_per_owner is not None:
+        theirs = Q(player=player.person_id) | Q(player__owner=player.person_id)
+        if t.entries.filter(theirs, status=Entry.Status.ACTIVE).count() >= t.max_per_owner:
+            detail = f"This event takes at most {t.max_per_owner} from one person."
+            raise Refusal(409, "entry_limit", detail)
 
 
 def entry_of(t: Tournament, player: Player) -> Entry:

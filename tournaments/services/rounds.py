@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from players.models import Player
 from players.refusals import Refusal
+from tournaments import store
 from tournaments.models import Match, Stage, Tournament
-from tournaments.queries.history import left_out
+from tournaments.queries.history import left_out, records
 from tournaments.services import fixtures, jobs, lifecycle, pairing, progress, rights
 from tournaments.services.journal import log
 from tournaments.services.locking import locked
@@ -46,7 +47,7 @@ def _require_next(t: Tournament, stage: Stage, round: int) -> None:
         raise Refusal(409, "stage_not_running", f"Stage {stage.number} is {stage.status}.")
     if round != stage.rounds_paired + 1:
         raise Refusal(409, "round_not_next", f"Pair round {stage.rounds_paired + 1} first.")
-    if progress.has_unfinished(stage):
+    if store.has_unfinished(stage):
         raise Refusal(
             409, "round_unfinished", f"Round {round} needs every earlier result. Enter those first."
         )
@@ -77,7 +78,17 @@ def _pair_by_hand(
     _require_everyone(t, stage, round, {entry for lineup in lineups for entry in lineup})
     fixtures.remove_matches(match.pk for match in old)
     log(t, actor, "paired", f"Round {round} was paired by hand.")
-    pairing.store(t, stage, round, lineups, "hand", "Paired by the organiser.")
+    pairing.publish(t, stage, round, lineups, "hand", "")
+    _note_rematches(stage, round)
+
+
+def _note_rematches(stage: Stage, round: int) -> None:
+    """The organiser may pair two who have met, but not unawares."""
+    matches = records(stage)
+    met = {frozenset(match.lineup) for match in matches if match.round < round and match.played}
+    again = [str(m.number) for m in matches if m.round == round and frozenset(m.lineup) in met]
+    note = "Paired by the organiser." + (f" Rematch on board {', '.join(again)}." if again else "")
+    stage.round_set.filter(number=round).update(method="hand", note=note)
 
 
 def _require_everyone(t: Tournament, stage: Stage, round: int, named: set[int]) -> None:
@@ -126,9 +137,7 @@ def swap_players(
         for match in matches:
             match.tournament = t
             fixtures.change_lineup(t, match, [trade.get(entry, entry) for entry in match.lineup])
-        swiss.round_set.filter(number=round).update(
-            method="hand", note="The organiser changed this pairing."
-        )
+        _note_rematches(swiss, round)
         for entry in (one, other):
             log(t, actor, "swapped", f"Changed places in round {round}.", entry=entry)
         progress.advance(t, swiss)

@@ -6,24 +6,11 @@ from dataclasses import replace
 from players.models import Player
 from players.presence import is_present
 from players.time import now
+from tournaments import store
 from tournaments.formats import scoring
 from tournaments.formats.results import Result, forfeit_by
-from tournaments.models import Booking, Entry, Match, Stage, Tournament, Venue
-from tournaments.queries.outcomes import lineup_of
+from tournaments.models import Entry, Match, Stage, Tournament, Venue
 from tournaments.services import legs
-
-_STATE = [
-    "results",
-    "live_number",
-    "status",
-    "outcome",
-    "winner",
-    "decided_by",
-    "walkover",
-    "finished_at",
-    "grace_used_ms",
-    "grace_since_ms",
-]
 
 
 def set_result(match: Match, number: int, text: str | None) -> None:
@@ -47,7 +34,7 @@ def settle(t: Tournament, match: Match, *, go_on: bool = False) -> None:
     score = scoring.score(match.results, match.rules)
     entries: list[Entry] = []
     if score.result is None and match.live_number is None:
-        entries = lineup_of(match)
+        entries = store.lineup_of(match)
         if not all(entry.is_active for entry in entries):
             score = _score_without_leavers(match, entries)
     _trim(match, score.length)
@@ -58,8 +45,8 @@ def settle(t: Tournament, match: Match, *, go_on: bool = False) -> None:
         if go_on and score.next_game is not None and _can_go_on(t, match, entries):
             legs.begin(t, match, entries, score.next_game)
         else:
-            _wait(t, match, entries or lineup_of(match))
-    match.save(update_fields=_STATE)
+            _wait(t, match, entries or store.lineup_of(match))
+    store.save_match(match)
 
 
 def _score_without_leavers(match: Match, entries: Sequence[Entry]) -> scoring.Score:
@@ -90,7 +77,7 @@ def _finish(match: Match, result: Result) -> None:
     match.winner_id = None if side is None else match.lineup[side]
     if match.status != Match.Status.FINISHED:
         match.status, match.finished_at = Match.Status.FINISHED, now()
-        Booking.objects.filter(match=match).delete()
+        store.unbook(match)
 
 
 def _can_go_on(t: Tournament, match: Match, entries: Sequence[Entry]) -> bool:
@@ -104,13 +91,14 @@ def _can_go_on(t: Tournament, match: Match, entries: Sequence[Entry]) -> bool:
 def _wait(t: Tournament, match: Match, entries: Sequence[Entry]) -> None:
     was = match.status
     match.outcome, match.winner_id, match.decided_by, match.finished_at = "", None, "", None
-    cancelled = t.status == Tournament.Status.CANCELLED
-    held = cancelled or match.stage.round_set.filter(number=match.step, held=True).exists()
+    # Other finished events run again to play the match; these two do not.
+    closed = t.status == Tournament.Status.CANCELLED or (
+        t.status == Tournament.Status.FINISHED and match.stage.is_open_ended
+    )
+    held = closed or match.stage.round_set.filter(number=match.step, held=True).exists()
     match.status = Match.Status.WAITING if held else Match.Status.READY
     if was == Match.Status.PLAYING:
         # Play was broken off, so people say again that they are there.
         match.bookings.update(slot=None, ready_at_ms=None)
-    elif was == Match.Status.FINISHED and not cancelled:
-        Booking.objects.bulk_create(
-            Booking(match=match, entry=entry, player_id=entry.player_id) for entry in entries
-        )
+    elif was == Match.Status.FINISHED and not closed:
+        store.book((match.pk, entry.pk, entry.player_id) for entry in entries)

@@ -82,6 +82,8 @@ def rejoin(actor: Player | None, tournament: Tournament, player: Player) -> Entr
         stage = t.stage()
         if entry.status == Entry.Status.DISQUALIFIED and not rights.manages(actor, t):
             raise Refusal(403, "disqualified", "Only the organiser can lift a disqualification.")
+        if not rights.manages(actor, t):
+            rights.require_allowance(t, player)
         if t.max_entries and t.entries.filter(status=Entry.Status.ACTIVE).count() >= t.max_entries:
             raise Refusal(409, "tournament_full", f"This event takes {t.max_entries} entrants.")
         if t.status in Tournament.LIVE and entry.pk not in stage.seeds:

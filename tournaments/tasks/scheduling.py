@@ -1,7 +1,11 @@
+import threading
+
 from celery import shared_task
 
 from games.jobs import every
 from tournaments.services import pairing, scheduler
+
+_sweeping = threading.Lock()
 
 
 @shared_task(queue="events")
@@ -21,7 +25,12 @@ def pair_stage(stage_id: int) -> None:
 
 @shared_task(queue="events")
 def sweep() -> None:
-    scheduler.sweep()
+    # A long sweep must not come to fill every thread of the queue that also scores games.
+    if _sweeping.acquire(blocking=False):
+        try:
+            scheduler.sweep()
+        finally:
+            _sweeping.release()
 
 
-every(1, sweep)
+every(2, sweep)

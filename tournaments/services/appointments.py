@@ -1,0 +1,56 @@
+"""What the sweep does because its time has come, or because a message was lost."""
+
+from django.db.models import F, Q
+
+from players.refusals import Refusal
+from players.time import now, now_ms
+from tournaments.models import Round, Stage, Tournament
+from tournaments.services import jobs, lifecycle, timetable
+from tournaments.services.faults import contained
+from tournaments.services.journal import log
+from tournaments.services.locking import locked
+
+
+def keep_appointments() -> None:
+    moment = now()
+    starting = Q(status=Tournament.Status.OPEN, starts_at__lte=moment)
+    ending = Q(status__in=Tournament.LIVE, ends_at__lte=moment)
+    for t in Tournament.objects.filter(starting | ending):
+        with contained(t):
+            if t.status == Tournament.Status.OPEN:
+                _start_on_time(t)
+            else:
+                lifecycle.finish(None, t)
+    for round in Round.objects.filter(held=True, starts_at__lte=moment).select_related("stage"):
+        with contained(round):
+            timetable.release(round)
+
+
+def _start_on_time(tournament: Tournament) -> None:
+    try:
+        lifecycle.start(None, tournament)
+    except Refusal as refusal:
+        with locked(tournament) as t:
+            t.starts_at = None
+            t.save(update_fields=["starts_at"])
+            log(t, None, "not_started", f"Could not start on time. {refusal.detail}")
+
+
+def resend_pairings() -> None:
+    asked = Round.objects.filter(requested=True, claimed_until_ms__lte=now_ms())
+    unfinished = Stage.objects.filter(
+        status=Stage.Status.RUNNING,
+        format=Stage.Format.ROUND_ROBIN,
+        rounds_paired__lt=F("rounds"),
+        tournament__status__in=Tournament.LIVE,
+    )
+    for stage_id in (
+        *asked.values_list("stage", flat=True),
+        *unfinished.values_list("pk", flat=True),
+    ):
+        jobs.pair_stage(stage_id)
+
+
+def release_claims() -> None:
+    """After a restart, the worker that was pairing is gone."""
+    Round.objects.filter(requested=True).update(claimed_until_ms=0)

@@ -1,0 +1,72 @@
+"""The time an absent player is waited for, and the forfeit when it runs out."""
+
+import time
+from collections.abc import Iterator, Sequence
+
+from django.db.models import BigIntegerField, F
+from django.db.models.functions import Least
+
+from games.models import Heartbeat
+from games.services import downtime
+from players.time import now_ms
+from tournaments.models import Match
+from tournaments.queries.availability import Waiting, missing_players, states_of
+from tournaments.services import progress, settling
+from tournaments.services.faults import contained
+from tournaments.services.journal import log
+from tournaments.services.locking import locked, reload
+
+# One sweep forfeits for about this long, so that it never holds up results and ratings.
+_FORFEIT_SECONDS = 1.0
+_IDS_AT_ONCE = 500
+
+
+def run_grace(lacking: Sequence[Waiting]) -> None:
+    # During a gap nobody can connect, and it has not been given back yet.
+    if downtime.is_overdue(Heartbeat.objects.values_list("due_ms", flat=True).first()):
+        return
+    stalled = {match.id: match for match in missing_players(lacking)}
+    moment = now_ms()
+    running = Match.objects.filter(grace_since_ms__isnull=False)
+    ticking = set(running.values_list("pk", flat=True))
+    for ids in _batches(ticking - stalled.keys()):
+        running.filter(pk__in=ids).update(
+            grace_used_ms=F("grace_used_ms") + moment - F("grace_since_ms"), grace_since_ms=None
+        )
+    for ids in _batches(stalled.keys() - ticking):
+        Match.objects.filter(pk__in=ids, status=Match.Status.READY, grace_since_ms=None).update(
+            grace_since_ms=moment
+        )
+    stop = time.monotonic() + _FORFEIT_SECONDS
+    for match in stalled.values():
+        if match.id in ticking and match.grace_left_ms(moment) <= 0 and time.monotonic() < stop:
+            with contained(match):
+                _forfeit(match)
+
+
+def _batches(ids: set[int]) -> Iterator[list[int]]:
+    ordered = sorted(ids)
+    for start in range(0, len(ordered), _IDS_AT_ONCE):
+        yield ordered[start : start + _IDS_AT_ONCE]
+
+
+def _forfeit(seen: Waiting) -> None:
+    with locked(seen.tournament_id) as t:
+        # Someone may have arrived, or the event paused, since the sweep looked.
+        for waiting in missing_players(states_of([seen.id])):
+            if waiting.grace_since_ms is None or waiting.grace_left_ms(now_ms()) > 0:
+                return
+            match, absent = reload(t, waiting.id), waiting.absentees()
+            old = list(match.results)
+            settling.forfeit_rest(match, [entry in absent for entry in match.lineup])
+            settling.settle(t, match)
+            text = f"{match.title} was forfeited: the grace time ran out."
+            log(t, None, "forfeited", text, match=match, old=old, new=match.results)
+            progress.advance(t, match.stage)
+
+
+def extend_grace(since_ms: int, gap_ms: int) -> None:
+    """Nobody is late for the time that the site was down."""
+    Match.objects.filter(grace_since_ms__isnull=False).update(
+        grace_since_ms=Least(F("grace_since_ms"), since_ms, output_field=BigIntegerField()) + gap_ms
+    )

@@ -1,0 +1,199 @@
+"""The hand-written statements that run for every scheduled game.
+
+Building them through the ORM took most of an event's time per game. Each runs unchanged on
+SQLite and PostgreSQL, and the models that come back are ordinary instances.
+"""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import UTC, datetime
+from functools import cache
+from typing import Any, TypeVar
+
+from django.db import connection, models
+
+from games.models import Game, Variant
+from players.models import Player
+from tournaments.models import Entry, Leg, Match, Stage, Tournament
+
+M = TypeVar("M", bound=models.Model)
+
+
+def as_utc(moment: datetime) -> datetime:
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+_READERS: dict[str, Callable[[Any], Any]] = {
+    "JSONField": json.loads,
+    "BooleanField": bool,
+    "DateTimeField": as_utc,
+}
+
+
+def _columns(**aliases: type[models.Model]) -> str:
+    return ", ".join(
+        f'{alias}."{field.column}"'
+        for alias, model in aliases.items()
+        for field in model._meta.concrete_fields
+    )
+
+
+@cache
+def _readers(model: type[models.Model]) -> list[Callable[[Any], Any] | None]:
+    return [_READERS.get(field.get_internal_type()) for field in model._meta.concrete_fields]
+
+
+def _take(model: type[M], row: Iterator[Any]) -> M:
+    """Build an instance from the next columns of a row."""
+    pairs = zip(_readers(model), row, strict=False)
+    values = [parse(value) if parse and value is not None else value for parse, value in pairs]
+    return model.from_db(connection.alias, (), values)
+
+
+def marks(values: Sequence[Any]) -> str:
+    return ", ".join(["%s"] * len(values)) or "NULL"
+
+
+def read(sql: str, params: Sequence[Any] = ()) -> list[Any]:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, params)
+        return cursor.fetchall()
+
+
+def _write(sql: str, params: Sequence[Any]) -> int:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, params)
+        return cursor.rowcount
+
+
+_MATCH = _columns(m=Match, s=Stage, t=Tournament, v=Variant)
+_OF_MATCH = """
+    JOIN tournaments_stage s ON s.id = m.stage_id
+    JOIN tournaments_tournament t ON t.id = m.tournament_id
+    JOIN games_variant v ON v.id = t.variant_id
+"""
+_LOAD_MATCH = f"SELECT {_MATCH} FROM tournaments_match m {_OF_MATCH} WHERE m.id = %s"
+_LOAD_LEG = f"""
+    SELECT {_columns(l=Leg, g=Game)}, {_MATCH} FROM tournaments_leg l
+    JOIN games_game g ON g.id = l.game_id
+    JOIN tournaments_match m ON m.id = l.match_id {_OF_MATCH}
+    WHERE l.game_id = %s
+"""
+_LINEUP = f"""
+    SELECT {_columns(e=Entry, p=Player)} FROM tournaments_entry e
+    JOIN players_player p ON p.id = e.player_id WHERE e.id IN ({{}})
+"""
+_STATE = (
+    *("live_number", "status", "outcome", "winner_id", "decided_by", "walkover"),
+    *("grace_used_ms", "grace_since_ms"),
+)
+_SAVE_MATCH = f"""
+    UPDATE tournaments_match SET lineup = %s, results = %s, finished_at = %s,
+        {", ".join(f"{column} = %s" for column in _STATE)}
+    WHERE id = %s
+"""
+_LOCK = "UPDATE tournaments_tournament SET revision = revision + 1 WHERE id = "
+
+
+def lock(tournament_id: str) -> bool:
+    """Hold the event's row until the transaction ends. An update does so on either database."""
+    return bool(_write(_LOCK + "%s", [tournament_id]))
+
+
+def lock_event_of(game_id: str) -> bool:
+    return bool(_write(_LOCK + "(SELECT event FROM games_game WHERE id = %s)", [game_id]))
+
+
+def load_match(match_id: int) -> Match | None:
+    """With its stage, tournament and variant."""
+    rows = read(_LOAD_MATCH, [match_id])
+    return _take_match(iter(rows[0])) if rows else None
+
+
+def load_leg(game_id: str) -> Leg | None:
+    """With its game, and its match as `load_match` gives it."""
+    rows = read(_LOAD_LEG, [game_id])
+    if not rows:
+        return None
+    row = iter(rows[0])
+    leg = _take(Leg, row)
+    leg.game, leg.match = _take(Game, row), _take_match(row)
+    return leg
+
+
+def _take_match(row: Iterator[Any]) -> Match:
+    match = _take(Match, row)
+    match.stage = _take(Stage, row)
+    match.tournament = match.stage.tournament = _take(Tournament, row)
+    match.tournament.variant = _take(Variant, row)
+    return match
+
+
+def lineup_of(match: Match) -> list[Entry]:
+    """With their players."""
+    entries = {}
+    for row in map(iter, read(_LINEUP.format(marks(match.lineup)), match.lineup)):
+        entry = _take(Entry, row)
+        entry.player = _take(Player, row)
+        entries[entry.pk] = entry
+    return [entries[entry] for entry in match.lineup]
+
+
+def save_match(match: Match) -> None:
+    """All but its position and venue."""
+    finished_at = connection.ops.adapt_datetimefield_value(match.finished_at)
+    texts = json.dumps(match.lineup), json.dumps(match.results)
+    _write(_SAVE_MATCH, [*texts, finished_at, *(getattr(match, f) for f in _STATE), match.pk])
+
+
+def has_unfinished(stage: Stage) -> bool:
+    sql = """SELECT 1 FROM tournaments_match
+        WHERE stage_id = %s AND status IN ('waiting', 'ready', 'playing') LIMIT 1"""
+    return bool(read(sql, [stage.pk]))
+
+
+def set_leg(match: Match, number: int, game_id: str) -> None:
+    """A replay takes the place of the voided game."""
+    _write(
+        'INSERT INTO tournaments_leg (match_id, number, game_id, "void") VALUES (%s, %s, %s, %s)'
+        ' ON CONFLICT (match_id, number) DO UPDATE SET game_id = excluded.game_id, "void" = %s',
+        [match.pk, number, game_id, False, False],
+    )
+
+
+def book(bookings: Iterable[tuple[int, int, int]]) -> None:
+    """Each is the id of a match, an entry and its player."""
+    sql = "INSERT INTO tournaments_booking (match_id, entry_id, player_id) VALUES (%s, %s, %s)"
+    with connection.cursor() as cursor:
+        cursor.executemany(sql, list(bookings))
+
+
+def unbook(match: Match) -> None:
+    _write("DELETE FROM tournaments_booking WHERE match_id = %s", [match.pk])
+
+
+def slots_taken(player_ids: Sequence[int]) -> list[tuple[int, int]]:
+    sql = "SELECT player_id, slot FROM tournaments_booking WHERE slot IS NOT NULL AND player_id IN"
+    return read(f"{sql} ({marks(player_ids)})", player_ids)
+
+
+def take_slot(match: Match, entry: Entry, slot: int) -> None:
+    sql = "UPDATE tournaments_booking SET slot = %s WHERE match_id = %s AND entry_id = %s"
+    _write(sql, [slot, match.pk, entry.pk])
+
+
+def players_of(match: Match) -> dict[int, bool]:
+    """Each player, and whether they have a match that is not being played."""
+    sql = """SELECT e.player_id, EXISTS (
+            SELECT 1 FROM tournaments_booking b WHERE b.player_id = e.player_id AND b.slot IS NULL
+        ) FROM tournaments_entry e WHERE e.id IN"""
+    return dict(read(f"{sql} ({marks(match.lineup)})", match.lineup))
+
+
+def open_ended_stages(player_ids: Sequence[int]) -> list[int]:
+    """The running ladders and duels that these players are in."""
+    sql = """SELECT DISTINCT s.id FROM tournaments_entry e
+        JOIN tournaments_stage s ON s.tournament_id = e.tournament_id
+        WHERE s.status = 'running' AND s.format IN ('ladder', 'duel') AND e.status = 'active'
+        AND e.player_id IN"""
+    return [pk for (pk,) in read(f"{sql} ({marks(player_ids)})", player_ids)]

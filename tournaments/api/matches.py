@@ -188,7 +188,8 @@ class ResultsView(OneMatchView):
         them in `matches`, until `confirm` is true.
         """
         match, data = self.managed(id), self.read(ResultsSerializer)
-        results.enter_results(self.actor, match, **data | {"reason": data.get("reason") or ""})
+        data["reason"] = data.get("reason") or ""
+        results.enter_results(self.actor, match, **data)
         return self.answer(id)
 
 

@@ -127,7 +127,7 @@ class SwapsView(RoundView):
     def post(self, request: Request, id: str) -> Response:
         """Swap two players of a Swiss round whose matches have not begun."""
         t = self.managed(id)
-        data = {"stage": t.current_stage} | self.read(SwapSerializer)
+        data: dict[str, Any] = {"stage": t.current_stage} | self.read(SwapSerializer)
         first, second = map(named, data["players"])
         rounds.swap_players(self.actor, t, data["round"], first, second, stage=data["stage"])
         return self.answer(t, data)
@@ -138,7 +138,7 @@ class TimesView(RoundView):
     def post(self, request: Request, id: str) -> Response:
         """Set when a round may begin and when it is due. A time left out is cleared."""
         t = self.managed(id)
-        data = {"stage": t.current_stage} | self.read(TimesSerializer)
+        data: dict[str, Any] = {"stage": t.current_stage} | self.read(TimesSerializer)
         timetable.set_round_times(self.actor, t, **data)
         return self.answer(t, data)
 

@@ -1,9 +1,10 @@
 """A stage's stored matches, as the pure formats and tie-breaks read them."""
 
 from collections import Counter
+from math import comb
 from typing import NamedTuple
 
-from tournaments.formats import bracket, knockout
+from tournaments.formats import bracket, groups, knockout
 from tournaments.formats.results import BYE, parse
 from tournaments.formats.scoresheet import Bye, Meeting, Points, Scoresheet
 from tournaments.formats.scoring import game_points
@@ -28,9 +29,15 @@ class Record(NamedTuple):
         return self.outcome not in ("", BYE) and not parse(self.outcome, len(self.lineup)).forfeit
 
 
-def records(stage: Stage) -> list[Record]:
+def records(stage: Stage, *, finished: bool = False) -> list[Record]:
     rows = Match.objects.filter(stage=stage).order_by("round", "bracket", "number")
+    rows = rows.filter(status=Match.Status.FINISHED) if finished else rows
     return list(map(Record._make, rows.values_list(*Record._fields)))
+
+
+def scored(stage: Stage) -> list[Record]:
+    """All that standings need. A round robin's may be a small part of what it has stored."""
+    return records(stage, finished=stage.format == Stage.Format.ROUND_ROBIN)
 
 
 def left_out(stage: Stage, round: int) -> set[int]:
@@ -46,13 +53,16 @@ def annulled(stage: Stage, matches: list[Record]) -> set[int]:
         return set()
     leavers = Entry.objects.filter(tournament=stage.tournament_id, left_stage=stage.number)
     left = set(leavers.values_list("pk", flat=True))
-    due: Counter[int] = Counter()
-    played: Counter[int] = Counter()
-    for match in matches if left else ():
-        for entry in left.intersection(match.lineup):
-            due[entry] += 1
-            played[entry] += match.played
-    return {entry for entry in due if 2 * played[entry] < due[entry]}
+    if not left:
+        return left
+    played = Counter(entry for match in matches if match.played for entry in match.lineup)
+    others = stage.tournament.variant.seats - 1
+    return {
+        entry
+        for group in groups.split(stage.seeds, stage.groups)
+        for entry in left.intersection(group)
+        if 2 * played[entry] < comb(len(group) - 1, others) * stage.cycles
+    }
 
 
 def counted(matches: list[Record], struck: set[int]) -> list[Record]:

@@ -71,7 +71,7 @@ def standings(t: Tournament, stage: Stage | None = None) -> list[Standing]:
 def stage_standings(
     stage: Stage, entries: dict[int, Entry], matches: list[Record] | None = None
 ) -> list[Standing]:
-    matches = history.records(stage) if matches is None else matches
+    matches = history.scored(stage) if matches is None else matches
     struck = history.annulled(stage, matches)
     rows = {
         pk: Standing(0, entries[pk], stage=stage.number, annulled=pk in struck)
@@ -192,7 +192,7 @@ def explain(stage: Stage, entry: Entry) -> list[tiebreaks.Explanation]:
     """One entrant's tie-breaks, term by term. A term's opponent is an entry id."""
     if stage.is_knockout or stage.is_open_ended or stage.tournament.variant.seats > 2:
         return []
-    for sheet in _sheets(stage, history.records(stage)):
+    for sheet in _sheets(stage, history.scored(stage)):
         if entry.pk in sheet.players:
             return tiebreaks.explain(sheet, stage.tiebreaks, entry.pk, swiss=stage.is_swiss)
     return []

@@ -82,6 +82,7 @@ def discard(match_ids: Sequence[int]) -> None:
 
 def give_up(match: Match, entry: Entry, *, finish_first: bool = False) -> Leg:
     """Take a leaver out of the running game. Once they have moved, it is a resignation."""
+    assert match.live_number is not None
     leg = match.legs.get(number=match.live_number)
     game = game_store.load(leg.game_id)
     if game is not None and not finish_first:

@@ -4,14 +4,16 @@ from collections import Counter
 from collections.abc import Sequence
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 
+from players.time import now_ms
 from tournaments import store
-from tournaments.models import Stage, Tournament
+from tournaments.models import Entry, Stage, Tournament
 from tournaments.queries.availability import Waiting, waiting_matches
 from tournaments.services import appointments, duel, grace, ladder, play
 from tournaments.services.faults import contained
 
+_DORMANT_MS = 3_600_000
 # These formats have no set matches: they add one whenever players are free for it.
 _SUPPLIERS = {"ladder": ladder.supply, "duel": duel.supply}
 
@@ -33,7 +35,10 @@ def sweep() -> None:
     appointments.keep_appointments()
     appointments.resend_pairings()
     grace.run_grace(_start(waiting_matches()))
-    _supply(Q())
+    # A ladder or a duel that only the house and long-gone bots are in has nothing to pair.
+    entries = Entry.objects.filter(tournament=OuterRef("tournament"))
+    seen = entries.filter(player__present_until_ms__gt=now_ms() - _DORMANT_MS)
+    _supply(Q(Exists(seen)) | ~Q(Exists(entries.exclude(player__kind="house"))) & Q(format="duel"))
 
 
 def _start(waiting: Sequence[Waiting]) -> list[Waiting]:

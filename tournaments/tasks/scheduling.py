@@ -8,22 +8,22 @@ from tournaments.services import pairing, scheduler
 _sweeping = threading.Lock()
 
 
-@shared_task(queue="events")
+@shared_task(runs_on="events")
 def serve_players(player_ids: list[int]) -> None:
     scheduler.serve_players(player_ids)
 
 
-@shared_task(queue="events")
+@shared_task(runs_on="events")
 def serve_event(tournament_id: str) -> None:
     scheduler.serve_event(tournament_id)
 
 
-@shared_task(queue="slow")
+@shared_task(runs_on="slow")
 def pair_stage(stage_id: int) -> None:
     pairing.pair_stage(stage_id)
 
 
-@shared_task(queue="events")
+@shared_task(runs_on="events")
 def sweep() -> None:
     # A long sweep must not come to fill every thread of the queue that also scores games.
     if _sweeping.acquire(blocking=False):

@@ -51,6 +51,9 @@ def test_table_results_are_entered_as_places(event):
     ok(cup.put(second, "1-2-3"))
     assert ok(cup.put(second, "1-1-x"))["games"] == []
     assert sum(cup.standings().values()) == 2
+    for name, figures in cup.standings("tiebreaks").items():
+        explained = cup.rows(f"entries/{name}/tiebreaks")
+        assert {e["name"]: sum(t["value"] for t in e["terms"]) for e in explained} == figures
 
 
 def test_crosstable_shows_each_match_from_both_sides(event):

@@ -67,6 +67,7 @@ class AffectedSerializer(s.Serializer):
     bracket = s.CharField()
     round = s.IntegerField()
     players = s.ListField(child=s.CharField())
+    labels = s.ListField(child=s.CharField())
     results = _results()
 
 

@@ -14,13 +14,14 @@ class Affected:
     title: str
     players: list[str]
     """Account names, as the match stood before."""
+    labels: list[str]
     results: list[str | None]
     stage: int
     bracket: str
     round: int
 
     def __str__(self) -> str:
-        return f"{self.title} ({' – '.join(self.players)})" if self.players else self.title
+        return f"{self.title} ({' – '.join(self.labels)})" if self.labels else self.title
 
     def document(self) -> dict[str, Any]:
         return dict(vars(self))
@@ -49,13 +50,22 @@ class Snapshot:
         after = dict(self._downstream.values_list("pk", "lineup"))
         altered = [old for old in self._matches if after.get(old.pk) != old.lineup]
         ids = {*match.lineup}.union(*(old.lineup + after.get(old.pk, []) for old in altered))
-        names = dict(Entry.objects.filter(pk__in=ids - {None}).values_list("pk", "player__name"))
+        entries = list(Entry.objects.filter(pk__in=ids - {None}).select_related("player"))
+        accounts = {entry.pk: entry.player.name for entry in entries}
+        names = {entry.pk: entry.label for entry in entries}
         voided, changed, lines = [], [], [self._headline(match, names)]
         lines += self._own_games(match)
         for old in altered:
-            players = [names[pk] for pk in old.lineup if pk]
+            known = [pk for pk in old.lineup if pk]
             affected = Affected(
-                old.pk, old.title, players, old.results, old.stage.number, old.bracket, old.round
+                old.pk,
+                old.title,
+                [accounts[pk] for pk in known],
+                [names[pk] for pk in known],
+                old.results,
+                old.stage.number,
+                old.bracket,
+                old.round,
             )
             if old.begun:
                 voided.append(affected)

@@ -13,8 +13,7 @@ from tournaments.formats.scoring import game_points
 from tournaments.models import Entry, Stage, Tournament
 from tournaments.queries import history
 from tournaments.queries.history import Record
-
-TABLE_TIEBREAKS = ("game_points", "wins")
+from tournaments.queries.table_tiebreaks import explain_tables
 
 
 @dataclass
@@ -190,8 +189,10 @@ def qualifiers(stage: Stage, following: Stage) -> list[int]:
 
 def explain(stage: Stage, entry: Entry) -> list[tiebreaks.Explanation]:
     """One entrant's tie-breaks, term by term. A term's opponent is an entry id."""
-    if stage.is_knockout or stage.is_open_ended or stage.tournament.variant.seats > 2:
+    if stage.is_knockout or stage.is_open_ended:
         return []
+    if stage.tournament.variant.seats > 2:
+        return explain_tables(stage, entry)
     for sheet in _sheets(stage, history.scored(stage)):
         if entry.pk in sheet.players:
             return tiebreaks.explain(sheet, stage.tiebreaks, entry.pk, swiss=stage.is_swiss)

@@ -5,7 +5,7 @@ from typing import Any
 
 from players.refusals import Refusal
 from tournaments.models import Stage, Tournament
-from tournaments.queries.standings import TABLE_TIEBREAKS
+from tournaments.queries.table_tiebreaks import TABLE_TIEBREAKS
 from tournaments.services import duel
 from tournaments.services.validation import check_settings, invalid
 

@@ -13,7 +13,7 @@ from players.refusals import Refusal
 from tournaments import times
 from tournaments.models import Stage, Tournament, Venue
 from tournaments.models.stage import MAX_ROUNDS
-from tournaments.queries.standings import TABLE_TIEBREAKS
+from tournaments.queries.table_tiebreaks import TABLE_TIEBREAKS
 from tournaments.services import legs
 from tournaments.tiebreaks import TIEBREAKS
 

@@ -121,6 +121,6 @@ def _as_file(response: HttpResponseBase, media_type: str, name: str) -> HttpResp
 
 
 urlpatterns = [
-    path("games/export.<slug:ext>", ExportView.as_view(), name="games-export"),
-    path("games/<str:id>/record.<slug:ext>", RecordView.as_view(), name="game-record"),
+    path("games/export.<str:ext>", ExportView.as_view(), name="games-export"),
+    path("games/<str:id>/record.<str:ext>", RecordView.as_view(), name="game-record"),
 ]

@@ -1,0 +1,195 @@
+"""A small site with one of everything, and six callers who stand differently towards it."""
+
+import re
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from django.contrib.messages import WARNING, get_messages
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection, transaction
+from rest_framework.test import APIClient
+
+from games.models import Delivery, Game, Variant
+from games.services import import_jobs
+from players.models import Player
+from players.services import accounts, links, tokens
+from ratings.models import Change
+from tournaments.models import Entry, Match
+
+# `ada` plays in everything and owns `adabot`. `olga` runs the events and made ada's account.
+CALLERS = {"v": None, "p": "ada", "o": "otto", "b": "adabot", "O": "olga", "R": "rita"}
+_WRITE = re.compile(r'\s*(?:INSERT (?:OR \w+ )?INTO|UPDATE|DELETE FROM) "?(?!django_session)\w')
+
+
+@dataclass
+class Answer:
+    status: int
+    # Body and headers.
+    text: str
+    refused: bool
+    wrote: bool
+
+
+class Writes:
+    """Counts the statements that changed a row and were not rolled back."""
+
+    def __init__(self):
+        self.count, self._at_savepoint = 0, {}
+
+    def __call__(self, execute, sql, params, many, context):
+        result = execute(sql, params, many, context)
+        if sql.startswith("SAVEPOINT"):
+            self._at_savepoint[sql.split()[-1]] = self.count
+        elif sql.startswith("ROLLBACK TO"):
+            self.count = self._at_savepoint[sql.split()[-1]]
+        # Being seen to be present comes of asking, not of being allowed.
+        elif _WRITE.match(sql) and 'SET "present_until_ms"' not in sql:
+            self.count += sql.startswith("INSERT") or context["cursor"].rowcount > 0
+        return result
+
+
+@contextmanager
+def rolled_back():
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+
+
+class World:
+    """`names` holds what the matrix calls `$name`."""
+
+    def __init__(self, settle, access="open"):
+        olga, rita = (accounts.create_player(name, organiser=True) for name in ("olga", "rita"))
+        ada = accounts.create_player("ada", created_by=olga)
+        for name in ("otto", "bob", "cy", "dee"):
+            accounts.create_player(name)
+        accounts.create_player("adabot", kind="bot", owner=ada)
+        self.tokens, self.cookies = {}, {}
+        for player in Player.objects.exclude(kind="house"):
+            self.tokens[player.name] = tokens.issue_token(player)
+            if player.kind == "human":
+                browser = APIClient()
+                browser.force_login(player)
+                self.cookies[player.name] = browser.cookies["sessionid"].value
+        self.access, self.settle = access, settle
+        self.events = self._make_events()
+        self.names = self.events | self._make_the_rest(olga, rita, ada)
+
+    def api(self, name, path, method="post", /, **body):
+        client = APIClient(HTTP_AUTHORIZATION=f"Bearer {self.tokens[name]}")
+        response = getattr(client, method)(f"/api/v1/{path}", body)
+        assert response.status_code < 300, (path, response.content)
+        return response.json()
+
+    def _event(self, format, entrants, *steps, **options):
+        settings = {"name": "Zugzwang Cup", "variant": "tictactoe", "access": self.access}
+        stages = [{"format": format} | ({"rounds": 3} if format == "swiss" else {})]
+        event = self.api("olga", "tournaments/", stages=stages, **settings | options)["id"]
+        for seed, name in enumerate(entrants.split(), 1):
+            self.api("olga", f"tournaments/{event}/entries/", player=name, seed=seed)
+        for step in steps:
+            self.api("olga", f"tournaments/{event}/{step}/")
+        self.settle()
+        return event
+
+    def _match(self, event):
+        ada = Entry.objects.get(tournament=event, player__name="ada").pk
+        return next(m.pk for m in Match.objects.filter(tournament=event) if ada in m.lineup)
+
+    def _win(self, game):
+        seats = [seat.player.name for seat in Game.objects.get(pk=game).seats.all()]
+        for seq in range(5):
+            self.api(seats[seq % 2], f"games/{game}/moves/", seq=seq, row=seq % 2, col=seq // 2)
+        self.settle()
+
+    def _event_game(self):
+        event = self._event("single_elimination", "ada bob", "start")
+        for name in ("ada", "bob"):
+            self.api(name, f"matches/{self._match(event)}/ready/")
+        self.settle()
+        return event, Game.objects.get(event=event).pk
+
+    def _make_events(self):
+        four, duel = "ada bob cy dee", {"candidate": "adabot", "baseline": "house-random"}
+        made = {
+            "open": self._event("swiss", four, check_in=True),
+            "ready": self._event("round_robin", four),
+            "swiss": self._event("swiss", four, "start"),
+            "paused": self._event("round_robin", four, "start", "pause"),
+            "ladder": self._event("ladder", "ada", "start"),
+        }
+        private = self.access == "private"
+        made["duel"] = self.api("ada", "duels/", variant="gomoku", private=private, **duel)["id"]
+        made["past"], made["past_game"] = self._event_game()
+        self._win(made["past_game"])
+        made["live"], made["live_game"] = self._event_game()
+        self.api("olga", f"tournaments/{made['swiss']}/absences/", player="ada", round=3)
+        return made | {"match": self._match(made["swiss"])}
+
+    def _make_the_rest(self, olga, rita, ada):
+        def game(*players, **options):
+            return self.api("olga", "games/", variant="tictactoe", players=players, **options)["id"]
+
+        done = game("ada", "bob", rated=True)
+        self._win(done)
+        played = game("ada", "bob")
+        for seq, name in enumerate(("ada", "bob")):
+            self.api(name, f"games/{played}/moves/", seq=seq, row=seq, col=0)
+        self.api("ada", f"games/{self.events['past_game']}/review/")
+        self.api("bob", f"games/{played}/draw/")
+        self.api("bob", f"games/{played}/undo/")
+        self.api("olga", "variants/", slug="five", width=5, height=5, k=4)
+        variant = Variant.objects.named("five")
+        upload = [SimpleUploadedFile("a.pos", b"a1")]
+        stuck = {"kind": "ended", "subscriber": "ratings", "created_ms": 0, "retry_ms": 2**50}
+        return {
+            "game": played,
+            "fresh": game("ada", "house-random"),
+            "done": done,
+            "challenge": self.api("ada", "challenges/", variant="caro", opponent="otto")["id"],
+            "seek": self.api("ada", "seeks/", variant="renju")["id"],
+            "token": self.api("ada", "players/adabot/tokens/", "get")["results"][0]["id"],
+            "link": links.signin_link(rita).split("/")[-2],
+            "ada": ada.pk,
+            "entry": Entry.objects.get(tournament=self.events["swiss"], player=ada).pk,
+            "variant": variant.pk,
+            "import": import_jobs.submit(olga, variant, upload, rate=False, dry_run=False).pk,
+            "delivery": Delivery.objects.create(game_id=self.events["past_game"], **stuck).pk,
+            "change": Change.objects.filter(game=self.events["past_game"]).first().pk,
+        }
+
+    def headers(self, caller, by_token):
+        name = CALLERS[caller]
+        if name is None:
+            return {}
+        if by_token or name not in self.cookies:
+            return {"authorization": f"Bearer {self.tokens[name]}"}
+        return {"cookie": f"sessionid={self.cookies[name]}"}
+
+    def ask(self, client, caller, method, path, body=None):
+        """Make one request, and undo whatever it did."""
+        is_api, writes = path.startswith("/api/"), Writes()
+        body = dict(body or {})
+        for field in {"file", "files"} & body.keys():
+            body[field] = SimpleUploadedFile("upload.txt", body[field].encode())
+        options = {"headers": self.headers(caller, by_token=is_api)}
+        if method != "GET":
+            options |= {
+                "data": body,
+                "format": "json" if is_api and "file" not in body else "multipart",
+            }
+
+        client.cookies.clear()
+        with rolled_back(), connection.execute_wrapper(writes):
+            response = getattr(client, method.lower())(path, **options)
+            content = response.getvalue()
+        notes = list(get_messages(response.wsgi_request))
+        refused = (
+            400 <= response.status_code < 500
+            or response.get("Location", "").startswith(("/signin/", "/admin/login/"))
+            or any(note.level >= WARNING for note in notes)
+        )
+        text = " ".join(
+            [content.decode(errors="replace"), *response.headers.values(), *map(str, notes)]
+        )
+        return Answer(response.status_code, text, refused, writes.count > 0)

@@ -125,8 +125,12 @@ def _read(job: GameImport, held: QuerySet[GameImport], files: list[tuple[Path, s
             problems += [[entry.file[-300:], entry.error] for entry in refused]
             held.update(problems=problems[:MAX_PROBLEMS_LISTED])
 
+    # Passing over what is done takes time too, in which the import must not look unattended.
+    for _ in in_chunks(islice(items, job.imported + job.skipped + job.refused)):
+        if not held.update(held_until_ms=now_ms() + HOLD_MS):
+            return
     with suppress(_NoLongerHeld):
-        for chunk in in_chunks(islice(items, job.imported + job.skipped + job.refused, None)):
+        for chunk in in_chunks(items):
             importer.take(chunk, note)
 
 

@@ -1,12 +1,21 @@
+import threading
+
 from celery import shared_task
 
 from games.jobs import every, nudge
 from games.services import import_jobs
 
+# Imports leave a thread of the slow queue to pairings. The sweep brings back one that had to wait.
+_one_at_a_time = threading.Lock()
+
 
 @shared_task(runs_on="slow")
 def run_import(job_id: int) -> None:
-    import_jobs.run(job_id)
+    if _one_at_a_time.acquire(blocking=False):
+        try:
+            import_jobs.run(job_id)
+        finally:
+            _one_at_a_time.release()
 
 
 @shared_task(runs_on="events")

@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from games.models import Game, Variant
 from games.models.imported import GameImport, ImportPiece
 from games.services import import_jobs, importing
-from games.tasks.imports import run_import, sweep_imports
+from games.tasks.imports import _one_at_a_time, run_import, sweep_imports
 
 ADD = "/admin/games/gameimport/add/"
 GAMES = "".join(f"(;PB[a]PW[{n}];B[aa];W[ab];B[ba];W[bb];B[ca])" for n in range(5)).encode()
@@ -75,6 +75,16 @@ def test_an_import_is_taken_up_where_its_worker_died(upload, settle, now, monkey
     settle()
     job.refresh_from_db()
     assert (job.status, job.imported, job.skipped, Game.objects.count()) == ("done", 5, 0, 5)
+
+
+def test_an_import_waits_for_the_one_before(upload, settle):
+    upload({"a.sgf": GAMES})
+    with _one_at_a_time:
+        settle()
+    assert GameImport.objects.get().status == "waiting"
+    sweep_imports()
+    settle()
+    assert GameImport.objects.get().status == "done"
 
 
 def test_a_stopped_import_reads_no_more(client, upload, settle):

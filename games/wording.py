@@ -69,4 +69,4 @@ def rules_text(variant: Variant) -> str:
         variant.stones_per_turn > 1 and "After the first stone, each turn places two.",
         variant.seats > 2 and f"{variant.seats} players take turns; a leaver's marks stay.",
     ]
-    return " ".join(filter(None, sentences))
+    return " ".join(sentence for sentence in sentences if sentence)

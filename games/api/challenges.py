@@ -85,7 +85,7 @@ def _asked(request: Request, shape: type[s.Serializer]) -> dict[str, Any]:
 
 
 def _terms(data: dict[str, Any]) -> challenges.Terms:
-    return challenges.Terms(**data | {"variant": Variant.objects.named(data["variant"])})
+    return challenges.Terms(Variant.objects.named(data.pop("variant")), **data)
 
 
 def _answer(found: Challenge, status: int = 200) -> Response:

@@ -214,8 +214,10 @@ def _start_if_full(challenge_id: str) -> Challenge:
     parties = list(found.parties.all())
     if all(party.joined for party in parties):
         sitters = [Sitter(p.player, p.guest_key, p.guest_label, p.symbol) for p in _seated(parties)]
-        terms = {"clock": found.clock, "rated": found.rated, "by": found.maker.player}
-        _close(found, Status.ACCEPTED, game_id=start_game(found.variant, sitters, **terms).id)
+        game = start_game(
+            found.variant, sitters, clock=found.clock, rated=found.rated, by=found.maker.player
+        )
+        _close(found, Status.ACCEPTED, game_id=game.id)
     else:
         _announce(found)
     return found

@@ -31,9 +31,7 @@ class Way(NamedTuple):
 WAYS = {
     "computer": Way("Computer", "Play the computer", "No account needed", "Play", "none"),
     "invite": Way("Link", "Invite a friend", "Send a link to anyone", "Get the link", "10+5"),
-    "challenge": Way(
-        "By name", "Challenge", "A player or a bot", "Send the challenge", "5+3", True
-    ),
+    "challenge": Way("Name", "Challenge", "A player or a bot", "Send the challenge", "5+3", True),
     "seek": Way("Anyone", "Find an opponent", "Whoever comes first", "Find a game", "5+3", True),
     "device": Way("Local", "Share a device", "Pass it around", "Play", "none"),
 }

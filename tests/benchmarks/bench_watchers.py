@@ -8,6 +8,7 @@ import argparse
 import asyncio
 import json
 import multiprocessing
+import os
 import resource
 import selectors
 import socket
@@ -97,6 +98,13 @@ def time_baseline(watchers, moves, size):
     return times
 
 
+def cpu_ms(pid):
+    """0 where there is no /proc."""
+    stat = Path(f"/proc/{pid}/stat")
+    ticks = stat.read_text().rpartition(")")[2].split()[11:13] if stat.exists() else []
+    return sum(map(int, ticks)) * 1000 / os.sysconf("SC_CLK_TCK")
+
+
 def time_site(watchers, moves):
     with tempfile.TemporaryDirectory() as folder, Site(folder) as site:
         bots = [site.account(name) for name in ("one", "two")]
@@ -109,11 +117,11 @@ def time_site(watchers, moves):
             move = {"seq": seq, "row": seq // 15 * 2, "col": seq % 15}
             bots[seq % 2].post(f"games/{game['id']}/moves/", json=move).raise_for_status()
 
+        server = site.processes["web0"].pid
+        before = cpu_ms(server)
         times = crowd.time(moves, play)
-        status = Path(f"/proc/{site.processes['web0'].pid}/status")
-        if status.exists():
-            lines = status.read_text().splitlines()
-            print(*(" ".join(x.split()) for x in lines if x.startswith(("Threads", "VmRSS"))))
+        if before:
+            print(f"Server CPU: {(cpu_ms(server) - before) / moves:.0f} ms a move, rests included")
         crowd.close()
         return times, len(json.dumps(game))
 

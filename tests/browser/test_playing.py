@@ -136,6 +136,7 @@ def test_a_game_by_keyboard_alone_is_announced(site, visit):
 
     expect(page.locator("#announcer")).to_contain_text("Player 1 won with 3 in a row")
     expect(cell(page, "c3")).to_be_focused()
+    expect(page.get_by_label("Type a move")).to_have_count(0)
 
 
 def test_a_dropped_connection_recovers_and_catches_up(fresh_site, visit):

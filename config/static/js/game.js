@@ -49,6 +49,7 @@ function render(fresh = false) {
   byId("status").textContent = statusText();
   byId("status").classList.toggle("mine", canMove);
   byId("to-latest").hidden = replay.isLatest;
+  if (game.status !== "playing") root.querySelector(".typed-move")?.remove();
   const mine = isMyTurn() && setup.my_seats.length === 1;
   document.title = document.title.replace(/^.*? · /, () => `${mine ? "Your turn" : summary} · `);
   root.dataset.seq = game.seq;

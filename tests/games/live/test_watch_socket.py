@@ -7,7 +7,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from tests.harness.site import SUITE_POSTGRES, Site
+from tests.harness.site import Site
 
 
 def open_socket(url, route, token=None, **options):
@@ -78,12 +78,12 @@ def test_spectators_are_counted_but_not_players_or_walls(site):
         await_message(own, type="watchers", count=0)
 
 
-@pytest.mark.skipif(not SUITE_POSTGRES, reason="runs when the suite is on PostgreSQL and Redis")
-def test_watchers_of_two_web_processes_share_moves_and_one_count(tmp_path):
+def test_watchers_of_every_web_process_share_moves_and_one_count(tmp_path):
+    """Two processes when the suite runs on PostgreSQL and Redis; an embedded site has one."""
     with Site(tmp_path, webs=2, workers=0) as site:
         game, (first, _) = new_game(site)
         route = f"games/{game}/watch/"
-        with open_socket(site.urls[1], route) as far:
+        with open_socket(site.urls[-1], route) as far:
             with open_socket(site.urls[0], route):
                 await_message(far, type="watchers", count=2)
                 first.post(f"games/{game}/moves/", json={"seq": 0, "row": 1, "col": 1})

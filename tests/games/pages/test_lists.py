@@ -80,5 +80,7 @@ def test_names_and_symbols_stay_plain_text_on_every_page(played, make_player, si
         assert text.replace("<", "&lt;").replace(">", "&gt;") in page
 
 
-def test_the_about_page_credits_gacrux(client, db):
-    assert 'href="https://www.gacrux.no"' in client.get("/about/").text
+def test_the_about_page_gives_the_rules_and_credits_gacrux(client, db):
+    page = client.get("/about/").text
+    assert "Pieces fall to the bottom of their column." in page
+    assert 'href="https://www.gacrux.no"' in page

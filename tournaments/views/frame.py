@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import cached_property, wraps
 from typing import Any
 
@@ -14,7 +15,7 @@ from django.views.decorators.http import require_safe
 
 from players.models import Player
 from players.refusals import Refusal
-from players.time import now_ms
+from players.time import now, now_ms
 from tournaments.models import Entry, Stage, Tournament
 from tournaments.queries.matches import next_matches
 
@@ -22,6 +23,8 @@ from tournaments.queries.matches import next_matches
 REVISION_HEADER = "Inarow-Revision"
 # Names, presence and grace times change without a new revision, so pages also age out.
 STALE_SECONDS = 20
+# Ratings and the strength fit follow an event's last result.
+_AFTERMATH = timedelta(minutes=10)
 
 
 def live_revision(revision: int, *, ages: bool = True) -> str:
@@ -58,7 +61,8 @@ class EventPage:
     def revision(self) -> str:
         if self.behind:
             return ""
-        return live_revision(self.event.revision, ages=self.event.status not in Tournament.OVER)
+        ended = self.event.finished_at
+        return live_revision(self.event.revision, ages=ended is None or now() - ended < _AFTERMATH)
 
     @cached_property
     def stages(self) -> list[Stage]:

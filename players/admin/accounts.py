@@ -80,11 +80,11 @@ class AccountAdmin(admin.ModelAdmin):
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         """An account has no related rows to save."""
 
-    def response_action(self, request: HttpRequest, queryset: QuerySet[Player]) -> Any:
+    def response_action(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         chosen = request.POST.getlist(ACTION_CHECKBOX_NAME)
         if not all(pk.isascii() and pk.isdigit() and len(pk) < 16 for pk in chosen):
             raise Refusal(400, "invalid", "The selection is damaged. Reload the list of accounts.")
-        return super().response_action(request, queryset)
+        return super().response_action(request, *args, **kwargs)
 
     def response_add(
         self, request: HttpRequest, obj: Player, post_url_continue: str | None = None

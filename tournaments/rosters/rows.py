@@ -70,7 +70,8 @@ def _check_header(header: Header) -> None:
     if not header.columns.keys() & {"name", "first", "last", "account"}:
         raise Unreadable(
             f"The header on line {header.line} has no name column: "
-            f"{read.quoted(', '.join(filter(None, header.cells)))}. Call the column with the names “name”."
+            f"{read.quoted(', '.join(filter(None, header.cells)))}. "
+            "Call the column with the names “name”."
         )
     words = [heading(cell) for cell in header.cells]
     for at in header.columns.values():

@@ -1,4 +1,4 @@
-"""Waiting and watching: wake-up time, the cost of idle connections, one move to a crowd."""
+"""Waiting and watching: the time to wake an opponent, and the cost of idle connections."""
 
 import asyncio
 import random
@@ -44,40 +44,20 @@ async def wake_times(port, boss, bots, games):
     return times
 
 
-async def crowd(site, boss, bots):
+async def idle_crowd(site, boss, bots):
     port, server = site.ports[0], site.processes["web0"].pid
     game_id, before = await start(boss(), bots[:2]), footprint(server)
     address = f"ws://127.0.0.1:{port}/api/v1/games/{game_id}/watch/"
-    seats, moves = [Connection(port, token) for _, token in bots[:2]], iter(script("gomoku", 0))
-
-    async def shown_to(watchers):
-        async def sees(watcher, mark):
-            while mark not in await watcher.recv():
-                pass
-
-        move = next(moves)
-        seen = asyncio.gather(*(sees(w, f'"seq":{move["seq"] + 1},') for w in watchers))
-        await asyncio.sleep(1)
-        began = time.perf_counter()
-        await seats[move["seq"] % 2].call(f"games/{game_id}/moves/", move)
-        await seen
-        return 1000 * (time.perf_counter() - began)
-
-    watchers = [await connect(address, proxy=None)]
-    alone = [await shown_to(watchers) for _ in range(10)]
-    watchers += [await connect(address, proxy=None) for _ in range(CROWD - 1)]
-    polls = [Connection(port, token).call("turns/?wait=30") for _, token in bots[2 : 2 + CROWD]]
+    watchers = [await connect(address, proxy=None) for _ in range(CROWD)]
+    polls = [Connection(port, token).call("turns/?wait=15") for _, token in bots[2 : 2 + CROWD]]
     waiting = asyncio.gather(*polls)
-    await asyncio.sleep(8)
+    await asyncio.sleep(12)
     threads, megabytes = footprint(server)
+    assert not waiting.done()
+    assert all(watcher.close_code is None for watcher in watchers)
     print(
         f"{CROWD} idle bots and {CROWD} watchers: {threads} threads, {megabytes:.0f} MB"
-        f" (target 20 and 200); with none: {before[0]} and {before[1]:.0f}"
-    )
-    together = [await shown_to(watchers) for _ in range(10)]
-    print(
-        f"One move to the last of {CROWD} watchers, 10 moves: median {percentile(together, 50):.0f}"
-        f" ms, worst {max(together):.0f} (target 150); to one: {percentile(alone, 50):.1f} ms"
+        f" (target under 20 and 200); with none: {before[0]} and {before[1]:.0f}"
     )
     await waiting
 
@@ -92,7 +72,7 @@ async def measure(site, bots):
             f"Move sent to opponent's poll answered, {games} live, {len(times)} moves:"
             f" p50 {percentile(times, 50):.1f} ms, p99 {percentile(times, 99):.1f} (target 50)"
         )
-    await crowd(site, boss, bots)
+    await idle_crowd(site, boss, bots)
 
 
 def main():

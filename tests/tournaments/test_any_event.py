@@ -90,7 +90,7 @@ class AnyEvent(RuleBasedStateMachine):
 
     @rule(which=pick, draw=st.booleans())
     def end_a_game(self, which, draw):
-        if game := one_of(self.cup.running(), which):
+        if game := one_of((game for game in self.cup.running() if not game.paused), which):
             if draw and self.name != "tables":
                 self.cup.play(game, DRAW)
             else:

@@ -5,7 +5,9 @@ from games.services import downtime
 from games.services.clocks import flag_overdue
 from players.models import Player
 from tests.tournaments.events import DRAW, FIRST_WINS, SECOND_WINS, ok, refusal
+from tournaments.services import play
 from tournaments.services.demo import start_demo
+from tournaments.services.locking import locked
 
 
 def seated(game):
@@ -46,6 +48,15 @@ def test_max_games_holds_across_events(online):
         games[0][0].play(games[0][1], DRAW)
     assert most == {"p1": 2, "p2": 2, "p3": 2, "p4": 1}
     assert first.status == second.status == "finished"
+
+
+def test_two_events_cannot_take_a_bots_last_slot_at_once(online, monkeypatch):
+    first, second = online(2, "round_robin").start(), online(2, "round_robin").start()
+    first.connect()
+    monkeypatch.setattr("tournaments.store.slots_taken", lambda players: [])  # read too early
+    with locked(second.model) as t:
+        assert not play.start_match(t, t.matches.get())
+    assert (len(first.running()), len(second.running())) == (1, 0)
 
 
 def test_no_first_move_loses_the_point_but_no_rating(online, now):

@@ -78,10 +78,19 @@ def rejoin(actor: Player | None, tournament: Tournament, player: Player) -> Entr
         entry = rights.entry_of(t, player)
         if entry.is_active:
             return entry
-        rights.require_not_over(t)
         stage = t.stage()
-        if entry.status == Entry.Status.DISQUALIFIED and not rights.manages(actor, t):
-            raise Refusal(403, "disqualified", "Only the organiser can lift a disqualification.")
+        if entry.status == Entry.Status.DISQUALIFIED:
+            if not rights.manages(actor, t):
+                raise Refusal(
+                    403, "disqualified", "Only the organiser can lift a disqualification."
+                )
+            if t.status in Tournament.OVER or (stage.number > 1 and entry.pk not in stage.seeds):
+                # Too late to play on, but not to get one's place in the standings back.
+                entry.status = Entry.Status.WITHDRAWN
+                entry.save(update_fields=["status"])
+                log(t, actor, "reinstated", "The disqualification was lifted.", entry=entry)
+                return entry
+        rights.require_not_over(t)
         if not rights.manages(actor, t):
             rights.require_allowance(t, player)
         if t.max_entries and t.entries.filter(status=Entry.Status.ACTIVE).count() >= t.max_entries:

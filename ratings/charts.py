@@ -66,10 +66,15 @@ class Bar:
         return str(self.first) if self.first == self.last else f"{self.first}–{self.last}"
 
 
-def histogram(games_by_length: Mapping[int, int], most_bars: int = 30) -> list[Bar]:
+def histogram(
+    games_by_length: Mapping[int, int], most_bars: int = 30, least_bars: int = 9
+) -> list[Bar]:
     if not games_by_length:
         return []
     shortest, longest = min(games_by_length), max(games_by_length)
+    spare = max(least_bars - (longest - shortest + 1), 0)
+    shortest = max(shortest - spare // 2, 1)
+    longest = max(longest, shortest + least_bars - 1)
     span = math.ceil((longest - shortest + 1) / most_bars)
     # The first mover wins on odd lengths, so bars an odd number wide would zigzag.
     span += span % 2 if span > 1 else 0

@@ -159,7 +159,7 @@ def _label(model: _Model) -> tuple[Ints, list[list[str]]]:
     for part in sorted(map(sorted, rustworkx.strongly_connected_components(graph)), key=len)[::-1]:
         bodies.setdefault(int(groups[part[0]]), set(part) if len(part) > 1 else set())
     labels: list[list[str]] = [[] for _ in groups]
-    for player, group in enumerate(groups):
+    for player, group in enumerate(groups.tolist()):
         if not graph.in_degree(player):
             labels[player].append("unbeaten")
         elif not graph.out_degree(player):

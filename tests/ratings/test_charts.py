@@ -1,0 +1,17 @@
+import pytest
+
+from ratings import charts
+
+
+@pytest.mark.parametrize("lengths", [{9: 4}, {1: 1, 2: 3}, {9: 1, 2704: 2}])
+def test_a_histogram_holds_every_game_in_bars_of_a_sensible_width(lengths):
+    bars = charts.histogram(lengths)
+    assert sum(bar.games for bar in bars) == sum(lengths.values())
+    assert 9 <= len(bars) <= 30
+    assert bars[0].first >= 1
+
+
+def test_a_rating_that_never_moved_still_has_an_axis():
+    line = charts.line([(0, 1500), (1, 1500)])
+    assert line.axis.low <= 1500 <= line.axis.high
+    assert line.axis.low < line.axis.high

@@ -70,6 +70,8 @@ def go_deaf(seconds):
 def move():
     global searches
     searches += 1
+    if "needs-rule" in QUIRKS and "rule" not in info:
+        sys.exit("no rule")
     if "slow-first" in QUIRKS and searches == 1:
         time.sleep(1.5)
     if "zero-is-default" in QUIRKS and info.get("timeout_turn", "0") == "0":
@@ -118,13 +120,17 @@ while True:
         size = [int(side) for side in rest.split(",")]
         if "error-per-word" in QUIRKS:
             say("ERROR a leftover")
+        if "no-book" in QUIRKS:
+            say("ERROR no opening book")
+            time.sleep(0.7)
         if min(size) < 6 or ("only-20" in QUIRKS and size != [20]):
             say("ERROR unsupported size")
         else:
             width, height, stones = size[0], size[-1], {}
-            say("OK")
+            say("OK - everything is good" if "wordy" in QUIRKS else "OK")
     elif command == "RESTART" and optional:
         stones = {}
+        info.clear()
         say("OK")
     elif command == "ABOUT" and optional:
         say('name="Stand-in", version="1.2", author="inarow"')

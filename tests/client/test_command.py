@@ -163,12 +163,16 @@ def test_a_challenge_is_accepted_or_declined_by_variant(site, new_bot, command):
     assert (game["status"], game["variant"]["slug"]) == ("finished", "tictactoe")
 
 
-def test_entering_gives_the_code_and_checks_in(site, new_bot, command):
+@pytest.mark.parametrize("by_link", [False, True])
+def test_entering_gives_the_code_and_checks_in(site, new_bot, command, by_link):
     terms = {"name": "Club", "variant": "tictactoe", "stages": [{"format": "round_robin"}]}
     terms |= {"access": "code", "code": "sesame", "check_in": True}
     event, bot = site.organiser.post("tournaments/", json=terms).json()["id"], new_bot()
     status, output = finish(command(bot, "run", "bot.py", "--enter", event, source=FIRST_CELL))
     assert status == 1 and "invitation code" in output
-    command(bot, "run", "bot.py", "--enter", event, "--code", "sesame")
+    invitation = f"{site.url}/tournaments/{event}/join/?code=sesame"
+    command(
+        bot, "run", "bot.py", "--enter", *([invitation] if by_link else [event, "--code", "sesame"])
+    )
     entries = f"tournaments/{event}/entries/"
     assert wait_until(lambda: any(e["checked_in"] for e in bot.get(entries).json()["results"]))

@@ -1,11 +1,14 @@
 """The Gomocup bridge against stand-ins that have the quirks of real engines."""
 
+import math
 import os
 import sys
+import time
 from pathlib import Path
 
 import pytest
 from inarow_bot import Resign, Variant
+from inarow_bot._gomocup import session
 from inarow_bot._gomocup.engine import Engine
 from inarow_bot._gomocup.process import EngineError
 from inarow_bot._position import IllegalMove
@@ -75,7 +78,10 @@ def test_a_game_goes_on_by_turn_with_column_first(start, heard):
 
 @pytest.mark.parametrize(
     "quirks",
-    ["silent", "error-per-word", "chatty lone-cr lower-case", "suggests", "colours-by-line"],
+    [
+        *("silent", "error-per-word", "chatty lone-cr lower-case", "suggests", "colours-by-line"),
+        *("wordy", "no-book", "needs-rule"),
+    ],
 )
 def test_one_process_serves_games_in_turn(start, heard, quirks):
     engine = start(*quirks.split())
@@ -186,6 +192,15 @@ def test_a_hung_engine_is_replaced(start, heard):
         engine(position(think_time=0.1, time_left=0.5))
     assert play_three(engine) == FIRST_CELLS
     assert len(heard.processes) == 2
+
+
+@pytest.mark.parametrize("time_left", [300, math.inf])
+def test_a_hung_engine_is_replaced_while_the_move_can_still_be_made(start, monkeypatch, time_left):
+    monkeypatch.setattr(session, "HUNG_SECONDS", 0.3)
+    engine = start("hang-once")
+    started = time.monotonic()
+    assert engine(position(moves=WIN_IN_ONE, think_time=0.3, time_left=time_left)) == (2, 9)
+    assert time.monotonic() - started < 60  # when the stand-in would wake
 
 
 def test_an_engine_runs_in_its_own_folder_and_never_sees_the_token(

@@ -1,9 +1,10 @@
 """Everything around the games: events, challenges and results."""
 
 import logging
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import parse_qs, quote
 
 from inarow_bot._client import ApiError, Client
 
@@ -15,8 +16,9 @@ OVER = ("finished", "cancelled")
 
 
 def event_path(tournament: int | str) -> str:
-    """The route of an event given by its id, or by the address of its page."""
-    return f"tournaments/{quote(str(tournament).rstrip('/').rpartition('/')[2], safe='')}/"
+    """The route of an event given by its id, or by the address of any of its pages."""
+    page = re.search(r"(?:tournaments|duels)/([^/?#]+)", str(tournament))
+    return f"tournaments/{quote(page[1] if page else str(tournament).strip('/ '), safe='')}/"
 
 
 def slug_of(thing: Json) -> str:
@@ -45,6 +47,8 @@ class Lobby:
 
     def enter(self, tournament: int | str, code: str | None) -> None:
         path = event_path(tournament)
+        # An invitation link carries the code.
+        code = code or parse_qs(str(tournament).partition("?")[2]).get("code", [""])[0]
         body = {"code": code} if code else {}
         try:
             self._client.request("POST", f"{path}entries/", body, retry_for=PATIENCE_SECONDS)

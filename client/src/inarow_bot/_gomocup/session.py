@@ -15,13 +15,17 @@ RULE_CODES = {"freestyle": 0, "exact": 1, "renju": 4, "caro": 9}
 UNLIMITED_MS = 2**31 - 1
 START_SECONDS = 30
 OPTIONAL_SECONDS = 1
-# How long a reply may trail an ERROR that belonged to an earlier command.
-STRAY_ERROR_SECONDS = 0.5
+# How long a reply may trail an ERROR that belonged to an earlier command, or to loading.
+STRAY_ERROR_SECONDS, LOADING_ERROR_SECONDS = 0.5, 2
+# Longer than Gomocup's 30 s a move, which an engine that ignores its limits may keep to.
+HUNG_SECONDS = 40
 # An engine may print its move just before it starts to listen again.
 PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 0.03, 0.25
 # Engines overshoot their limit, and a lost request needs time to be sent again.
 SHARE_OF_THINK_TIME = 0.7
 POINT = r"(-?\d{1,9})\s*,\s*(-?\d{1,9})"
+# Some engines copy the specification's gloss, and answer "OK - everything is good".
+OK = re.compile(r"OK\b", re.IGNORECASE)
 
 Size = tuple[int, int]
 
@@ -37,17 +41,17 @@ class Session:
         self._pause = PAUSE_SECONDS
         self._patience = 1.2
         self._listens_at = 0.0
-        self._settings = {"game_type": "1", **settings}
-        self._told: dict[str, str] = {}
+        self._untold = {"game_type": "1", **settings}
+        self._rule = self._untold.pop("rule", None)
         self._stones: tuple[Cell, ...] = ()
 
     def start(self) -> str | None:
         """Set up the board. If the engine will not have it, the answer is its complaint."""
         width, height = self.size
         if width == height:
-            return self._refusal(f"START {width}", START_SECONDS)
+            return self._refusal(f"START {width}", START_SECONDS, LOADING_ERROR_SECONDS)
         # Silence after RECTSTART means "no" only from an engine that has finished loading.
-        self._refusal("START 20", START_SECONDS)
+        self._refusal("START 20", START_SECONDS, LOADING_ERROR_SECONDS)
         return self._refusal(self._start_command(), 2 * OPTIONAL_SECONDS)
 
     def about(self) -> dict[str, str]:
@@ -110,10 +114,11 @@ class Session:
         return self.game_id == position.game_id and position.moves[:-1] == self._stones
 
     def _whole_position(self, position: Position) -> list[str]:
-        # Each setting goes once: an engine may rebuild its hash table on hearing of memory.
-        wanted = {"rule": str(RULE_CODES[position.variant.rule]), **self._settings}
-        lines = [f"INFO {k} {value}" for k, value in wanted.items() if self._told.get(k) != value]
-        self._told = wanted
+        # The rule goes with every position: nothing tells that an engine forgot it on a reset.
+        # The rest go once, as an engine may rebuild its hash table on hearing of memory.
+        settings = {"rule": self._rule or RULE_CODES[position.variant.rule], **self._untold}
+        lines = [f"INFO {key} {value}" for key, value in settings.items()]
+        self._untold = {}
         # Without RESTART, a BOARD is a second chance that the old stones are gone.
         if not position.moves and self.restarts is not False:
             return [*lines, "BEGIN"]
@@ -133,21 +138,24 @@ class Session:
         """The request was lost, or the engine is slow: what it says to a reset tells which."""
         log.debug("Game %s: no move yet; resetting the engine.", position.game_id)
         time.sleep(self._pause)
-        for wait in _waits(position.time_left):
+        # Not the whole bank, nor for ever in an untimed game: a new process may yet answer.
+        hung = min(position.deadline, time.monotonic() + HUNG_SECONDS + position.think_time)
+        for wait in _waits(hung - time.monotonic()):
             self.process.send("RESTART" if self.restarts else self._start_command())
-            until = min(time.monotonic() + wait, position.deadline)
+            until = min(time.monotonic() + wait, hung)
             while (line := self.process.read(until)) is not None:
                 if point := re.fullmatch(rf"(?:SUGGEST\s+)?{POINT}", line, re.IGNORECASE):
                     # Only slow. It may yet act on the reset, so its board is now unknown.
                     self.game_id, self._patience = "", self._patience * 2
                     return int(point[2]), int(point[1])
-                if line.upper() == "OK":
+                if OK.match(line):
                     self._pause = min(self._pause * 3, LONGEST_PAUSE_SECONDS)
                     self._request(
                         position, second_try(position, think_until), self._whole_position(position)
                     )
-                    if cell := self._read_move(position.deadline):
+                    if cell := self._read_move(hung):
                         return cell
+                    raise EngineError("The engine gave no move in time.")
         raise EngineError("The engine gave no move in time.")
 
     def _read_move(self, until: float, lost_if_quoted: Sequence[str] = ()) -> Cell | None:
@@ -165,15 +173,17 @@ class Session:
                 log.warning("The engine says: %s", line)
         return None
 
-    def _refusal(self, command: str, seconds: float) -> str | None:
+    def _refusal(
+        self, command: str, seconds: float, after_error: float = STRAY_ERROR_SECONDS
+    ) -> str | None:
         """None if the engine says OK; otherwise what it said."""
         self._send(command)
         until, complaint = time.monotonic() + seconds, f"no answer to {command}"
         while (line := self.process.read(until)) is not None:
-            if line.upper() == "OK":
+            if OK.match(line):
                 return None
             if _is_complaint(line):
-                complaint, until = line, min(until, time.monotonic() + STRAY_ERROR_SECONDS)
+                complaint, until = line, min(until, time.monotonic() + after_error)
         return complaint
 
     def _start_command(self) -> str:

@@ -33,11 +33,20 @@ def wall(context: template.Context, event: object = "", limit: int = 24) -> dict
     }
 
 
+@register.simple_tag
+def variant_names(games: list[GameState]) -> dict[int, str]:
+    variants = Variant.objects.filter(pk__in={game.variant_id for game in games})
+    return {variant.pk: str(variant) for variant in variants}
+
+
 @register.inclusion_tag("games/mini.html")
-def live_board(game: GameState, actor: Actor | None = None) -> dict[str, Any]:
+def live_board(
+    game: GameState, names: dict[int, str], actor: Actor | None = None
+) -> dict[str, Any]:
     waiting = bool(actor and game.mover and game.to_move in game.seats_of(actor))
     return {
         "game": game,
+        "variant_name": names[game.variant_id],
         "board": draw_board(current_position(game), game.id),
         "seats": seat_rows(game),
         "summary": wording.summary(game),

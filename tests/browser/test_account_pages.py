@@ -25,8 +25,8 @@ def test_from_sign_up_to_a_bots_first_game_to_closing(site, visit, check_page, t
     page.get_by_role("button", name="Create bot").click()
     expect(page.locator("#new-token")).to_be_visible()
     check_page(page)
-    (tmp_path / "bot.py").write_text(page.locator("#example").inner_text())
     *settings, _, script = shlex.split(page.locator("#example-command").inner_text())
+    (tmp_path / script).write_text(page.locator("#example").inner_text())
     env = os.environ | {"no_proxy": "127.0.0.1"} | dict(each.split("=", 1) for each in settings)
     said = subprocess.check_output([sys.executable, script], cwd=tmp_path, env=env, timeout=60)
     assert b"'reason': 'line'" in said or b"'reason': 'full_board'" in said

@@ -31,6 +31,6 @@ def test_pages_are_accessible_and_show_names_as_text(site, visit, sign_in, check
         page.goto(f"/{path}")
         expect(page.get_by_text(NAME).first).to_be_visible()
         check_page(page)
-    for path in ("new/device/", "about/", "no-such-page/"):
+    for path in ("new/device/", "about/", "no-such-page/", "admin/", "api/v1/docs/"):
         page.goto(f"/{path}")
         check_page(page)

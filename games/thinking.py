@@ -3,6 +3,7 @@
 import logging
 import time
 from concurrent.futures import Executor
+from contextlib import suppress
 from typing import NamedTuple
 
 from games.child import run_in_child
@@ -44,15 +45,16 @@ def think(question: Question, seconds: float, latest: float, waiters: Executor) 
         return reflex_move(question.level, question.position(), question.seed)
     deadline = time.monotonic() + seconds
     lane = STRONG_LANE if question.level == "house-strong" else "house"
-    answer = waiters.submit(
-        run_in_child, _search, question, deadline, timeout=seconds + HUNG_SECONDS, lane=lane
-    )
-    try:
-        return answer.result(latest)
-    except TimeoutError:
-        answer.cancel()
-    except Exception:
-        logger.exception("The search of %s failed.", question.level)
+    with suppress(RuntimeError):  # The waiters take no more work once the process is exiting.
+        answer = waiters.submit(
+            run_in_child, _search, question, deadline, timeout=seconds + HUNG_SECONDS, lane=lane
+        )
+        try:
+            return answer.result(latest)
+        except TimeoutError:
+            answer.cancel()
+        except Exception:
+            logger.exception("The search of %s failed.", question.level)
     return reflex_move(question.level, question.position(), question.seed)
 
 

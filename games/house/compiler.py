@@ -9,24 +9,24 @@ from typing import Any
 import numba
 import numpy as np
 
-from games.house.kernels import KERNELS, State
+from games.house.kernels import KERNELS, Program
 
 
 @cache
-def _dtype(state: type[State]) -> np.dtype:
+def _dtype(program: Program) -> np.dtype:
     layout = [
         (name, field.dtype, (field.length,)) if field else (name, "i8")
-        for name, field in state.fields().items()
+        for name, field in program.state.fields().items()
     ]
     return np.dtype((np.record, np.dtype(layout, align=True)))
 
 
-def new_record(state: type[State]) -> Any:
-    return np.zeros(1, _dtype(state))[0]
+def new_record(program: Program) -> Any:
+    return np.zeros(1, _dtype(program))[0]
 
 
 @cache
-def compiled(func: Callable[..., Any], state: type[State], folder: Path) -> Callable[..., Any]:
+def compiled(func: Callable[..., Any], program: Program, folder: Path) -> Callable[..., Any]:
     """A kernel's compiled twin, from the cache in `folder` if it is there.
 
     The twin has globals of its own, in which other kernels are their twins too.
@@ -35,7 +35,7 @@ def compiled(func: Callable[..., Any], state: type[State], folder: Path) -> Call
     for name in func.__code__.co_names:
         callee = names.get(name)
         if isinstance(callee, FunctionType) and callee in KERNELS and callee is not func:
-            names[name] = compiled(callee, state, folder)
+            names[name] = compiled(callee, program, folder)
     numba.config.CACHE_DIR = str(folder)  # type: ignore[attr-defined]
     # Kernels allocate nothing, so they can do without numba's reference counting.
     jit: Any = numba.njit
@@ -44,7 +44,7 @@ def compiled(func: Callable[..., Any], state: type[State], folder: Path) -> Call
     )
     names[func.__name__] = twin
     types = {int: numba.int64, bool: numba.boolean, None: numba.void}
-    record = numba.from_dtype(_dtype(state))
+    record = numba.from_dtype(_dtype(program))
     *arguments, result = (types.get(hint, record) for hint in func.__annotations__.values())
     twin.compile(result(*arguments))
     twin.disable_compile()

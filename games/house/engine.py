@@ -9,7 +9,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from games.house import native
 from games.house.budget import Budget
-from games.house.kernels import CELL, CELL_BITS, INFINITY, MAX_PLY, SIZE, WON
+from games.house.kernels import CELL, CELL_BITS, INFINITY, MAX_PLY, SIZE, WON, Program
 from games.rules import Game, Variant
 from games.rules.grid import grid_of
 from games.rules.values import Cell
@@ -25,7 +25,7 @@ class Proof(NamedTuple):
 class Engine(ABC):
     """A search of one position. States are reused, so only a thread's newest engine is valid."""
 
-    program: ClassVar[native.Program]
+    program: ClassVar[Program]
     depths: ClassVar[range]
 
     def __init__(self, game: Game, compiled: bool = False) -> None:
@@ -91,11 +91,9 @@ class Engine(ABC):
         with budget.spend(state, share):
             for depth in depths or self.depths:
                 alpha = -INFINITY
-                for cell in list(moves):
-                    index = self.grid.index(*cell)
-                    first = alpha == -INFINITY
-                    value = alpha + 1 if first else self._try(index, depth, alpha, alpha + 1)
-                    if value > alpha:
+                for rank, cell in enumerate(list(moves)):
+                    index, value = self.grid.index(*cell), alpha
+                    if rank == 0 or self._try(index, depth, alpha, alpha + 1) > alpha:
                         value = self._try(index, depth, alpha, INFINITY)
                     if state.nodes > state.limit:
                         return score
@@ -127,7 +125,7 @@ def _new_state(engine: type[Engine], variant: Variant, compiled: bool) -> Any:
     if compiled:
         from games.house.compiler import new_record
 
-        state = new_record(engine.program.state)
+        state = new_record(engine.program)
     else:
         state = engine.program.state()
     grid = grid_of(variant.width, variant.height)

@@ -7,6 +7,7 @@ Either way a kernel computes the same, so a seed and a node budget always give t
 
 from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -75,6 +76,14 @@ class State:
             fields |= dict.fromkeys(base.__annotations__)
             fields |= {name: spec for name, spec in vars(base).items() if isinstance(spec, Array)}
         return fields
+
+
+@dataclass(frozen=True)
+class Program:
+    """A kind of state and the kernels that are called on it from outside."""
+
+    state: type[State]
+    entries: tuple[Callable[..., Any], ...]
 
 
 @kernel

@@ -14,21 +14,14 @@ import threading
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from games.child import run_in_child
-from games.house.kernels import State
+from games.house.kernels import Program
 
 COMPILE_TIMEOUT = 3600
 
 logger = logging.getLogger(__name__)
-
-
-class Program(NamedTuple):
-    """A kind of state and the kernels that are called on it from outside."""
-
-    state: type[State]
-    entries: tuple[Callable[..., Any], ...]
 
 
 class Build:
@@ -74,7 +67,7 @@ build = cache(Build)
 def _twins(program: Program, folder: Path) -> dict[Callable[..., Any], Callable[..., Any]]:
     from games.house.compiler import compiled
 
-    return {entry: compiled(entry, program.state, folder) for entry in program.entries}
+    return {entry: compiled(entry, program, folder) for entry in program.entries}
 
 
 def _compile(program: Program, folder: Path) -> None:

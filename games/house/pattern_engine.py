@@ -2,8 +2,8 @@
 
 from games.house.budget import Budget
 from games.house.engine import Engine, Proof, fill
-from games.house.native import Program
-from games.house.pattern_weights import TUNE, WEIGHTS
+from games.house.kernels import Program
+from games.house.pattern_weights import WEIGHTS
 from games.house.patterns.moves import find
 from games.house.patterns.position import clear, lift, place
 from games.house.patterns.search import PLY, list_candidates, search
@@ -23,8 +23,6 @@ def _reach(variant: Variant) -> int:
 class PatternEngine(Engine):
     program = Program(Patterns, (clear, place, lift, find, list_candidates, search, forces_win))
     depths = range(1, 60)
-    weights = WEIGHTS
-    tune = TUNE
 
     @staticmethod
     def plays(variant: Variant) -> bool:
@@ -37,12 +35,10 @@ class PatternEngine(Engine):
         state.exact_seats = {"freestyle": 0, "renju": 1}.get(variant.rule, 3)
         state.caro = variant.rule == "caro"
         state.renju = variant.rule == "renju"
-        weights = cls.weights
-        state.tempo = weights.tempo
-        fill(state.tune, cls.tune)
-        fill(state.shape_weights, [weight for row in weights.by_shape for weight in row])
-        fill(state.threat_weights, [weight for row in weights.by_threat for weight in row])
-        fill(state.first_of, [weight for row in weights.first_of for weight in row])
+        state.tempo = WEIGHTS.tempo
+        fill(state.shape_weights, [weight for row in WEIGHTS.by_shape for weight in row])
+        fill(state.threat_weights, [weight for row in WEIGHTS.by_threat for weight in row])
+        fill(state.first_of, [weight for row in WEIGHTS.first_of for weight in row])
 
     def _set_up(self) -> None:
         self.run(clear)

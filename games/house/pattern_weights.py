@@ -17,7 +17,6 @@ class Weights(NamedTuple):
     tempo: int
 
 
-TUNE = [30, 60, 4, 8, 64, 3, 12, 10, 2, 0, 4, 100, 0, 0, 0, 0, 5, 1, 2]
 WEIGHTS = Weights(
     by_shape=(
         (0, 0, 0, 0, 0, -6, 58, 99, 151, 94, 173, 272, 222, 0, 0, 0),

@@ -52,7 +52,7 @@ def strong_move(game: Game, rng: Random, budget: Budget) -> Cell:
         first_choice = first_choice or choice
         if game.variant.seats > 2 or score <= -WON:
             break
-        if not engine.prove(1 - engine.seat, budget, 0.7, after=choice).wins:
+        if score >= WON or not engine.prove(1 - engine.seat, budget, 0.7, after=choice).wins:
             return choice
     assert first_choice
     return first_choice

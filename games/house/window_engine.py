@@ -2,8 +2,7 @@
 
 from games.house.budget import Budget
 from games.house.engine import Engine, Proof, fill
-from games.house.kernels import MAX_PLY, SIZE, WON
-from games.house.native import Program
+from games.house.kernels import MAX_PLY, SIZE, WON, Program
 from games.house.windows.judgement import list_blocks, list_moves
 from games.house.windows.position import (
     CERTAIN,

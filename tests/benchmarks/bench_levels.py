@@ -1,8 +1,9 @@
 """Each house level against the one below, and house-strong against OpenSpiel's MCTS bot.
 
-    python -m tests.benchmarks.bench_levels [--games N] [--only levels|mcts]
+    python -m tests.benchmarks.bench_levels [--games N] [--only levels|mcts] [--nodes N]
 
-Every opening is played from both sides, and every move may take 100 ms.
+Every opening is played from both sides, and every move may take 100 ms. With `--nodes`, a house
+player may visit that many positions instead, which a busy machine does not disturb.
 """
 
 import argparse
@@ -13,7 +14,7 @@ from itertools import pairwise
 
 import pyspiel
 
-from games.house import LEVELS, choose_move, native
+from games.house import LEVELS, Budget, choose_move, native
 from games.house.pattern_engine import PatternEngine
 from games.house.window_engine import WindowEngine
 from games.rules import BUILT_IN
@@ -23,8 +24,9 @@ from tests.benchmarks.matches import score
 SECONDS = 0.1
 
 
-def house(level, game, seed):
-    return choose_move(level, game, seed, until(time.monotonic() + SECONDS))
+def house(level, nodes, game, seed):
+    budget = Budget(nodes) if nodes else until(time.monotonic() + SECONDS)
+    return choose_move(level, game, seed, budget)
 
 
 def mcts(game, seed):
@@ -59,17 +61,20 @@ def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("--games", type=int, default=100)
     parser.add_argument("--only", choices=["levels", "mcts"])
+    parser.add_argument("--nodes", type=int)
     options = parser.parse_args()
     for engine in (PatternEngine, WindowEngine):
         native.build(engine.program).ready(None)
     met = []
     for slug in ("gomoku", "connect4") if options.only != "mcts" else ():
         for lower, upper in pairwise(LEVELS):
-            sides = partial(house, upper), partial(house, lower)
+            sides = partial(house, upper, options.nodes), partial(house, lower, options.nodes)
             tally = score(BUILT_IN[slug], *sides, options.games)
             met.append(meets(0.75, f"{slug}, {upper} against {lower}", tally))
     if options.only != "levels":
-        tally = score(BUILT_IN["connect4"], partial(house, "house-strong"), mcts, options.games)
+        tally = score(
+            BUILT_IN["connect4"], partial(house, "house-strong", options.nodes), mcts, options.games
+        )
         met.append(meets(0.8, "connect4, house-strong against OpenSpiel's MCTS", tally))
     sys.exit(not all(met))
 

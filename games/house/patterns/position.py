@@ -1,6 +1,6 @@
 """Placing and lifting stones, which keeps every empty cell's shapes and traits up to date."""
 
-from games.house.kernels import SIZE, kernel
+from games.house.kernels import CELL, SIZE, kernel
 from games.house.patterns.shapes import key_bit, learn_traits, shape
 from games.house.patterns.state import (
     DOUBTFUL,
@@ -12,11 +12,16 @@ from games.house.patterns.state import (
     ON_TURN,
     OPEN_3,
     OPEN_4,
+    REACH,
     THREAT,
     WIDE_3,
     Patterns,
 )
 from games.rules.grid import EMPTY, WALL
+
+# Masking changes no index, but shows the compiler that it need not allow for negative ones.
+KEY = (1 << 4 * REACH) - 1
+CODE = (1 << 16) - 1
 
 
 @kernel
@@ -26,7 +31,7 @@ def field(traits: int, which: int) -> int:
 
 @kernel
 def threat_at(s: Patterns, cell: int, seat: int) -> int:
-    return s.traits[2 * cell + seat] & THREAT
+    return s.traits[(2 * cell + seat) & (2 * SIZE - 1)] & THREAT
 
 
 @kernel
@@ -104,12 +109,12 @@ def _toggle(s: Patterns, cell: int, owner: int) -> None:
         step = sign * s.steps[line]
         other = cell
         for distance in range(1, s.reach + 1):
-            other += step
+            other = (other + step) & CELL
             if s.cells[other] == EMPTY:
-                key = s.keys[4 * other + line] ^ key_bit(-sign * distance, owner)
+                key = (s.keys[4 * other + line] ^ key_bit(-sign * distance, owner)) & KEY
                 s.keys[4 * other + line] = key
                 for seat in range(2):
-                    code = recoded(s, other, seat, line, key)
+                    code = recoded(s, other, seat, line, key) & CODE
                     if code != s.codes[2 * other + seat]:
                         s.codes[2 * other + seat] = code
                         _set_traits(s, other, seat, traits_for(s, code, seat))

@@ -1,6 +1,6 @@
 """Selective alpha-beta over patterns, for choosing a move. Its scores prove nothing."""
 
-from games.house.kernels import CELL, SIZE, STACK, WON, kernel, promote, take_best
+from games.house.kernels import CELL, CELL_BITS, SIZE, STACK, WON, kernel, promote, take_best
 from games.house.patterns.moves import list_blocks, list_defences, list_moves
 from games.house.patterns.position import has, lift, pass_turn, place, threat_at
 from games.house.patterns.state import (
@@ -20,6 +20,12 @@ from games.house.patterns.threats import LONGEST_FOURS, wins_by_fours
 from games.house.transpositions import recall, remember, score_of, settles
 
 PLY = 4  # Depth is counted in quarters of a move.
+
+# These and the reductions were chosen by matches against other values.
+SAFE_LEAD = 14  # For each quarter of depth, how far ahead or behind ends the search of a line.
+HOPELESS_LAG = 50
+PASS_REDUCTION = 14
+LEAST_BREADTH = 5
 
 
 @kernel
@@ -53,13 +59,13 @@ def _has_four(s: Patterns, seat: int) -> bool:
 
 
 @kernel
-def _reduction(s: Patterns, depth: int, rank: int) -> int:
-    """How much less deep a move late on the list is searched at first."""
+def _reduction(depth: int, rank: int, gap: int) -> int:
+    """How much less deep a move is searched at first, by its rank and its gap to the likeliest."""
     doublings = 0
     while rank > 1:
         doublings += 1
         rank >>= 1
-    return (doublings * (s.tune[4] + s.tune[5] * min(depth, 12 * PLY))) // 64
+    return doublings * (150 + 7 * min(depth, 12 * PLY)) // 64 + gap // 80
 
 
 @kernel
@@ -85,7 +91,7 @@ def search(s: Patterns, depth: int, alpha: int, beta: int, top: int) -> int:
     if narrow and settles(entry, depth, alpha, beta):
         return score_of(entry)
     if not forced:
-        at_leaf = depth <= (-s.tune[9] if threatened else 0)
+        at_leaf = depth <= (-PLY if threatened else 0)
         if at_leaf and static >= beta:
             return static
         plies = wins_by_fours(s, 0, LONGEST_FOURS, top) if entry == 0 else 0
@@ -94,11 +100,11 @@ def search(s: Patterns, depth: int, alpha: int, beta: int, top: int) -> int:
         if at_leaf:
             return static
     if narrow and not threatened and abs(beta) < WON:
-        if static - s.tune[0] * depth >= beta or static + s.tune[1] * depth + s.tune[11] <= alpha:
+        if static - SAFE_LEAD * depth >= beta or static + HOPELESS_LAG * (depth + 2) <= alpha:
             return static
-        if depth >= s.tune[6] and static >= beta:
+        if depth >= 2 * PLY and static >= beta:
             pass_turn(s)
-            score = -search(s, depth - s.tune[7] - depth // 4, -beta, -alpha, top)
+            score = -search(s, depth * 3 // 4 - PASS_REDUCTION, -beta, -alpha, top)
             pass_turn(s)
             if score >= beta:
                 return min(score, WON - 1)
@@ -106,18 +112,22 @@ def search(s: Patterns, depth: int, alpha: int, beta: int, top: int) -> int:
     end = list_candidates(s, top)
     if end == top:
         return -_win_in(s, 2 if forced else 4) if threatened else 0
+    likeliest = 0
+    for index in range(top, end):
+        likeliest = max(likeliest, s.moves[index] >> CELL_BITS)
     promote(s, top, end, entry & CELL)
     best, best_cell, floor = -_win_in(s, 2), 0, alpha
-    breadth = s.tune[2] + s.tune[3] * max(depth, 0) // 16
+    breadth = (LEAST_BREADTH + max(depth, 0) // 2) * (1 if narrow else 2)
     for index in range(top, end):
         rank = index - top
-        if rank >= (breadth if narrow else 2 * breadth) and best > -WON:
+        if rank >= breadth and best > -WON:
             break
         cell = take_best(s, index, end)
         threat = threat_at(s, cell, seat)
+        # A block is free and a defence cheap, but not a four that only puts the defence off.
         delaying = FOUR <= threat <= FOUR_PLUS or threat == DOUBTFUL
-        below = depth if forced else depth - (s.tune[8] if threatened and not delaying else PLY)
-        reduction = _reduction(s, depth, rank) + (s.tune[10] if delaying else 0)
+        below = depth if forced else depth - (PLY // 2 if threatened and not delaying else PLY)
+        reduction = _reduction(depth, rank, max(0, likeliest - (s.moves[index] >> CELL_BITS)))
         place(s, cell)
         score = floor + 1
         if rank:

@@ -57,7 +57,6 @@ class Patterns(State):
     caro: int
     renju: int
     tempo: int
-    tune = array("i8", 32)
     shape_weights = array("i8", 4 * 16)  # Each by field first.
     threat_weights = array("i8", 4 * 16)
     first_of = array("i8", 2 * 16)  # For having a threat at all: on turn, then off turn.

@@ -24,6 +24,7 @@ from games.house.transpositions import recall, remember, score_of, settles
 
 NO_THREAT = FIVE + 1
 LONGEST_FOURS = 12
+QUIET_COST = 5  # The further effort that a move uses up if it threatens no open four.
 
 
 @kernel
@@ -82,7 +83,7 @@ def wins_by_fours(s: Patterns, previous: int, fours: int, top: int) -> int:
 @kernel
 def _cost(s: Patterns, threat: int, rank: int) -> int:
     """The effort that an attacking move uses up: little if it is forcing and high on the list."""
-    cost = s.tune[17] if threat >= FOUR or threat == THREE_THREE else s.tune[18]
+    cost = 1 if threat >= FOUR or threat == THREE_THREE else 2
     while rank:
         cost += 1
         rank >>= 1
@@ -122,13 +123,13 @@ def forces_win(s: Patterns, attacker: int, effort: int, turn: int, top: int) -> 
         elif has(s, 1 - seat, OPEN_FOUR):
             end = list_defences(s, top)
         else:
-            end = list_moves(s, top, TWO_TWO if effort > s.tune[16] else THREE, NO_THREAT)
+            end = list_moves(s, top, TWO_TWO if effort > QUIET_COST else THREE, NO_THREAT)
         hint = s.killers[turn]
     elif has(s, attacker, OPEN_FOUR):
         end = list_defences(s, top)
     else:
         # Not under direct threat. If even a pass holds, so does some move; if not, try them all.
-        left -= s.tune[16]
+        left -= QUIET_COST
         if left < 0:
             return False
         pass_turn(s)
@@ -147,7 +148,7 @@ def forces_win(s: Patterns, attacker: int, effort: int, turn: int, top: int) -> 
         if choosing:
             threat = threat_at(s, cell, seat)
             left = effort - _cost(s, threat, index - top)
-            if left < (s.tune[16] if threat < THREE else 0):
+            if left < (QUIET_COST if threat < THREE else 0):
                 continue
         place(s, cell)
         result = forces_win(s, attacker, left, turn + choosing, end)

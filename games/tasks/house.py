@@ -1,3 +1,4 @@
+import itertools
 from typing import Any
 
 from celery import shared_task
@@ -10,9 +11,12 @@ from games.services import house
 
 IDLE_CHILD_SECONDS = 900
 
+# Each waiting move needs a message of its own, and `nudge` merges those that are alike.
+_serials = itertools.count()
+
 
 @shared_task(runs_on="house")
-def make_house_move() -> None:
+def make_house_move(serial: int = 0) -> None:
     desk.make_a_move()
 
 
@@ -30,7 +34,7 @@ def tidy_house() -> None:
 
 @receiver(house_to_move)
 def _ask_for_a_move(**_: Any) -> None:
-    nudge(make_house_move)
+    nudge(make_house_move, next(_serials))
 
 
 desk = house.Desk(send_message=_ask_for_a_move)

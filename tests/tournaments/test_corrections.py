@@ -84,9 +84,23 @@ def test_a_running_final_is_stopped_by_a_confirmed_correction(online):
 def test_a_needless_playoff_is_voided(event):
     cup = event(2, "single_elimination").start()
     played = ok(cup.put(cup.matches()[0], "draw", "0-1", "0-1"))
-    assert refusal(cup.put(played, "1-0", "0-1")) == (400, "too_many_results")
+    assert refusal(cup.put(played, "1-0", "1-0")) == (400, "too_many_results")
     assert ok(cup.put(played, "1-0"))["games"] == played["games"][:1]
     assert cup.ratings() == {"p1": 1516, "p2": 1484}
+
+
+def test_a_correction_may_repeat_the_games_it_makes_needless(event):
+    cup = event(2, "single_elimination", games_per_match=3).start()
+    played = ok(cup.put(cup.matches()[0], "1-0", "0-1", "0-1"))
+    corrected = ok(cup.put(played, "1-0", "1-0", "0-1"))
+    assert (corrected["results"], corrected["winner"]) == (["1-0", "1-0"], "p1")
+
+
+@pytest.mark.parametrize(("forfeit", "winner"), [("0-0 forfeit", None), ("0-1 forfeit", "p2")])
+def test_a_knockout_match_takes_a_forfeit_for_each_of_its_games(event, forfeit, winner):
+    cup = event(2, "single_elimination", games_per_match=3).start()
+    match = ok(cup.put(cup.matches()[0], *[forfeit] * 3))
+    assert (match["status"], match["winner"]) == ("finished", winner)
 
 
 def test_swiss_rounds_already_paired_stay(event):

@@ -192,3 +192,9 @@ def test_lists_take_the_same_number_of_queries_at_any_size(event):
         return found
 
     assert counts(4) == counts(10)
+
+
+def test_tiebreaks_may_name_points_first_and_nowhere_else(event):
+    cup = event(0, [{"format": "swiss", "tiebreaks": ["points", "wins"]}])
+    assert cup.model.stage().tiebreaks == ["wins"]
+    assert refusal(cup.client.patch(cup.url, {"tiebreaks": ["wins", "points"]})) == (400, "invalid")

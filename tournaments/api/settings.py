@@ -26,9 +26,19 @@ class MatchOptions(Strict):
     """A stage's; given on the event, they hold for each stage that does not say otherwise."""
 
     games_per_match = count_field("Default 1, or 2 with openings.", **_OPTIONAL)
-    tiebreaks = s.ListField(child=s.ChoiceField(list(TIEBREAKS)), max_length=20, **_OPTIONAL)
+    tiebreaks = s.ListField(
+        child=s.ChoiceField(["points", *TIEBREAKS]),
+        max_length=20,
+        help_text="In order. Points always rank first, whether or not the list begins with them.",
+        **_OPTIONAL,
+    )
     playoff_games = s.IntegerField(min_value=0, help_text="Knockouts; default 2.", **_OPTIONAL)
     decider = s.ChoiceField(Stage.Decider.values, **_OPTIONAL)
+
+    def validate_tiebreaks(self, names: list[str] | None) -> list[str] | None:
+        if names and "points" in names[1:]:
+            raise s.ValidationError("Points always rank first: put them first, or leave them out.")
+        return names and [name for name in names if name != "points"]
 
 
 class StageSerializer(MatchOptions):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from django.db import transaction
 
@@ -87,7 +88,11 @@ def _read(match: Match, results: Sequence[str | None]) -> Results:
     except InvalidResult as error:
         raise Refusal(400, "invalid_result", str(error)) from None
     length = scoring.score(wanted, match.rules).length
-    if any(wanted[length:]):
+    # A list may run on with games that nobody played, or with those a correction makes needless.
+    surplus = zip_longest(wanted[length:], match.results[length:])
+    if any(
+        new and new != old and not parse(new, len(match.lineup)).forfeit for new, old in surplus
+    ):
         games = "1 game" if length == 1 else f"{length} games"
         raise Refusal(400, "too_many_results", f"With these results the match ends after {games}.")
     return wanted[:length]

@@ -88,11 +88,10 @@ def entrants(request: HttpRequest, actor: Player, event: Tournament) -> HttpResp
 
 
 def _check_in(request: HttpRequest, actor: Player, event: Tournament) -> None:
-    chosen = event.entries.filter(status=Entry.Status.ACTIVE).select_related("player")
-    leaving = number_in(request.POST.get("out"))
     if "all" in request.POST:
-        chosen = chosen.filter(checked_in=False)
-    else:
-        chosen = chosen.filter(pk=leaving or number_in(request.POST.get("in")) or 0)
-    for entry in chosen:
+        entries.check_in_everyone(actor, event)
+        return
+    leaving = number_in(request.POST.get("out"))
+    chosen = event.entries.filter(status=Entry.Status.ACTIVE).select_related("player")
+    if entry := chosen.filter(pk=leaving or number_in(request.POST.get("in")) or 0).first():
         entries.check_in(actor, event, entry.player, present=not leaving)

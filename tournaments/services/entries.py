@@ -91,6 +91,13 @@ def check_in(
         return entry
 
 
+def check_in_everyone(actor: Player | None, tournament: Tournament) -> None:
+    rights.require_manager(actor, tournament)
+    with locked(tournament) as t:
+        rights.require_open(t)
+        t.entries.filter(status=Entry.Status.ACTIVE).update(checked_in=True)
+
+
 def _check_access(t: Tournament, player: Player, code: str) -> None:
     if t.access == Tournament.Access.PRIVATE:
         raise Refusal(403, "private_event", "Only the organiser enters players in this event.")
@@ -103,7 +110,8 @@ def _check_access(t: Tournament, player: Player, code: str) -> None:
     rights.require_allowance(t, player)
 
 
-def _add(actor: Player | None, t: Tournament, entrants: Sequence[Entrant]) -> list[Entry]:
+def admissible(t: Tournament, entrants: Sequence[Entrant]) -> list[Entry]:
+    """Unsaved entries for these newcomers, unless the event refuses them. Writes nothing."""
     rights.require_not_over(t)
     stages = list(t.stages.all())
     late = t.status in Tournament.LIVE
@@ -118,15 +126,21 @@ def _add(actor: Player | None, t: Tournament, entrants: Sequence[Entrant]) -> li
         raise Refusal(409, "tournament_full", f"This event takes at most {limit:,} entrants.")
     if late:
         check_field(t, stages, field, starting=False)
+    return entries
+
+
+def _add(actor: Player | None, t: Tournament, entrants: Sequence[Entrant]) -> list[Entry]:
+    entries = admissible(t, entrants)
     Entry.objects.bulk_create(entries)
     if t.audience:
         sighted = {pk for entry in entries for pk in (entry.player_id, entry.player.person_id)}
         Viewer.objects.bulk_create(
             [Viewer(audience=t.audience, player_id=pk) for pk in sighted], ignore_conflicts=True
         )
-    if late:
-        stages[0].seeds += [entry.pk for entry in entries]
-        stages[0].save(update_fields=["seeds"])
+    if t.status in Tournament.LIVE:
+        first = t.stage(1)
+        first.seeds += [entry.pk for entry in entries]
+        first.save(update_fields=["seeds"])
         for entry in entries:
             log(t, actor, "entered", "Entered after the start.", entry=entry)
         jobs.serve_event(t.pk)

@@ -6,7 +6,6 @@ from typing import NamedTuple, TypeVar
 
 from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
-from django.db import transaction
 from django.http import HttpRequest
 
 from players.models import Player
@@ -73,16 +72,25 @@ def preview_roster(
     bots: bool,
     match_names: bool = False,
 ) -> Plan:
-    """The plan. It is tried and rolled back, so whatever would refuse the import refuses this."""
+    """The plan, refused as the import would be. It only reads, so games go on meanwhile."""
     rights.require_manager(actor, tournament)
     rights.require_organiser(actor)
     roster = _reading(lambda: rosters.parse(table))
-    with locked(tournament.pk) as event:
-        plan = plan_roster(actor, event, roster, bots=bots, match_names=match_names)
-        if not plan.problems:
-            _enter(actor, event, plan.steps)
-        transaction.set_rollback(True)
+    plan = plan_roster(actor, tournament, roster, bots=bots, match_names=match_names)
+    if plan.steps and not plan.problems:
+        entries.admissible(tournament, [_entrant(step, _stand_in(step)) for step in plan.steps])
     return plan
+
+
+def _stand_in(step: Step) -> Player:
+    """The account to be entered, or an unsaved likeness of it."""
+    kind = Player.Kind.BOT if step.wants_bot else Player.Kind.HUMAN
+    return step.entrant or Player(name=step.new_bot_name or step.new_name, kind=kind)
+
+
+def _entrant(step: Step, player: Player) -> entries.Entrant:
+    person = step.person
+    return entries.Entrant(player, seed=person.seed, rating=person.rating, alias=person.name)
 
 
 def import_roster(
@@ -149,12 +157,7 @@ def _enter(
         }
     )
     entrants = [
-        entries.Entrant(
-            step.entrant or (bots if step.wants_bot else people)[step.person.line],
-            seed=step.person.seed,
-            rating=step.person.rating,
-            alias=step.person.name,
-        )
+        _entrant(step, step.entrant or (bots if step.wants_bot else people)[step.person.line])
         for step in steps
     ]
     if entrants:

@@ -4,7 +4,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from players.models import Link, Player
+from players.refusals import Refusal
 from tests.tournaments.events import ok, refusal
+from tournaments.services import rosters
 
 
 def upload(cup, content, client=None, **options):
@@ -145,3 +147,19 @@ def test_the_number_of_queries_does_not_grow_with_the_roster(event):
             ok(upload(cup, roster_of(size, prefix), bots=True))
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+def test_a_preview_only_reads_and_refuses_what_the_import_would(event):
+    cup = event(0, "swiss", max_entries=2, admits="bots")
+
+    def preview(size, bots):
+        table = rosters.read_pasted(roster_of(size))
+        return rosters.preview_roster(cup.organiser, cup.model, table, bots=bots)
+
+    with CaptureQueriesContext(connection) as queries:
+        assert len(preview(2, bots=True).steps) == 2
+    assert {query["sql"].split()[0] for query in queries} == {"SELECT"}
+    with pytest.raises(Refusal, match="at most 2 entrants"):
+        preview(3, bots=True)
+    with pytest.raises(Refusal, match="is for bots"):
+        preview(2, bots=False)

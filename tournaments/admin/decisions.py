@@ -12,8 +12,7 @@ from tournaments.admin.pages import count, event_page, go, refusals_on, show
 from tournaments.models import Entry, Tournament, Venue
 from tournaments.queries import advice
 from tournaments.queries.blockers import blockers
-from tournaments.services import lifecycle, rights, setup, withdrawals
-from tournaments.services.locking import locked
+from tournaments.services import lifecycle, setup, withdrawals
 
 
 class ReasonForm(forms.Form):
@@ -109,11 +108,7 @@ def clear(request: HttpRequest, actor: Player, event: Tournament) -> HttpRespons
     form = forms.Form(_data(request))
     if form.is_valid():
         with refusals_on(form):
-            for entry in event.entries.filter(status=Entry.Status.ACTIVE).select_related("player"):
-                # Once the event has started, the same call would forfeit their matches.
-                with locked(event) as fresh:
-                    rights.require_open(fresh)
-                    withdrawals.withdraw(actor, fresh, entry.player)
+            withdrawals.remove_everyone(actor, event)
             return go(event, "entrants")
     fact = "The list is emptied. The accounts stay, and the next roster finds them again."
     return _ask(request, event, form, "Remove all entrants", fact, grave=True)

@@ -96,8 +96,9 @@ def _swiss_ahead(event: Tournament) -> Stage | None:
 
 def _take_back(request: HttpRequest, actor: Player, event: Tournament, entry: Entry) -> None:
     if request.POST["action"] == "rejoin":
-        withdrawals.rejoin(actor, event, entry.player)
-        messages.success(request, f"{entry.label} is back in the event.")
+        back = withdrawals.rejoin(actor, event, entry.player).is_active
+        state = "back in the event" if back else "no longer disqualified, and counts as withdrawn"
+        messages.success(request, f"{entry.label} is {state}.")
     else:
         stage, number = (number_in(request.POST.get(name)) for name in ("stage", "round"))
         absences.cancel_absence(actor, event, entry.player, number or 0, stage=stage)

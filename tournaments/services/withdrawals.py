@@ -1,5 +1,7 @@
 """Leaving an event, and coming back."""
 
+from django.db.models import Q, QuerySet
+
 from games.models import Viewer
 from players.models import Player
 from players.refusals import Refusal
@@ -29,7 +31,7 @@ def withdraw(
         if not (disqualify and t.status == Tournament.Status.FINISHED):
             rights.require_not_over(t)
         if t.status == Tournament.Status.OPEN and not disqualify:
-            _strike(t, entry)
+            _strike(t, t.entries.filter(pk=entry.pk))
             return
         entry.status, entry.left_stage = status, entry.left_stage or t.current_stage
         entry.save(update_fields=["status", "left_stage"])
@@ -39,14 +41,21 @@ def withdraw(
             _give_walkovers(t, entry)
 
 
-def _strike(t: Tournament, entry: Entry) -> None:
+def remove_everyone(actor: Player | None, tournament: Tournament) -> None:
+    """Empty the list before the start. Whoever was disqualified stays barred."""
+    rights.require_manager(actor, tournament)
+    with locked(tournament) as t:
+        rights.require_open(t)
+        _strike(t, t.entries.filter(status=Entry.Status.ACTIVE))
+
+
+def _strike(t: Tournament, entries: QuerySet[Entry]) -> None:
     """Before the start an entry leaves no trace, nor any sight of a private event."""
-    player = entry.player
-    entry.delete()
+    struck = set().union(*entries.values_list("player", "player__owner"))
+    entries.delete()
     if t.audience:
-        still = {t.organiser_id}.union(*t.entries.values_list("player", "player__owner"))
-        gone = {player.pk, player.person_id} - still
-        Viewer.objects.filter(audience=t.audience, player__in=gone).delete()
+        still = {None, t.organiser_id}.union(*t.entries.values_list("player", "player__owner"))
+        Viewer.objects.filter(audience=t.audience, player__in=struck - still).delete()
 
 
 def _give_walkovers(t: Tournament, entry: Entry) -> None:
@@ -90,7 +99,11 @@ def rejoin(actor: Player | None, tournament: Tournament, player: Player) -> Entr
                 entry.save(update_fields=["status"])
                 log(t, actor, "reinstated", "The disqualification was lifted.", entry=entry)
                 return entry
-        rights.require_not_over(t)
+        left = _stage_to_return_to(t, entry) if rights.manages(actor, t) else None
+        if left is None:
+            rights.require_not_over(t)
+        else:
+            stage = left
         if not rights.manages(actor, t):
             rights.require_allowance(t, player)
         if t.max_entries and t.entries.filter(status=Entry.Status.ACTIVE).count() >= t.max_entries:
@@ -102,8 +115,24 @@ def rejoin(actor: Player | None, tournament: Tournament, player: Player) -> Entr
         log(t, actor, "rejoined", "Rejoined.", entry=entry)
         if stage.format == Stage.Format.ROUND_ROBIN:
             _take_back_walkovers(t, stage, entry)
+        if left is not None:
+            progress.advance(t, left)
         jobs.serve_event(t.pk)
         return entry
+
+
+def _stage_to_return_to(t: Tournament, entry: Entry) -> Stage | None:
+    """The finished stage that someone left, while no later match has begun.
+
+    A withdrawal may itself end a stage, or the event, and must still be open to being undone.
+    """
+    stage = t.stage(entry.left_stage)
+    if t.status == Tournament.Status.CANCELLED or stage.status != Stage.Status.FINISHED:
+        return None
+    if stage.is_open_ended or entry.pk not in stage.seeds:
+        return None
+    begun = Q(live_number__isnull=False) | (~Q(results=[]) & Q(walkover=False))
+    return None if t.matches.filter(begun, stage__number__gt=stage.number).exists() else stage
 
 
 def _admit_late(actor: Player | None, t: Tournament, stage: Stage, entry: Entry) -> None:

@@ -196,3 +196,12 @@ def test_a_wrong_roster_is_cleared_only_before_the_start(desk, event):
     assert "Nobody is entered" in desk.at(wrong, "clear/").press("Remove all")
     assert "only before the event starts" in desk.at(running, "clear/").press("Remove all")
     assert running.matches()[0]["status"] == "ready"
+
+
+def test_a_disqualification_can_be_lifted_after_the_finish(desk, event):
+    cup = event(2, "single_elimination").start()
+    cup.play_out()
+    desk.entrant(cup, "p1").press("Disqualify")
+    assert cup.standings("rank") == {"p2": 1, "p1": 2}
+    assert "no longer disqualified" in desk.entrant(cup, "p1").press("Bring back")
+    assert cup.standings("rank") == {"p1": 1, "p2": 2}

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import F, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet, Subquery
 from django.urls import path
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.generics import GenericAPIView
@@ -62,25 +62,26 @@ class GamesView(GenericAPIView):
 
 def _matching(request: Request) -> QuerySet[Any, Any]:
     query = request.query_params
-    status, name = query.get("status"), query.get("player")
+    status, event = query.get("status"), query.get("tournament")
     if status and status not in Game.Status.values:
         raise Refusal(400, "invalid", f"status must be one of {', '.join(Game.Status.values)}.")
-    wanted = {
-        "status": status,
-        "event": query.get("tournament"),
-        "variant__slug": query.get("variant"),
-    }
-    wanted = {field: value for field, value in wanted.items() if value}
-    if not name:
-        games = queries.visible_games(request.user).filter(**wanted)
-        return games.values(key=F("pk"), at=F("created_at"))
-    # A player's games are walked by their seats, which are indexed by player and time.
-    player = Player.objects.called(name).filter(is_active=True).first()
-    seats = Seat.objects.filter(queries.visible(request.user, "game__audience"), player=player)
-    seats = seats.filter(**{f"game__{field}": value for field, value in wanted.items()})
-    if status == Game.Status.PLAYING:
-        seats = seats.filter(game__in=Game.objects.filter(status=status))
-    return (seats if player else seats.none()).values(key=F("game_id"), at=F("started_at"))
+    games = queries.visible_games(request.user)
+    seats = Seat.objects.filter(queries.visible(request.user, "game__audience"))
+    if slug := query.get("variant"):
+        variant = Subquery(Variant.objects.filter(slug=slug).order_by().values("pk"))
+        games, seats = games.filter(variant=variant), seats.filter(variant=variant)
+    if status:
+        games, seats = games.filter(status=status), seats.filter(game__status=status)
+    if event:
+        games = games.filter(event=event)
+    if name := query.get("player"):
+        player = Player.objects.called(name).filter(is_active=True).first()
+        # Walk the shorter index: an event's games and those not finished are few, else the seats.
+        if player and not event and status in (None, "", Game.Status.FINISHED):
+            return seats.filter(player=player).values(key=F("game_id"), at=F("started_at"))
+        seated = Exists(Seat.objects.filter(game=OuterRef("pk"), player=player))
+        games = games.filter(seated) if player else games.none()
+    return games.values(key=F("pk"), at=F("created_at"))
 
 
 class GameView(APIView):

@@ -73,6 +73,9 @@ def test_lists_filter_and_page_in_a_constant_number_of_queries(
         seen, url = seen + [game["id"] for game in page["results"]], page["next"]
     assert seen == [game.id for game in reversed(games[1:])]
     assert len(api().get("/api/v1/games/?tournament=cup").json()["results"]) == 1
+    finished = api().get("/api/v1/games/?player=ada&status=finished&variant=tictactoe").json()
+    assert [game["id"] for game in finished["results"]] == [games[0].id]
+    assert api().get("/api/v1/games/?player=ada&variant=gomoku").json()["results"] == []
     assert api().get("/api/v1/games/?player=nobody").json() == {"results": [], "next": None}
 
 

@@ -16,5 +16,5 @@ ABANDON_HOURS = _env.number("INAROW_ABANDON_HOURS", 72)
 
 REQUESTS_PER_MINUTE = _env.number("INAROW_REQUESTS_PER_MINUTE", 6000)
 SIGNUPS_PER_HOUR = _env.number("INAROW_SIGNUPS_PER_HOUR", 1000)
-GUARD_MIDDLEWARE = ["config.guards.rate.PageRate"]
+GUARD_MIDDLEWARE = ["config.guards.rate.PageRate", "config.guards.admin_actions.TickedRows"]
 API_THROTTLES = ["config.guards.rate.ApiRate"]

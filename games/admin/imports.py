@@ -31,7 +31,7 @@ class _ManyFilesField(forms.FileField):
 
 
 class ImportForm(forms.Form):
-    files = _ManyFilesField(
+    files = _ManyFilesField(  # type: ignore[assignment]
         allow_empty_file=True,
         help_text=(
             ".psq, .rec, SGF, pos or JSON lines, or zip archives of them: up to "

@@ -54,7 +54,7 @@ def read_psq(text: str, file_name: str = "") -> Record:
 
 def read_rec(text: str) -> Record:
     lines = _lines(text)
-    names = []
+    names: list[str] = []
     # A blank line stands for a missing name, so there may be fewer than two.
     while lines and len(names) < 2 and not _MOVE.fullmatch(lines[0][1]):
         names.append(lines.pop(0)[1])

@@ -134,3 +134,10 @@ def test_one_bad_value_in_a_good_request_is_no_server_error(world):
             if answer.status >= 500 or (answer.status >= 400 and refused_badly):
                 faults[line] = f"{answer.status} {line.method} {address:.150} {body!r:.200}"
     assert not faults, "\n".join(faults.values())
+
+
+def test_an_admin_action_on_a_row_that_cannot_exist_is_refused(client, make_player):
+    client.force_login(make_player(organiser=True))
+    for ticked in ("", "x", "9" * 19):
+        form = {"action": "hand_out", "_selected_action": ticked}
+        assert client.post("/admin/players/player/", form).status_code == 400

@@ -139,3 +139,11 @@ def test_a_duel_that_nobody_plays_ends_by_itself(post, api, now):
     now.advance(15 * 86_400)
     scheduler.sweep()
     assert api().get(f"/api/v1/duels/{duel}/").json()["verdict"] == "stopped"
+
+
+def test_an_undecided_duel_has_no_podium(post, play_out, client):
+    duel = play_out(post(max_pairs=1).json()["id"], lambda game: "old")
+    assert (duel["status"], duel["verdict"]) == ("finished", "max_pairs")
+    for tab in ("", "projector/"):
+        page = client.get(f"/tournaments/{duel['id']}/{tab}")
+        assert page.status_code == 200 and "Podium" not in page.text

@@ -1,6 +1,7 @@
 """What the public pages show."""
 
 import re
+from unittest.mock import Mock
 
 import pytest
 from django.core.cache import cache
@@ -10,6 +11,7 @@ from django.test.utils import CaptureQueriesContext
 
 from players.models import Player
 from tests.tournaments.events import ok
+from tournaments.queries import standings
 
 TABS = ["", "standings/", "rounds/", "rounds/print/", "boards/", "strength/", "log/", "projector/"]
 GROUPS_THEN_KNOCKOUT = [
@@ -99,6 +101,17 @@ def test_the_terms_shown_for_a_player_who_had_a_bye_add_up_to_each_figure(event)
         assert len(terms) + section.count("not counted") == 4
         assert sum(terms) == figure
         assert f'{card(cup, "p7")}#{name}-1">{figure:g}<' in table
+
+
+def test_cards_share_the_ranking_of_the_standings_until_a_result_changes_it(event, monkeypatch):
+    cup = event(3, "round_robin").start()
+    ranked = Mock(wraps=standings.stage_standings)
+    monkeypatch.setattr(standings, "stage_standings", ranked)
+    page(cup, "standings/")
+    assert all("Points 0" in words(page(cup, card(cup, name))) for name in ("p1", "p2"))
+    assert ranked.call_count == 1
+    cup.beat("p2", "p3")
+    assert "Rank 1 Points 1" in words(page(cup, card(cup, "p2")))
 
 
 def test_the_decider_and_tiebreaks_are_published_before_the_start(event):

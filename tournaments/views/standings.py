@@ -3,16 +3,17 @@
 from itertools import groupby
 from typing import Any
 
+from django.core.cache import cache
 from django.db.models import F
 from django.http import HttpResponse
 from django.urls import path
 
 from players.refusals import Refusal
-from tournaments.models import Stage, Tournament
+from tournaments.models import Entry, Stage, Tournament
 from tournaments.queries import standings as queries
 from tournaments.queries.matches import entry_rows
 from tournaments.tiebreaks import TIEBREAKS, Tiebreak
-from tournaments.views.frame import EventPage, event_page, number_in
+from tournaments.views.frame import STALE_SECONDS, EventPage, event_page, number_in
 from tournaments.views.panels import paged, panel
 
 PAGE_SIZE = 250
@@ -31,7 +32,10 @@ def standings(
 ) -> dict[str, Any]:
     """One stage's table or, without a stage, everyone's place in the whole event."""
     query = f"stage={stage.number}&" if stage else "stage=0&"
-    context = paged(queries.standings(event, stage), size, number, query)
+    table = queries.standings(event, stage)
+    if stage:
+        _keep_figures(event, stage, table)
+    context = paged(table, size, number, query)
     tiebreaks = tiebreaks_of(stage) if stage else []
     groups = groupby(context["rows"], lambda row: row.group if stage else 0)
     return context | {
@@ -72,26 +76,51 @@ def standings_page(page: EventPage) -> HttpResponse:
     )
 
 
-@event_page
-def entrant_page(page: EventPage, entry_id: int) -> HttpResponse:
-    entries = queries.entries_of(page.event.pk)
-    if entry_id not in entries:
-        raise Refusal(404, "not_found", "There is no such entrant in this tournament.")
-    entry = entries[entry_id]
+@panel
+def card(event: Tournament, *, entry: Entry) -> dict[str, Any]:
+    entries = queries.entries_of(event.pk)
     matches = entry_rows(entry, _MATCHES_ON_A_CARD)
+    stages = list(event.stages.all())
     sections = []
-    for stage in reversed(page.begun):
-        table = queries.standings(page.event, stage)
-        if standing := next((row for row in table if row.entry.pk == entry_id), None):
+    for stage in reversed(stages):
+        if stage.status == Stage.Status.WAITING:
+            continue
+        figures = cache.get(_figures_key(event, stage)) or _keep_figures(
+            event, stage, queries.standings(event, stage)
+        )
+        if standing := figures.get(entry.pk):
             explained = [
                 (each, [(term, entries.get(term.opponent or 0)) for term in each.terms])
                 for each in queries.explain(stage, entry)
             ]
             own = [row for row in matches if row.stage == stage.number]
             sections.append((stage, standing, own[::-1] if stage.is_open_ended else own, explained))
-    return page.render(
-        "entrant", entry=entry, sections=sections, cut_short=len(matches) == _MATCHES_ON_A_CARD
-    )
+    return {
+        "sections": sections,
+        "staged": len(stages) > 1,
+        "cut_short": len(matches) == _MATCHES_ON_A_CARD,
+    }
+
+
+def _figures_key(event: Tournament, stage: Stage) -> str:
+    return f"figures:{event.pk}:{stage.pk}:{event.revision}"
+
+
+def _keep_figures(
+    event: Tournament, stage: Stage, table: list[queries.Standing]
+) -> dict[int, dict[str, Any]]:
+    """Ranking a stage is most of a card's cost, and is the same for all of its cards."""
+    figures = {row.entry.pk: vars(row) | {"entry": None} for row in table}
+    cache.set(_figures_key(event, stage), figures, STALE_SECONDS)
+    return figures
+
+
+@event_page
+def entrant_page(page: EventPage, entry_id: int) -> HttpResponse:
+    entry = page.event.entries.select_related("player").filter(pk=entry_id).first()
+    if entry is None:
+        raise Refusal(404, "not_found", "There is no such entrant in this tournament.")
+    return page.render("entrant", entry=entry, card=card(page, entry=entry))
 
 
 urlpatterns = [

@@ -31,6 +31,10 @@ def test_pages_are_accessible_and_show_names_as_text(site, visit, sign_in, check
         page.goto(f"/{path}")
         expect(page.get_by_text(NAME).first).to_be_visible()
         check_page(page)
+    page.goto("/new/invite/")
+    page.get_by_role("button", name="Get the link").click()
+    expect(page.locator("#invite-link")).to_be_visible()
+    check_page(page)
     for path in ("new/device/", "about/", "no-such-page/", "admin/", "api/v1/docs/"):
         page.goto(f"/{path}")
         check_page(page)

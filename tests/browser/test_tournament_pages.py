@@ -98,3 +98,18 @@ def test_a_player_enters_presses_ready_and_is_taken_to_each_game(site, visit, si
     rival.post(f"games/{first.split('/')[-2]}/resign/")
     expect(page.get_by_text("game 2")).to_be_visible()
     assert page.url != first
+
+
+def test_a_person_joins_a_ladder_and_is_given_a_game(site, visit, sign_in, check_page):
+    event = create(site, [], [{"format": "ladder"}])
+    site.organiser.post(f"tournaments/{event}/entries/", json={"player": "house-random"})
+    site.organiser.post(f"tournaments/{event}/start/")
+    page = visit(site.url, width=360)
+    sign_in(page, site, site.account("climber", "human").name)
+    page.goto(f"/tournaments/{event}/")
+    page.get_by_role("button", name="Enter", exact=True).click()
+    expect(page.get_by_role("link", name="Find me a game")).to_be_visible()
+    check_page(page)
+    page.get_by_role("link", name="Find me a game").click()
+    expect(page).to_have_url(re.compile("/games/"))
+    site.organiser.post(f"tournaments/{event}/finish/")

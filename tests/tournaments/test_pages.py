@@ -114,6 +114,15 @@ def test_cards_share_the_ranking_of_the_standings_until_a_result_changes_it(even
     assert "Rank 1 Points 1" in words(page(cup, card(cup, "p2")))
 
 
+def test_a_profile_gives_the_final_place_and_follows_a_correction(event, client):
+    cup = event(2, "round_robin").start()
+    assert "Place " not in client.get("/players/p2/").text
+    cup.play_out()
+    assert "Place 2 of 2" in client.get("/players/p2/").text
+    cup.beat("p2", "p1", reason="Entered the wrong way round")
+    assert "Place 1 of 2" in client.get("/players/p2/").text
+
+
 def test_the_decider_and_tiebreaks_are_published_before_the_start(event):
     stages = [
         {"format": "swiss", "qualifiers": 2, "tiebreaks": ["wins", "buchholz"]},

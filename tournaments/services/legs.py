@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
+from django.db import connection
 from django.db.models import F, QuerySet
+from django.db.models.functions import Collate
 
 from games import store as game_store
 from games.clock import Clock
@@ -36,6 +38,16 @@ def begin(t: Tournament, match: Match, entries: Sequence[Entry], number: int) ->
     )
     store.set_leg(match, number, game.id)
     match.status, match.live_number = Match.Status.PLAYING, number
+
+
+def hold_running(t: Tournament) -> None:
+    """Lock the running games, before changing several of them in whatever order.
+
+    A batch of moves takes its games in the order of their ids. Any other order could deadlock.
+    """
+    if connection.features.has_select_for_update and (running := _running(t)):
+        games = Game.objects.filter(pk__in=running).order_by(Collate("pk", "C"))
+        list(games.select_for_update(no_key=True).values_list("pk"))
 
 
 def rule(
@@ -129,12 +141,13 @@ def _used_ms(match: Match) -> list[int] | None:
 
 
 def _running(t: Tournament) -> list[str]:
+    """In the order in which a batch of moves locks them."""
     playing = Leg.objects.filter(
         match__stage__tournament=t,
         match__status=Match.Status.PLAYING,
         number=F("match__live_number"),
     )
-    return list(playing.values_list("game", flat=True))
+    return sorted(playing.values_list("game", flat=True))
 
 
 def _sitters(entries: Sequence[Entry], number: int) -> list[Sitter]:

@@ -56,6 +56,8 @@ def record_game(game_id: str) -> None:
     was_over = match.status == Match.Status.FINISHED
     if not take_result(t, match, leg):
         return
+    if was_over:
+        legs.hold_running(t)
     if was_over or match.status == Match.Status.FINISHED:
         progress.advance(t, match.stage)
     if match.status != Match.Status.PLAYING:

@@ -58,6 +58,7 @@ def enter_results(
     with locked(match.tournament_id) as t:
         match = reload(t, match.pk)
         wanted = _read(match, results)
+        legs.hold_running(t)
         before = Snapshot(t, match)
         if not _rule(actor, t, match, wanted, reason):
             return Preview(match.results, match.results, [], [], ["Nothing changes."])

@@ -60,6 +60,7 @@ def _strike(t: Tournament, entries: QuerySet[Entry]) -> None:
 
 def _give_walkovers(t: Tournament, entry: Entry) -> None:
     stage = t.stage()
+    legs.hold_running(t)
     entry.absences.filter(stage=stage, round__gt=stage.rounds_paired).delete()
     others: list[int] = []
     ladder = stage.format == Stage.Format.LADDER

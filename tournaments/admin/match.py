@@ -91,10 +91,8 @@ def match_page(
             preview = results.preview_results(actor, match, form.results())
             if posted(request, "confirm") and _confirmed(request, preview):
                 reason = form.cleaned_data["reason"]
-                done = results.enter_results(
-                    actor, match, form.results(), reason=reason, confirm=True
-                )
-                messages.success(request, " ".join(["Saved.", *done.lines[:5]]))
+                results.enter_results(actor, match, form.results(), reason=reason, confirm=True)
+                messages.success(request, " ".join(["Saved.", *preview.lines[:5]]))
                 return go(event, "sheet", stage=row.stage, round=match.step)
         if preview is None and not form.errors:
             return go(event, "match", match_id)

@@ -30,7 +30,6 @@ class Affected:
 class Snapshot:
     def __init__(self, t: Tournament, match: Match) -> None:
         self.tournament, self.status = t, t.status
-        self.results = list(match.results)
         self.winner_id, self.finished = match.winner_id, match.status == Match.Status.FINISHED
         self._live = match.live_number
         self._counting = set(match.legs.filter(void=False).values_list("number", flat=True))

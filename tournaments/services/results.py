@@ -39,7 +39,7 @@ class Preview:
 def preview_results(actor: Player | None, match: Match, results: Sequence[str | None]) -> Preview:
     """Make the change and roll it back, so that the preview cannot differ from the real thing."""
     with transaction.atomic():
-        preview = enter_results(actor, match, results, confirm=True)
+        preview = enter_results(actor, match, results, confirm=True, explain=True)
         transaction.set_rollback(True)
     return preview
 
@@ -51,19 +51,25 @@ def enter_results(
     *,
     reason: str = "",
     confirm: bool = False,
+    explain: bool = False,
 ) -> Preview:
-    """Set the first games' results. None voids a game; games past the list stay as they are."""
+    """Set the first games' results. None voids a game; games past the list stay as they are.
+
+    A match that is not over has no others resting on it, so what follows from its results is
+    looked for only with `explain`.
+    """
     rights.require_manager(actor, match.tournament)
     rights.require_organiser(actor)
     with locked(match.tournament_id) as t:
         match = reload(t, match.pk)
         wanted = _read(match, results)
         legs.hold_running(t)
-        before = Snapshot(t, match)
+        old = list(match.results)
+        before = Snapshot(t, match) if explain or match.status == Match.Status.FINISHED else None
         if not _rule(actor, t, match, wanted, reason):
             return Preview(match.results, match.results, [], [], ["Nothing changes."])
         progress.advance(t, match.stage)
-        voided, changed, lines = before.compare(match)
+        voided, changed, lines = before.compare(match) if before else ([], [], [])
         if voided and not confirm:
             raise Refusal(
                 409,
@@ -71,10 +77,10 @@ def enter_results(
                 f"This would void {'; '.join(map(str, voided[:20]))}. Confirm it to go on.",
                 matches=[affected.document() for affected in voided],
             )
-        _log(actor, t, match, before.results, voided, reason)
+        _log(actor, t, match, old, voided, reason)
         if Venue.ONLINE in (t.venue, match.venue):
             jobs.serve_event(t.pk)
-        return Preview(before.results, match.results, voided, changed, lines)
+        return Preview(old, match.results, voided, changed, lines)
 
 
 def _read(match: Match, results: Sequence[str | None]) -> Results:

@@ -55,5 +55,5 @@ def likely_opponents(player: Player, each: int = 8) -> list[Player]:
     seats = seats.exclude(player__kind=Player.Kind.HOUSE).select_related("player")
     recent = dict.fromkeys(seat.player for seat in seats.order_by("-started_at") if seat.player)
     online = Player.objects.filter(kind=Player.Kind.BOT, present_until_ms__gt=now_ms())
-    bots = online.filter(is_active=True).exclude(pk=player.pk).order_by("pk")[:each]
+    bots = online.filter(is_active=True).exclude(pk=player.pk).order_by("-present_until_ms")[:each]
     return list(dict.fromkeys([*list(recent)[:each], *bots]))

@@ -1,5 +1,6 @@
 """The OpenAPI schema, and a reference page drawn from it."""
 
+import re
 from functools import cache
 from itertools import groupby
 from typing import Any
@@ -7,6 +8,8 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.urls import path
+from django.utils.html import escape
+from django.utils.safestring import SafeString, mark_safe
 from django.views.decorators.http import require_safe
 from drf_spectacular.generators import SchemaGenerator
 
@@ -44,8 +47,8 @@ def _route(route: str, method: str, operation: Schema) -> dict[str, Any]:
         "tag": route.partition("/")[0],
         "method": method.upper(),
         "path": route,
-        "summary": summary,
-        "more": more,
+        "summary": _with_code(summary),
+        "more": _with_code(more),
         "public": {} in operation.get("security", [{}]) and method == "get",
         "query": [_field(p["name"], p["schema"] | p, p.get("required", False)) for p in parameters],
         "body": _fields(_content(operation.get("requestBody", {}))),
@@ -67,7 +70,13 @@ def _fields(shape: Schema) -> list[dict[str, Any]]:
 def _field(name: str, shape: Schema, required: bool) -> dict[str, Any]:
     # drf-spectacular appends each choice to the description as a "* `value`" line.
     lines = [line for line in shape.get("description", "").splitlines() if line[:2] != "* "]
-    return {"name": name, "type": _type(shape), "required": required, "text": " ".join(lines)}
+    text = _with_code(" ".join(lines))
+    return {"name": name, "type": _type(shape), "required": required, "text": text}
+
+
+def _with_code(text: str) -> SafeString:
+    """Descriptions are Markdown, of which they use only the code span."""
+    return mark_safe(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
 
 
 def _type(shape: Schema) -> dict[str, str]:

@@ -100,6 +100,10 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.AddIndex(
+            model_name="player",
+            index=models.Index(fields=["kind", "present_until_ms"], name="player_online"),
+        ),
         migrations.AddConstraint(
             model_name="player",
             constraint=models.UniqueConstraint(

@@ -71,6 +71,7 @@ class Player(AbstractBaseUser):
 
     class Meta:
         verbose_name = "account"
+        indexes = [models.Index(fields=["kind", "present_until_ms"], name="player_online")]
         constraints = [models.UniqueConstraint(Lower("name"), name="player_name_any_case")]
 
     def __str__(self) -> str:

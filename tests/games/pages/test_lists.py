@@ -10,6 +10,7 @@ from games.services import challenges, seeks
 from games.services.challenges import Terms
 from games.services.start import Sitter
 from games.state import Actor
+from players.time import now_ms
 
 WON = "a1 a2 b1 b2 c1"
 
@@ -100,3 +101,20 @@ def test_every_page_counts_the_challenges_that_wait_for_my_answer(pair, signed_i
 def test_a_small_board_names_its_variant_as_people_do(played, client):
     played("a1")
     assert "Tic-tac-toe · Untimed" in client.get("/watch/").text
+
+
+def test_online_bots_are_offered_without_reading_every_account(pair, make_player, signed_in):
+    make_player("awake", kind="bot", present_until_ms=now_ms() + 60_000)
+    make_player("asleep", kind="bot")
+    with CaptureQueriesContext(connection) as queries:
+        page = signed_in(pair[0]).get("/new/challenge/").text
+    assert "awake" in page and "asleep" not in page
+    if connection.vendor == "sqlite":  # PostgreSQL rightly scans a table this small.
+        (sql,) = (query["sql"] for query in queries if '"present_until_ms" >' in query["sql"])
+        with connection.cursor() as cursor:
+            assert "player_online" in str(cursor.execute(f"EXPLAIN QUERY PLAN {sql}").fetchall())
+
+
+def test_the_api_reference_sets_code_as_code(client, db):
+    page = client.get("/api/v1/docs/").text
+    assert "<code>in</code>" in page and "`" not in page

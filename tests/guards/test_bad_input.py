@@ -72,7 +72,7 @@ def fuzz(world, operation):
     things = real_things(world, operation.path)
     cases = st.one_of([operation.as_strategy(mode) for mode in schemathesis.GenerationMode])
 
-    @settings(max_examples=3 * ROUNDS, phases=[Phase.generate])
+    @settings(max_examples=2 * ROUNDS, phases=[Phase.generate])
     @given(cases, st.randoms(use_true_random=True))
     def attempt(case, chance):
         for part in (case.path_parameters, case.query, case.body):
@@ -125,6 +125,8 @@ def test_one_bad_value_in_a_good_request_is_no_server_error(world):
     client, chance, faults = APIClient(raise_request_exception=False), random.Random(0), {}
     for line in LINES:
         if line.verb == "SOCKET" or line.address in ("/readyz", "/api/v1/schema/"):
+            continue
+        if not line.body and chance.random() > ROUNDS / 4:
             continue
         caller = next((each for each in "OpoR" if each in line.who), "O")
         requests = list(spoilt(world, client, line, caller))

@@ -22,6 +22,14 @@ def ratings_of(variant_id: int, player_ids: Iterable[int]) -> dict[int, float]:
     return ratings | dict(rated.values_list("competitor__player", "rating"))
 
 
+def ratings_after(event: str, variant_id: int, player_ids: Iterable[int]) -> dict[int, float]:
+    """Each player's rating as their last rated game in the event left it."""
+    positions = Entry.objects.filter(game__event=event).values("position")
+    changes = Change.objects.current().filter(pool=variant_id, position__in=positions)
+    latest = changes.order_by("position").values_list("competitor__player", "after")
+    return dict.fromkeys(player_ids, elo.START) | dict(latest)
+
+
 def rating_of(player: Player, variant_id: int) -> Rating | None:
     return Rating.objects.current().filter(pool=variant_id, competitor__player=player).first()
 

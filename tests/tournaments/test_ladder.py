@@ -1,5 +1,7 @@
 import pytest
 
+from games.models import Variant
+from games.services.rulings import report_game
 from players.models import Player
 from tests.tournaments.open_ended import arrive, names, play, resign, running
 from tournaments.models import Match
@@ -195,3 +197,19 @@ def test_a_person_is_paired_only_while_the_waiting_page_is_open(
     client.get(page)
     tick()
     assert client.get(page).url == f"/games/{running(ladder)[0].id}/"
+
+
+def test_the_podium_of_a_finished_ladder_stands(event, boss, tick):
+    ladder = event("ada", "bob")
+    [game] = running(ladder)
+    winner, loser = (Player.objects.named(name) for name in names(game))
+    play(game, OTHER_WIN)
+    tick()
+    assert boss.post(f"/api/v1/tournaments/{ladder}/finish/").status_code == 200
+    tick()
+    before = boss.get(f"/api/v1/tournaments/{ladder}/standings/").json()["results"]
+    assert (before[0]["player"], before[0]["tiebreaks"]) == (winner.name, {"rating": 1516})
+    for _ in range(3):
+        report_game(Variant.objects.named("tictactoe"), [winner, loser], (2, 1))
+    tick()
+    assert boss.get(f"/api/v1/tournaments/{ladder}/standings/").json()["results"] == before

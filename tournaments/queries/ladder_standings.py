@@ -2,7 +2,7 @@
 
 from django.db.models import Count
 
-from ratings.queries import ratings_of
+from ratings.queries.ledger import ratings_after, ratings_of
 from tournaments.formats.results import parse
 from tournaments.formats.scoresheet import total
 from tournaments.formats.scoring import game_points
@@ -24,7 +24,11 @@ def standings(stage: Stage) -> list[Standing]:
             row.drawn += count * (share == 0.5)
             row.lost += count * (share == 0)
             row.game_points += count * from_games
-    ratings = ratings_of(t.variant_id, [row.entry.player_id for row in rows.values()])
+    players = [row.entry.player_id for row in rows.values()]
+    if stage.status == Stage.Status.FINISHED:  # later games elsewhere must not move the podium
+        ratings = ratings_after(t.pk, t.variant_id, players)
+    else:
+        ratings = ratings_of(t.variant_id, players)
     for row in rows.values():
         row.points = total([row.won * t.points_win, row.drawn * t.points_draw])
         row.tiebreaks = {"rating": round(ratings[row.entry.player_id], 1)} if t.rated else {}

@@ -68,6 +68,7 @@ def enter_results(
         before = Snapshot(t, match) if explain or match.status == Match.Status.FINISHED else None
         if not _rule(actor, t, match, wanted, reason):
             return Preview(match.results, match.results, [], [], ["Nothing changes."])
+        _log(actor, t, match, old, reason)
         progress.advance(t, match.stage)
         voided, changed, lines = before.compare(match) if before else ([], [], [])
         if voided and not confirm:
@@ -77,7 +78,9 @@ def enter_results(
                 f"This would void {'; '.join(map(str, voided[:20]))}. Confirm it to go on.",
                 matches=[affected.document() for affected in voided],
             )
-        _log(actor, t, match, old, voided, reason)
+        for lost in voided:
+            text = f"{lost.title} was voided by the correction of {match.title}."
+            log(t, actor, "voided", text, reason=reason, old=lost.results, new=[])
         if Venue.ONLINE in (t.venue, match.venue):
             jobs.serve_event(t.pk)
         return Preview(old, match.results, voided, changed, lines)
@@ -120,18 +123,8 @@ def _rule(actor: Player | None, t: Tournament, match: Match, wanted: Results, re
     return bool(changes)
 
 
-def _log(
-    actor: Player | None,
-    t: Tournament,
-    match: Match,
-    old: Results,
-    voided: list[Affected],
-    reason: str,
-) -> None:
+def _log(actor: Player | None, t: Tournament, match: Match, old: Results, reason: str) -> None:
     corrected = match.results[: len(old)] != old
     action, verb = ("corrected", "corrected") if corrected else ("result", "entered")
     text = f"{match.title}: result {verb}."
     log(t, actor, action, text, reason=reason, match=match, old=old, new=match.results)
-    for lost in voided:
-        text = f"{lost.title} was voided by the correction of {match.title}."
-        log(t, actor, "voided", text, reason=reason, old=lost.results, new=[])

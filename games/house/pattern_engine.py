@@ -7,7 +7,7 @@ from games.house.pattern_weights import WEIGHTS
 from games.house.patterns.moves import find
 from games.house.patterns.position import clear, lift, place
 from games.house.patterns.search import PLY, list_candidates, search
-from games.house.patterns.state import FIVE, REACH, Patterns
+from games.house.patterns.state import FIVE, OPEN_FOUR, REACH, Patterns
 from games.house.patterns.threats import forces_win
 from games.rules import Variant
 from games.rules.values import Cell
@@ -46,7 +46,10 @@ class PatternEngine(Engine):
             self.run(place, self.grid.index(row, col))
 
     def _list_moves(self) -> int:
-        if index := self.run(find, self.seat, FIVE):
+        index = self.run(find, self.seat, FIVE)
+        if not index and not self.run(find, 1 - self.seat, FIVE):
+            index = self.run(find, self.seat, OPEN_FOUR)
+        if index:
             self.state.moves[0] = index
             return 1
         return self.run(list_candidates, 0)

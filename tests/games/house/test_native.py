@@ -1,9 +1,7 @@
 import threading
-import time
 
 from games.house import Budget, choose_move, native
 from games.rules import BUILT_IN, Game, parse_cell
-from games.thinking import until
 
 FOUR = Game.replay(BUILT_IN["gomoku"], map(parse_cell, ["h8", "a1", "i8", "a3", "j8", "a5"]))
 OPEN_FOURS = [parse_cell("g8"), parse_cell("k8")]
@@ -13,7 +11,7 @@ def test_strong_moves_while_the_compiler_is_still_at_work(monkeypatch):
     compiled = threading.Event()
     monkeypatch.setattr(native.Build, "_load", lambda self: compiled.wait(60))
     monkeypatch.setattr(native, "build", native.Build)
-    assert choose_move("house-strong", FOUR, 0, until(time.monotonic() + 0.2)) in OPEN_FOURS
+    assert choose_move("house-strong", FOUR, 0, Budget(seconds_left=lambda: 0)) in OPEN_FOURS
     compiled.set()
 
 

@@ -62,7 +62,7 @@ class Conflict(Exception):
 
 
 def caller(digest: str) -> Caller | None:
-    rows = _read(
+    rows = read(
         "SELECT p.id, p.kind, p.present_until_ms FROM knox_authtoken t"
         " JOIN players_player p ON p.id = t.user_id WHERE t.digest = %s AND p.is_active",
         [digest],
@@ -80,7 +80,7 @@ def load_many(game_ids: Iterable[str]) -> list[GameState]:
     ids, found = list(game_ids), {}
     for start in range(0, len(ids), _IDS_A_QUERY):
         chunk = ids[start : start + _IDS_A_QUERY]
-        rows = _read(_LOAD.format(", ".join(["%s"] * len(chunk))), chunk)
+        rows = read(_LOAD.format(", ".join(["%s"] * len(chunk))), chunk)
         found.update({key: _state(list(seats)) for key, seats in groupby(rows, itemgetter(0))})
     return [found[game_id] for game_id in ids if game_id in found]
 
@@ -88,7 +88,7 @@ def load_many(game_ids: Iterable[str]) -> list[GameState]:
 def save(game: GameState) -> None:
     mover = game.mover
     values = [mover and mover.player_id, game.rated, *_plain_of(game)]
-    if not _write(_SAVE, [*values, *map(_encode, _json_of(game)), game.id, game.revision]):
+    if not write(_SAVE, [*values, *map(_encode, _json_of(game)), game.id, game.revision]):
         raise Conflict
     game.revision += 1
 
@@ -97,19 +97,19 @@ def save_places(game: GameState) -> None:
     """Store who has left and, if the game is over, when it ended."""
     staying = game.seats_in() if game.playing else []
     for index, seat in enumerate(game.seats):
-        _write(
+        write(
             'UPDATE games_seat SET place = %s, active = %s WHERE game_id = %s AND "index" = %s',
             [seat.place, index in staying, game.id, index],
         )
     if not game.playing:
-        _write(
+        write(
             "UPDATE games_game SET ended_at = %s WHERE id = %s AND ended_at IS NULL",
             [connection.ops.adapt_datetimefield_value(time.now()), game.id],
         )
 
 
 def append_move(game_id: str, seq: int, move: rules.Move, spent_ms: int, gained_ms: int) -> None:
-    _write(
+    write(
         'INSERT INTO games_move (game_id, seq, seat, "row", col, spent_ms, gained_ms)'
         " VALUES (%s, %s, %s, %s, %s, %s, %s)",
         [game_id, seq, *move, spent_ms, gained_ms],
@@ -117,7 +117,7 @@ def append_move(game_id: str, seq: int, move: rules.Move, spent_ms: int, gained_
 
 
 def append_delivery(game_id: str, kind: str, subscriber: str) -> None:
-    _write(
+    write(
         "INSERT INTO games_delivery (game_id, kind, subscriber, created_ms, attempts, retry_ms,"
         " error) VALUES (%s, %s, %s, %s, 0, 0, '')",
         [game_id, kind, subscriber, time.now_ms()],
@@ -125,14 +125,12 @@ def append_delivery(game_id: str, kind: str, subscriber: str) -> None:
 
 
 def claim_delivery(pk: int, attempts: int) -> bool:
-    return bool(
-        _write("DELETE FROM games_delivery WHERE id = %s AND attempts = %s", [pk, attempts])
-    )
+    return bool(write("DELETE FROM games_delivery WHERE id = %s AND attempts = %s", [pk, attempts]))
 
 
 def running_games(player_id: int) -> list[tuple[str, int, int | None]]:
     """(id, seq, the player to move) of each game that the player is still in, most urgent first."""
-    return _read(
+    return read(
         "SELECT g.id, g.seq, g.mover_id FROM games_game g WHERE g.id IN"
         " (SELECT game_id FROM games_seat WHERE player_id = %s AND active)"
         " ORDER BY g.deadline_ms NULLS LAST, g.id",
@@ -170,13 +168,13 @@ def _clock(initial_ms: int | None, increment_ms: int, move_ms: int | None) -> Cl
     return Clock(initial_ms, increment_ms, move_ms) if initial_ms or move_ms else None
 
 
-def _read(sql: str, params: Sequence[Any]) -> list[Any]:
+def read(sql: str, params: Sequence[Any] = ()) -> list[Any]:
     with connection.cursor() as cursor:
         cursor.execute(sql, params)
         return cursor.fetchall()
 
 
-def _write(sql: str, params: Sequence[Any]) -> int:
+def write(sql: str, params: Sequence[Any]) -> int:
     with connection.cursor() as cursor:
         cursor.execute(sql, params)
         return cursor.rowcount

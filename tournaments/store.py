@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from django.db import connection, models
 
 from games.models import Game, Variant
+from games.store import read, write
 from players.models import Player
 from tournaments.models import Entry, Leg, Match, Stage, Tournament
 
@@ -54,18 +55,6 @@ def marks(values: Sequence[Any]) -> str:
     return ", ".join(["%s"] * len(values)) or "NULL"
 
 
-def read(sql: str, params: Sequence[Any] = ()) -> list[Any]:
-    with connection.cursor() as cursor:
-        cursor.execute(sql, params)
-        return cursor.fetchall()
-
-
-def _write(sql: str, params: Sequence[Any]) -> int:
-    with connection.cursor() as cursor:
-        cursor.execute(sql, params)
-        return cursor.rowcount
-
-
 _MATCH = _columns(m=Match, s=Stage, t=Tournament, v=Variant)
 _OF_MATCH = """
     JOIN tournaments_stage s ON s.id = m.stage_id
@@ -97,11 +86,11 @@ _LOCK = "UPDATE tournaments_tournament SET revision = revision + 1 WHERE id = "
 
 def lock(tournament_id: str) -> bool:
     """Hold the event's row until the transaction ends. An update does so on either database."""
-    return bool(_write(_LOCK + "%s", [tournament_id]))
+    return bool(write(_LOCK + "%s", [tournament_id]))
 
 
 def lock_event_of(game_id: str) -> bool:
-    return bool(_write(_LOCK + "(SELECT event FROM games_game WHERE id = %s)", [game_id]))
+    return bool(write(_LOCK + "(SELECT event FROM games_game WHERE id = %s)", [game_id]))
 
 
 def load_match(match_id: int) -> Match | None:
@@ -143,7 +132,7 @@ def save_match(match: Match) -> None:
     """All but its position and venue."""
     finished_at = connection.ops.adapt_datetimefield_value(match.finished_at)
     texts = json.dumps(match.lineup), json.dumps(match.results)
-    _write(_SAVE_MATCH, [*texts, finished_at, *(getattr(match, f) for f in _STATE), match.pk])
+    write(_SAVE_MATCH, [*texts, finished_at, *(getattr(match, f) for f in _STATE), match.pk])
 
 
 def has_unfinished(stage: Stage) -> bool:
@@ -154,7 +143,7 @@ def has_unfinished(stage: Stage) -> bool:
 
 def set_leg(match: Match, number: int, game_id: str) -> None:
     """A replay takes the place of the voided game."""
-    _write(
+    write(
         'INSERT INTO tournaments_leg (match_id, number, game_id, "void") VALUES (%s, %s, %s, %s)'
         ' ON CONFLICT (match_id, number) DO UPDATE SET game_id = excluded.game_id, "void" = %s',
         [match.pk, number, game_id, False, False],
@@ -169,7 +158,7 @@ def book(bookings: Iterable[tuple[int, int, int]]) -> None:
 
 
 def unbook(match: Match) -> None:
-    _write("DELETE FROM tournaments_booking WHERE match_id = %s", [match.pk])
+    write("DELETE FROM tournaments_booking WHERE match_id = %s", [match.pk])
 
 
 def slots_taken(player_ids: Sequence[int]) -> list[tuple[int, int]]:
@@ -179,7 +168,7 @@ def slots_taken(player_ids: Sequence[int]) -> list[tuple[int, int]]:
 
 def take_slot(match: Match, entry: Entry, slot: int) -> None:
     sql = "UPDATE tournaments_booking SET slot = %s WHERE match_id = %s AND entry_id = %s"
-    _write(sql, [slot, match.pk, entry.pk])
+    write(sql, [slot, match.pk, entry.pk])
 
 
 def players_of(match: Match) -> dict[int, bool]:

@@ -5,6 +5,8 @@ import logging
 import re
 from datetime import UTC, datetime
 
+from django.db import OperationalError
+
 _SECRETS = [
     (re.compile(r"(://[^/\s:@]*:)[^@\s]+@"), r"\1***@"),  # a password in a URL
     (re.compile(r"(?i)(bearer\s+)\S+"), r"\1***"),
@@ -34,7 +36,12 @@ class Formatter(logging.Formatter):
             name: redact(value) if isinstance(value, str) else value
             for name, value in getattr(record, "fields", {}).items()
         }
-        trace = redact(self.formatException(record.exc_info)) if record.exc_info else ""
+        trace = ""
+        # An outage of the database is no fault of the code, and would fill the log with traces.
+        if record.exc_info and not isinstance(record.exc_info[1], OperationalError):
+            trace = redact(self.formatException(record.exc_info))
+        elif record.exc_info:
+            fields["error"] = redact(str(record.exc_info[1]))
         if self.as_json:
             head = {"time": time, "level": record.levelname, "logger": record.name}
             tail = {"trace": trace} if trace else {}

@@ -1,19 +1,41 @@
 """Bringing the tables up to date, safely when several processes start together."""
 
+import logging
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
-from django.db import connection
+from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from filelock import FileLock
 
 from config.discovery import APPS
 
+logger = logging.getLogger("inarow.web")
+
+_PATIENCE_SECONDS = 60
 _ADVISORY_LOCK = int.from_bytes(b"inarow")
+
+
+def migrate_when_reachable() -> None:
+    """For the long-running commands, which may be started before their database."""
+    give_up, reported = time.monotonic() + _PATIENCE_SECONDS, False
+    while True:
+        try:
+            return migrate()
+        except OperationalError as error:
+            if connection.vendor == "sqlite" or time.monotonic() > give_up:
+                raise
+            if not reported:
+                logger.warning("Waiting up to %d s for the database: %s", _PATIENCE_SECONDS, error)
+            reported = True
+            connection.close()
+            time.sleep(0.5)
 
 
 def migrate() -> None:
@@ -44,9 +66,9 @@ def _one_at_a_time() -> Iterator[None]:
         with FileLock(settings.DATA_DIR / "migrate.lock"):
             yield
         return
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [_ADVISORY_LOCK])
-        try:
-            yield
-        finally:
-            cursor.execute("SELECT pg_advisory_unlock(%s)", [_ADVISORY_LOCK])
+    # A connection of its own: the pool would only time out, where this names what is wrong.
+    database: Any = connection
+    parameters = database.get_connection_params() | {"autocommit": True}
+    with database.wrap_database_errors, database.Database.connect(**parameters) as holder:
+        holder.execute("SELECT pg_advisory_lock(%s)", [_ADVISORY_LOCK])
+        yield

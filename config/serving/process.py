@@ -5,6 +5,7 @@ import os
 import resource
 import signal
 import sys
+import time
 from contextlib import suppress
 from typing import NoReturn
 
@@ -76,6 +77,11 @@ def allow_many_sockets() -> None:
 def leave_on_signal() -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: leave())
+
+
+def wait_for_signal() -> NoReturn:
+    while True:
+        time.sleep(1)  # a signal that lands on another thread is handled on waking
 
 
 def leave() -> NoReturn:

@@ -23,10 +23,13 @@ def _postgresql(url: str) -> dict[str, Any]:
             "DATABASE_URL must start with postgresql://. Leave it unset to use SQLite."
         )
     try:
-        database = dict(dj_database_url.parse(url, conn_health_checks=True))
+        database = dict(dj_database_url.parse(url))
     except ValueError as error:
         raise ImproperlyConfigured(f"DATABASE_URL cannot be read: {error}") from None
-    pool = {"min_size": 1, "max_size": _env.number("INAROW_DB_CONNECTIONS", 16), "timeout": 5}
+    # The pool backs off exponentially, in reconnecting and in checking connections. So it checks
+    # none and gives up early: all processes must be back together, as clocks run once one is.
+    size = _env.number("INAROW_DB_CONNECTIONS", 16)
+    pool = {"min_size": 1, "max_size": size, "timeout": 2, "reconnect_timeout": 1}
     options: Any = database.get("OPTIONS", {})
     # The name lets `restore` see that the site's other processes are still running.
     ours = {"pool": pool, "connect_timeout": 5, "application_name": f"inarow {token_hex(4)}"}

@@ -71,7 +71,8 @@ class Site:
             wait_until(lambda url=url: self._answers(url), "the site")
 
     def _answers(self, url):
-        assert all(process.poll() is None for process in self.processes.values()), self.log
+        ended = {role: p.returncode for role, p in self.processes.items() if p.poll() is not None}
+        assert not ended, f"{ended}\n{self.log[-4000:]}"
         with suppress(httpx.TransportError):
             return httpx.get(f"{url}/healthz", verify=False, trust_env=False).status_code == 200
         return False

@@ -12,4 +12,5 @@ class Command(BaseCommand):
     def handle(self, **_: Any) -> None:
         process.require_scaled_out("Beat")
         process.leave_on_signal()
-        workers.run_beat()
+        workers.start_beat()
+        process.wait_for_signal()

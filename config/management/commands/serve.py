@@ -13,7 +13,7 @@ from django.core.management import BaseCommand, CommandError
 from django.db import connection
 
 from config.celery import QUEUES
-from config.db.schema import migrate
+from config.db.schema import migrate_when_reachable
 from config.serving import clock, process, welcome, workers
 from games.live import hub, relay
 from games.services import downtime
@@ -41,7 +41,7 @@ class Command(BaseCommand):
         process.allow_many_sockets()
         process.join_other_processes()
         listener = _bind(host, port)
-        migrate()
+        migrate_when_reachable()
         welcome.publish_address(host, listener.getsockname()[1])
         greeting = welcome.greet(demo, web_only)
         server = _Server(_config())

@@ -1,4 +1,3 @@
-import signal
 from argparse import ArgumentParser
 from typing import Any
 
@@ -6,7 +5,7 @@ from django.core.management import BaseCommand
 from django.db import connection
 
 from config.celery import QUEUES
-from config.db.schema import migrate
+from config.db.schema import migrate_when_reachable
 from config.serving import process, workers
 
 
@@ -26,10 +25,9 @@ class Command(BaseCommand):
         process.require_scaled_out("A worker")
         process.join_other_processes()
         process.leave_on_signal()
-        migrate()
+        migrate_when_reachable()
         connection.close()
         workers.start_workers(queue or QUEUES)
         self.stdout.write(f"Working on {', '.join(queue or QUEUES)}.")
         self.stdout.flush()
-        while True:
-            signal.pause()
+        process.wait_for_signal()

@@ -8,10 +8,10 @@ run: .venv/.run
 	$(BIN)/inarow serve --demo $(ARGS)
 
 test: .venv/.dev
-	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 test-scale: .venv/.dev
-	$(BIN)/python -m tests.on_postgres -n auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(BIN)/python -m tests.on_postgres -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -23,6 +23,25 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    text = "leave out the browser tests, and those that run alike whichever database is chosen"
+    parser.addoption("--second-pass", action="store_true", help=text)
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("second_pass"):
+        config.hook.pytest_deselected(items=[item for item in items if not _in_second_pass(item)])
+        items[:] = filter(_in_second_pass, items)
+
+
+def _in_second_pass(item):
+    if item.get_closest_marker("first_pass_only") or "browser" in item.fixturenames:
+        return False
+    on_a_site = any(name.endswith("site") for name in item.fixturenames)
+    on_a_database = "django_db_setup" in item.fixturenames or item.get_closest_marker("django_db")
+    return bool(on_a_site or on_a_database or item.get_closest_marker("starts_a_site"))
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of reference data that stands beside the checkout."""

@@ -24,6 +24,7 @@ def part_of(today, then):
     return today
 
 
+@pytest.mark.starts_a_site
 @pytest.mark.parametrize("release", RELEASES)
 def test_a_stored_site_opens_whole(release, tmp_path):
     notes = json.loads(lzma.decompress((FOLDER / f"{release}.json.xz").read_bytes()))

@@ -46,7 +46,13 @@ def from_git_url(folder):
     return command
 
 
-@pytest.fixture(params=["checkout", "wheel", "git"])
+@pytest.fixture(
+    params=[
+        "checkout",
+        pytest.param("wheel", marks=pytest.mark.first_pass_only),
+        pytest.param("git", marks=pytest.mark.first_pass_only),
+    ]
+)
 def installed_site(request, tmp_path):
     installers = {"checkout": lambda _: FROM_CHECKOUT, "wheel": from_wheel, "git": from_git_url}
     with Site(tmp_path / "site", command=installers[request.param](tmp_path), webs=2) as site:

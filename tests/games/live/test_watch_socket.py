@@ -78,6 +78,7 @@ def test_spectators_are_counted_but_not_players_or_walls(site):
         await_message(own, type="watchers", count=0)
 
 
+@pytest.mark.starts_a_site
 def test_watchers_of_every_web_process_share_moves_and_one_count(tmp_path):
     """Two processes when the suite runs on PostgreSQL and Redis; an embedded site has one."""
     with Site(tmp_path, webs=2, workers=0) as site:

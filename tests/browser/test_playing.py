@@ -21,7 +21,8 @@ def await_game(page):
 def play(page, name):
     expect(page.locator("#status")).to_have_class("mine")
     cell(page, name).click()
-    expect(page.locator("#moves li").last).to_have_attribute("data-cell", name)
+    # Not the last of the list: the house may have answered already.
+    expect(page.locator(f'#moves li[data-cell="{name}"]')).to_have_count(1)
 
 
 def start(page, way, **choices):

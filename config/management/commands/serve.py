@@ -1,5 +1,6 @@
 import gc
 import socket
+import sys
 import threading
 from argparse import ArgumentParser
 from collections.abc import Iterator
@@ -57,6 +58,9 @@ class Command(BaseCommand):
             threading.Thread(target=relay.receive, args=[stop], name="relay", daemon=True).start()
         # What is loaded now stays for good; leaving it out keeps full collections short.
         gc.freeze()
+        # A move gives up the interpreter's lock at each statement. At the default of 5 ms, getting
+        # it back from a thread that is drawing a page would take most of the move's time.
+        sys.setswitchinterval(0.0005)
         downtime.give_back(restarted=not web_only)
         connection.close()
         threading.Thread(target=clock.run, args=[stop], name="clock", daemon=True).start()

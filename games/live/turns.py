@@ -8,9 +8,13 @@ from typing import Any, NamedTuple
 from games import store
 from games.live import hub
 from games.services.callers import identify
+from players.authentication import digest_of
 from players.refusals import Refusal
 
 LONGEST_WAIT_SECONDS = 30
+
+# Whose token each digest is, so that a poll can listen before its first look. It grants nothing.
+_holders: dict[str, int] = {}
 
 
 class Poll(NamedTuple):
@@ -59,18 +63,20 @@ async def wait_for_turns(
 ) -> dict[str, Any]:
     poll = read_poll(query)
 
-    def look() -> tuple[int, dict[str, Any]]:
+    def look() -> dict[str, Any]:
         # The token is checked at every look, so revoking it also ends a poll under way.
-        player_id = identify(authorization)
-        return player_id, turns_of(player_id, poll)
+        return turns_of(identify(authorization), poll)
 
-    player_id, turns = await hub.in_thread(look)
-    if not poll.wait or poll.is_answered_by(turns):
-        return turns
+    if not poll.wait:
+        return await hub.in_thread(look)
 
-    loop = asyncio.get_running_loop()
-    with hub.listen(hub.player_topic(player_id)) as woken:
-        woken.set()  # a turn may have come before the listening began
+    digest, loop = digest_of(authorization), asyncio.get_running_loop()
+    if digest not in _holders:
+        _holders[digest] = await hub.in_thread(identify, authorization)
+    with hub.listen(hub.player_topic(_holders[digest])) as woken:
+        turns = await hub.in_thread(look)
+        if hub.closing or poll.is_answered_by(turns):
+            return turns
         end = loop.time() + poll.wait
         timer = loop.call_at(end, woken.set)
         gone = asyncio.ensure_future(receive())  # the body is read, so this is the disconnect
@@ -83,7 +89,7 @@ async def wait_for_turns(
                     return turns
                 # Timers may fire a tick early.
                 last = hub.closing or loop.time() >= end - 0.005
-                _, turns = await hub.in_thread(look)
+                turns = await hub.in_thread(look)
                 if last or poll.is_answered_by(turns):
                     return turns
         finally:

@@ -79,8 +79,9 @@ def _matching(request: Request) -> QuerySet[Any, Any]:
         # Walk the shorter index: an event's games and those not finished are few, else the seats.
         if player and not event and status in (None, "", Game.Status.FINISHED):
             return seats.filter(player=player).values(key=F("game_id"), at=F("started_at"))
-        seated = Exists(Seat.objects.filter(game=OuterRef("pk"), player=player))
-        games = games.filter(seated) if player else games.none()
+        # "+ 0" keeps SQLite from walking all the player's seats for each game.
+        its_seats = Seat.objects.filter(game=OuterRef("pk")).alias(who=F("player") + 0)
+        games = games.filter(Exists(its_seats.filter(who=player.pk))) if player else games.none()
     return games.values(key=F("pk"), at=F("created_at"))
 
 

@@ -34,7 +34,7 @@ ROUTES = """
     games/ games/{game}/ games/?player=p0 games/?player=p1 games/?player=p0&status=playing
     games/?player=p0&status=aborted games/?player=p0&tournament={event} games/?status=playing
     games/?status=finished games/?tournament={event} games/?variant=tictactoe
-    games/?player=p0&variant=tictactoe turns/ players/ tournaments/ tournaments/{event}/standings/
+    games/?player=p0&variant=tictactoe turns/ me/ tournaments/ tournaments/{event}/standings/
     tournaments/{event}/matches/ ratings/ ratings/?variant=gomoku ratings/?player=p0 ratings/ledger/
     ratings/ledger/?player=p0 ratings/ledger/?variant=gomoku&player=p1 players/p0/statistics/
     players/p0/opponents/ players/p0/results/ variants/gomoku/statistics/ strength/?variant=gomoku

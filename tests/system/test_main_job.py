@@ -15,6 +15,8 @@ from tests.harness.site import FROM_CHECKOUT, SUITE_POSTGRES, Site
 from tests.system import contest
 
 BOTS = 8
+# Unseeded entries go by rating, which the league is already changing as the cup starts.
+SEEDS = {f"bot{number}": number + 1 for number in range(BOTS)}
 
 
 def run(*command):
@@ -65,6 +67,10 @@ def test_bots_play_two_events_and_their_ratings_move(installed_site):
     league = contest.create(site, {"format": "round_robin", "cycles": 2, "tiebreaks": breaks})
     cup = contest.create(site, {"format": "single_elimination", "third_place": True})
     with contest.contestants(site, BOTS, [league, cup]):
+        for name, seed in SEEDS.items():
+            site.organiser.patch(
+                f"tournaments/{cup}/entries/{name}/", json={"seed": seed}
+            ).raise_for_status()
         for event in league, cup:
             assert site.organiser.post(f"tournaments/{event}/start/").is_success
         for event in league, cup:
@@ -86,14 +92,13 @@ def test_bots_play_two_events_and_their_ratings_move(installed_site):
 def check_knockout(site, cup):
     api = site.organiser
     games = {game["id"]: game for game in contest.everything(api, "games/", tournament=cup)}
-    seed = {e["player"]: e["seed"] for e in contest.everything(api, f"tournaments/{cup}/entries/")}
     matches = contest.everything(api, f"tournaments/{cup}/matches/")
-    places, alive = {}, set(seed)
+    places, alive = {}, set(SEEDS)
     for match in sorted(matches, key=lambda m: (m["bracket"] != "main", m["round"])):
         total = Counter()
         for game_id in match["games"]:
             total.update(contest.scores(games.pop(game_id)))
-        winner, loser = sorted(match["players"], key=lambda name: (-total[name], seed[name]))
+        winner, loser = sorted(match["players"], key=lambda name: (-total[name], SEEDS[name]))
         assert match["winner"] == winner
         if match["bracket"] == "main":
             assert {winner, loser} <= alive

@@ -1,12 +1,12 @@
 """The cells: where a stone may go, and whether it wins there. Knows nothing of turns."""
 
-from bisect import bisect_left, insort
+from itertools import compress
 
 from games.rules import renju
-from games.rules.grid import EMPTY, grid_of
+from games.rules.grid import EMPTY, grid_of, stones_of
 from games.rules.lines import win_rule
 from games.rules.notation import cell_name
-from games.rules.values import Cell, IllegalMove
+from games.rules.values import Cell, IllegalMove, Move
 from games.rules.variant import Variant
 
 _CHARACTERS = b"01234567.\n".ljust(256)
@@ -20,13 +20,19 @@ class Board:
         self.height = variant.height
         self._gravity = variant.gravity
         self._restricted = renju.BLACK if variant.rule == "renju" else None
+        self._constrained = self._gravity or self._restricted is not None
         self._grid = grid = grid_of(variant.width, variant.height)
-        self._origin = grid.origin
-        self._stride = grid.stride
+        self._stones = [stones_of(grid, seat) for seat in range(variant.seats)]
         self._cells = list(grid.blank)
         self._rule = win_rule(variant, grid, self._cells)
+        self._screens = self._rule.screens
         self._landing_rows = [variant.height - 1] * variant.width
-        self._empty: list[Cell] | None = None  # Kept, in order, once somebody has asked for it.
+        self._run: range | None = None
+        # Where any empty cell may be played, they are kept in order once somebody has asked.
+        # With a bit for each by index, the bits from a cell's upwards count its place from the end.
+        self._open: list[Cell] = []
+        self._open_bits = 0
+        self._bits = grid.bits
 
     def __getitem__(self, cell: Cell) -> int | None:
         """The seat whose stone is on (row, col), or None."""
@@ -40,17 +46,31 @@ class Board:
         """The rows from the top, with a seat's digit for a stone and "." for an empty cell."""
         return bytes(self._cells).translate(_CHARACTERS).decode().split()
 
-    def _place(self, seat: int, row: int, col: int) -> tuple[Cell, ...] | None:
-        """Put a stone down, or raise and change nothing. Returns the line if the stone wins."""
-        cells = self._cells
+    def _place(self, seat: int, row: int, col: int) -> Move:
+        """Put a stone down, or raise and change nothing. If it wins, `_run` is set."""
         try:
-            if not (0 <= row < self.height and 0 <= col < self.width):
+            if row < 0 or col < 0:
                 raise self._off_board()
-            index = self._origin + row * self._stride + col
-            if cells[index] != EMPTY:
-                raise IllegalMove("cell_taken", f"{cell_name(row, col)} is taken.")
-        except TypeError:
+            index, move = self._stones[seat][row][col]
+        except (IndexError, TypeError):
             raise self._off_board() from None
+        cells = self._cells
+        if cells[index] != EMPTY:
+            raise IllegalMove("cell_taken", f"{cell_name(move.row, move.col)} is taken.")
+        if self._constrained:
+            self._admit(index, move)
+        cells[index] = seat
+        if bits := self._open_bits:
+            del self._open[-(bits >> index).bit_count()]
+            self._open_bits = bits ^ self._bits[index]
+        for a, b, c, d, step in self._screens[index]:
+            if (cells[a] == seat and cells[b] == seat) or (cells[c] == seat and cells[d] == seat):
+                self._run = self._run or self._rule.placed(index, seat, step)
+        return move
+
+    def _admit(self, index: int, move: Move) -> None:
+        """Hold a stone on an empty cell to renju's bans and to gravity."""
+        seat, row, col = move
         if seat == self._restricted and (shape := self._forbidden_shape(index)):
             raise IllegalMove(
                 "forbidden_move", f"{cell_name(row, col)} is forbidden: it would make {shape}."
@@ -60,19 +80,19 @@ class Board:
                 landing = cell_name(self._landing_rows[col], col)
                 raise IllegalMove("forbidden_move", f"A stone in that column falls to {landing}.")
             self._landing_rows[col] = row - 1
-        cells[index] = seat
-        if self._empty is not None:
-            del self._empty[bisect_left(self._empty, (row, col))]
-        run = self._rule.placed(index, seat)
-        return None if run is None else tuple(map(self._grid.cell, run))
+
+    def _winning_line(self) -> tuple[Cell, ...]:
+        return tuple(map(self._grid.cell, self._run or ()))
 
     def _remove(self, seat: int, row: int, col: int) -> None:
         index = self._grid.index(row, col)
         self._cells[index] = EMPTY
         self._rule.removed(index, seat)
+        self._run = None
         self._landing_rows[col] = row
-        if self._empty is not None:
-            insort(self._empty, (row, col))
+        if bits := self._open_bits:
+            self._open.insert(len(self._open) - (bits >> index).bit_count(), (row, col))
+            self._open_bits = bits ^ self._bits[index]
 
     def _landing_row(self, col: int) -> int:
         if not self._gravity:
@@ -86,13 +106,17 @@ class Board:
     def _open_cells(self, seat: int) -> list[Cell]:
         if self._gravity:
             return [(row, col) for col, row in enumerate(self._landing_rows) if row >= 0]
-        if self._empty is None:
-            values = self._cells
-            self._empty = [cell for index, cell in self._grid.cells if values[index] == EMPTY]
-        cells = self._empty.copy()
-        if seat == self._restricted:
-            for cell in self._forbidden(seat):
-                cells.remove(cell)
+        grid, values = self._grid, self._cells
+        if values == grid.blank:
+            cells, bits = [*grid.cells], grid.all_bits
+        else:
+            empty = [values[index] == EMPTY for index in grid.indexes]
+            cells = [*compress(grid.cells, empty)]
+            bits = sum(map(grid.bits.__getitem__, compress(grid.indexes, empty)))
+        if not self._constrained:
+            self._open, self._open_bits = [*cells], bits
+        for cell in self._forbidden(seat):
+            cells.remove(cell)
         return cells
 
     def _forbidden(self, seat: int) -> list[Cell]:

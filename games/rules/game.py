@@ -13,9 +13,6 @@ DEFAULT_SYMBOLS = ("X", "O", "△", "□", "◇", "☆", "+", "#")
 
 Listener = Callable[[MoveMade | GameEnded], object]
 
-# A named tuple's own constructor is a Python function, and would be a fifth of a move's cost.
-_new_tuple = tuple.__new__
-
 
 class Game:
     """`to_move` is the seat on turn and `outcome` is None; once the game is over, the reverse."""
@@ -54,6 +51,18 @@ class Game:
             game.drop_out(seat, reason)
         return game
 
+    def __getstate__(self) -> dict[str, object]:
+        # A board refers to large shared tables, so a copy lays its stones out anew.
+        return vars(self) | {"board": None}
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update(state)
+        self._moves, self._drop_outs = [*self._moves], [*self._drop_outs]
+        self._listeners = [*self._listeners]
+        self.board = Board(self.variant)
+        for move in self._moves:
+            self.board._place(*move)
+
     @property
     def moves(self) -> tuple[Move, ...]:
         return tuple(self._moves)
@@ -72,7 +81,9 @@ class Game:
         return self.variant.stones_per_turn
 
     def legal_moves(self) -> list[Cell]:
-        return [] if self.to_move is None else self.board._open_cells(self.to_move)
+        if self.to_move is None:
+            return []
+        return [*self.board._open] or self.board._open_cells(self.to_move)
 
     def forbidden(self) -> list[Cell]:
         """The empty cells that renju bars to the seat on turn."""
@@ -94,19 +105,17 @@ class Game:
         seat = self.to_move
         if seat is None:
             raise _game_over()
-        if row is None:
-            row = self.board._landing_row(col)
-        line = self.board._place(seat, row, col)
-        move = _new_tuple(Move, (seat, row, col))
+        board = self.board
+        move = board._place(seat, board._landing_row(col) if row is None else row, col)
         if self._one_stone or self.stones_left == 1:
             self.to_move = self._next_seat[seat]
         self._moves.append(move)
         self._empty_cells -= 1
-        if line is not None:
-            self._end(Outcome(seat, "line", line))
+        if board._run is not None:
+            self._end(Outcome(seat, "line", board._winning_line()))
         elif not self._empty_cells:
             self._end(Outcome(None, "full_board"))
-        elif self._renju and self.board._is_shut_out(self._next_seat[seat]):
+        elif self._renju and board._is_shut_out(self._next_seat[seat]):
             self._end(Outcome(None, "no_legal_move"))
         if self._listeners:
             self._announce(MoveMade(move))

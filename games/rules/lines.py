@@ -1,7 +1,28 @@
-"""Win rules. Each looks only at the lines through the stone just placed."""
+"""Win rules. Each looks only at the lines through the stone just placed.
+
+Most stones are nowhere near a win, and a call would cost more than seeing that. So a rule gives
+the board `screens`, and is asked only about a direction in which the stone passes its screen.
+"""
+
+from functools import lru_cache
 
 from games.rules.grid import EMPTY, Grid
 from games.rules.variant import Variant
+
+# By index: for each direction, two pairs of cells and the step. A stone passes if its seat holds
+# both cells of either pair.
+Screens = list[tuple[tuple[int, int, int, int, int], ...]]
+
+
+@lru_cache(maxsize=32)
+def _screens(grid: Grid, reach: int, steps: tuple[int, ...]) -> Screens:
+    at = list(range(len(grid.blank)))  # one object for each number keeps the table small
+    screens: Screens = [()] * len(at)
+    for n in grid.indexes:
+        screens[n] = tuple(
+            (at[n - s], at[n - reach * s], at[n + s], at[n + reach * s], s) for s in steps
+        )
+    return screens
 
 
 class Freestyle:
@@ -10,26 +31,21 @@ class Freestyle:
     def __init__(self, variant: Variant, grid: Grid, cells: list[int]) -> None:
         self.k = variant.k
         self.grid = grid
-        self.steps = grid.steps
         self.cells = cells
+        # A run of k reaches k // 2 cells to one side of each of its stones.
+        self.screens = _screens(grid, 2 if self.k > 3 else 1, grid.steps)
 
-    def placed(self, index: int, seat: int) -> range | None:
-        """The winning line through a new stone, if there is one."""
-        cells = self.cells
-        for step in self.steps:
-            if cells[index + step] != seat and cells[index - step] != seat:
-                continue
-            after = index + step
-            while cells[after] == seat:
-                after += step
-            before = index - step
-            while cells[before] == seat:
-                before -= step
-            if after - before > self.k * step:
-                run = range(before + step, after, step)
-                if self.wins(run, seat):
-                    return run
-        return None
+    def placed(self, index: int, seat: int, step: int) -> range | None:
+        """The winning line through a new stone in this direction, if there is one."""
+        cells, before, after = self.cells, index - step, index + step
+        while cells[after] == seat:
+            after += step
+        while cells[before] == seat:
+            before -= step
+        if after - before <= self.k * step:
+            return None
+        run = range(before + step, after, step)
+        return run if self.wins(run, seat) else None
 
     def removed(self, index: int, seat: int) -> None:
         """Forget a stone. Only a rule that keeps counts has anything to forget."""
@@ -67,14 +83,15 @@ class WholeLine(Freestyle):
     def __init__(self, variant: Variant, grid: Grid, cells: list[int]) -> None:
         super().__init__(variant, grid, cells)
         self.counts = [[0] * (2 * self.k + 2) for _ in range(variant.seats)]
+        self.screens = _screens(grid, 0, (0,))  # every stone passes once, to be counted
 
-    def placed(self, index: int, seat: int) -> range | None:
+    def placed(self, index: int, seat: int, step: int) -> range | None:
         counts = self.counts[seat]
         won = None
-        for line, first, step in self._lines_through(index):
+        for line, first, along in self._lines_through(index):
             counts[line] += 1
             if counts[line] == self.k and won is None:
-                won = range(first, first + self.k * step, step)
+                won = range(first, first + self.k * along, along)
         return won
 
     def removed(self, index: int, seat: int) -> None:
@@ -84,7 +101,7 @@ class WholeLine(Freestyle):
     def _lines_through(self, index: int) -> list[tuple[int, int, int]]:
         """Each line's number, first cell and step."""
         k, origin = self.k, self.grid.origin
-        across, down, falling, rising = self.steps
+        across, down, falling, rising = self.grid.steps
         row, col = self.grid.cell(index)
         lines = [(row, index - col, across), (k + col, origin + col, down)]
         if row == col:

@@ -99,15 +99,12 @@ def main():
             start = time.process_time()
             moves = run() or sum(map(len, games[name]))
             cost[name] = min(cost[name], 1e6 * (time.process_time() - start) / moves)
-    for title, ours, baseline in (
-        ("15x15 playouts", cost["playout"], cost["their playout"]),
-        ("15x15 replays", cost[15], cost["their replay"]),
+    for title, ours, baseline, note in (
+        ("15x15 playouts", cost["playout"], cost["their playout"], " (target 1.5x)"),
+        ("15x15 replays", cost[15], cost["their replay"], ""),
     ):
-        ratio = baseline / ours
-        print(
-            f"{title}: {ours:.2f} µs a move, OpenSpiel {baseline:.2f} µs: {ratio:.2f}x as fast "
-            f"(1.5x {'met' if ratio >= 1.5 else 'MISSED'})"
-        )
+        times = f"{ours:.2f} µs a move, OpenSpiel {baseline:.2f} µs"
+        print(f"{title}: {times}: {baseline / ours:.2f}x as fast{note}")
     for side in (20, 52):
         print(f"{side}x{side} replays: {cost[side]:.2f} µs, {cost[side] / cost[15]:.2f}x of 15x15")
     print(f"renju, listing the forbidden points after each move: {cost['renju']:.1f} µs a move")

@@ -1,5 +1,8 @@
+import copy
 import pickle
+from itertools import product
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -56,6 +59,29 @@ def test_any_mix_of_moves_undos_and_drop_outs_equals_its_replay(variant, rng):
             assert pickle.loads(pickle.dumps(error)).code == error.code
         replayed = Game.replay(variant, [move[1:] for move in game.moves], game.drop_outs)
         assert snapshot(replayed) == snapshot(game)
+
+
+@settings(max_examples=60)
+@given(variants(), seeds, st.sampled_from([copy.copy, copy.deepcopy, "pickle"]))
+def test_a_copy_is_the_same_game_and_plays_on_alone(variant, rng, how):
+    game = Game(variant)
+    for _ in range(rng.randrange(1, 30)):
+        if not game.outcome:
+            game.play(*rng.choice(game.legal_moves()))
+    before = snapshot(game)
+    twin = pickle.loads(pickle.dumps(game)) if how == "pickle" else how(game)
+    assert snapshot(twin) == before
+    twin.undo()
+    assert snapshot(game) == before
+    game.undo()
+    assert snapshot(twin) == snapshot(game)
+
+
+@pytest.mark.parametrize("shape", [(3, 5), (5, 3), (4, 9), (3, 52), (52, 3)])
+def test_renju_sees_no_further_than_the_margin_of_a_narrow_board(shape):
+    variant = Variant(*shape, 5, "renju")
+    for corner in product((0, variant.height - 1), (0, variant.width - 1)):
+        assert Game(variant).play(*corner) == (0, *corner)
 
 
 @settings(max_examples=25)

@@ -115,11 +115,11 @@ class PostgreSQL(Server):
         self.process.wait()
 
 
-def new_database(server_url):
-    """The URL of a new, empty database on that PostgreSQL server."""
+def new_database(server_url, template=None):
+    """The URL of a new database on that PostgreSQL server: empty, or a copy of `template`."""
     import psycopg
 
     name = f"site_{os.urandom(6).hex()}"
     with psycopg.connect(server_url, autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
+        connection.execute(f"CREATE DATABASE {name} TEMPLATE {template or 'template0'}")
     return f"{server_url.rpartition('/')[0]}/{name}"

@@ -2,9 +2,12 @@
 
 import os
 import signal
+import sqlite3
 import subprocess
 import sys
-from contextlib import ExitStack, suppress
+import tempfile
+from contextlib import ExitStack, closing, suppress
+from functools import cache
 from pathlib import Path
 
 import httpx
@@ -17,15 +20,38 @@ SUITE_POSTGRES = os.environ.get("INAROW_TEST_POSTGRES", "")
 _NOT_INHERITED = ("INAROW_", "DJANGO_", "DATABASE_URL", "REDIS_URL", "PYTHONPATH")
 
 
+@cache
+def _migrated(postgres):
+    """A database with its tables: its name on that server, or the bytes of a SQLite file."""
+    with tempfile.TemporaryDirectory() as folder:
+        site = Site(folder, postgres=postgres, from_nothing=True)
+        site.run("migrate", "--skip-checks")
+        site.__exit__()
+        if postgres:
+            return site.env["DATABASE_URL"].rpartition("/")[2]
+        with closing(sqlite3.connect(Path(folder, "data", "inarow.sqlite3"))) as database:
+            return database.serialize()
+
+
 class Site:
     """Embedded, unless `postgres` (a server's URL) is given or the suite runs on PostgreSQL."""
 
     def __init__(
-        self, folder, *options, postgres=SUITE_POSTGRES, webs=1, workers=1, command=None, env=None
+        self,
+        folder,
+        *options,
+        postgres=SUITE_POSTGRES,
+        webs=1,
+        workers=1,
+        command=None,
+        env=None,
+        from_nothing=False,
     ):
         self.folder = Path(folder)
         self.folder.mkdir(parents=True, exist_ok=True)
         self.command = command or FROM_CHECKOUT
+        # Creating the tables takes longer than most tests.
+        ready_made = not (command or from_nothing)
         self.env = {k: v for k, v in os.environ.items() if not k.startswith(_NOT_INHERITED)}
         self.env |= {"INAROW_DATA": str(self.folder / "data"), **(env or {})}
         self.ports = [free_port() for _ in range(webs if postgres else 1)]
@@ -41,8 +67,13 @@ class Site:
         }
         if postgres:
             self.redis = self._cleanup.enter_context(Redis())
-            self.env |= {"DATABASE_URL": new_database(postgres), "REDIS_URL": self.redis.url}
+            template = _migrated(postgres) if ready_made and postgres == SUITE_POSTGRES else None
+            database = new_database(postgres, template)
+            self.env |= {"DATABASE_URL": database, "REDIS_URL": self.redis.url}
             self.roles |= {f"worker{n}": ["worker"] for n in range(workers)} | {"beat": ["beat"]}
+        elif ready_made and not (self.folder / "data").exists():
+            (self.folder / "data").mkdir(0o700)
+            (self.folder / "data" / "inarow.sqlite3").write_bytes(_migrated(None))
 
     def __enter__(self):
         try:

@@ -82,7 +82,10 @@ def fill(site):
 
 
 def main(version):
-    with tempfile.TemporaryDirectory() as folder, Site(folder, postgres=None) as site:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Site(folder, postgres=None, from_nothing=True) as site,
+    ):
         notes = fill(site)
         site.run("backup", "backup")
         stored = (site.folder / "backup").read_bytes()

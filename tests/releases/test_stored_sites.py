@@ -31,7 +31,7 @@ def test_a_stored_site_opens_whole(release, tmp_path):
     database = tmp_path / ("backup" if SUITE_POSTGRES else "data/inarow.sqlite3")
     database.parent.mkdir(exist_ok=True)
     database.write_bytes(lzma.decompress((FOLDER / f"{release}.sqlite3.xz").read_bytes()))
-    site = Site(tmp_path)
+    site = Site(tmp_path, from_nothing=True)
     if SUITE_POSTGRES:
         site.run("restore", database)
     with site:

@@ -27,7 +27,7 @@ def contents(site):
 
 
 def test_the_demo_starts_signs_in_and_stops_cleanly(tmp_path):
-    with Site(tmp_path, "--demo", postgres=None) as site:
+    with Site(tmp_path, "--demo", postgres=None, from_nothing=True) as site:
         wait_until(lambda: "Ctrl-C" in site.log)
         assert f"running at {site.url}/" in site.log
         link, event = re.search(r"link: (\S+)\n.*tournament: (\S+)", site.log).groups()

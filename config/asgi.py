@@ -11,6 +11,7 @@ from typing import Any
 from a2wsgi import WSGIMiddleware
 from django.core.handlers.wsgi import WSGIHandler
 
+from config.db.sqlite.lock import ahead_of_others
 from config.serving import moves, play
 from config.serving.http import Receive, Scope, Send, read_body, replay, send_problem
 from games.live import watch
@@ -22,7 +23,7 @@ _wsgi: Any = WSGIHandler()
 _pages: Any = WSGIMiddleware(_wsgi, workers=4)
 # What a person does in a game has a thread of its own, and never queues behind spectators.
 _IN_A_GAME = re.compile(r"/games/\w+/do/").match
-_players: Any = WSGIMiddleware(_wsgi, workers=1)
+_players: Any = WSGIMiddleware(ahead_of_others()(_wsgi), workers=1)
 
 
 async def application(scope: Scope, receive: Receive, send: Send) -> None:

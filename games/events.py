@@ -6,11 +6,13 @@ Everything else here is a hint.
 
 import logging
 import threading
+import time
 import traceback
 from collections.abc import Callable
 from typing import NamedTuple
 
 from celery import shared_task
+from django.conf import settings
 from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import QuerySet
 from django.dispatch import Signal
@@ -31,6 +33,9 @@ _LONGEST_BACK_OFF_MS = 300_000
 _BATCH = 200
 _TOGETHER = 50
 _delivering = threading.Lock()
+# Fifty games together cost little more than one, so a subscriber that can take them so rests
+# between runs. What gathers meanwhile goes with the next ending, or the sweep.
+_rests_until: dict[str, float] = {}
 
 
 class _Subscriber(NamedTuple):
@@ -97,13 +102,15 @@ def retry_now(deliveries: QuerySet[Delivery]) -> int:
 def deliver_pending() -> None:
     # A second thread would only race this one for the same rows.
     with _delivering:
-        due = Delivery.objects.filter(retry_ms__lte=now_ms()).order_by("pk")
-        batch = [_Due(*row) for row in due.values_list(*_Due._fields)[:_BATCH]]
+        resting = [name for name, until in _rests_until.items() if time.monotonic() < until]
+        batch = [_Due(*row) for row in store.due_deliveries(resting, _BATCH)]
         for name in dict.fromkeys(event.subscriber for event in batch):
             theirs = [event for event in batch if event.subscriber == name]
             size = _TOGETHER if name in _subscribers and _subscribers[name].together else 1
             for start in range(0, len(theirs), size):
                 _deliver(name, theirs[start : start + size])
+            if size > 1 and len(batch) < _BATCH:
+                _rests_until[name] = time.monotonic() + settings.GATHER_SECONDS
     if len(batch) == _BATCH:
         nudge(deliver_pending)
 

@@ -4,9 +4,9 @@ Each runs unchanged on SQLite and PostgreSQL. JSON columns come back as text fro
 """
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence, Sized
 from functools import lru_cache
-from itertools import groupby
+from itertools import chain, groupby
 from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
@@ -46,6 +46,17 @@ _SAVE = f"""
         {", ".join(f"{column} = %s" for column in (*_PLAIN, *_JSON))}
     WHERE id = %s AND revision = %s
 """
+_NEW = (
+    *("id", "rated", "mover_id", "created_by_id", "created_at"),
+    *("initial_ms", "increment_ms", "move_ms", *_SCALARS, *_JSON),
+)
+_INSERT = f"INSERT INTO games_game ({', '.join(_NEW)}) VALUES ({', '.join(['%s'] * len(_NEW))})"
+_SEAT = ("player_id", "guest_key", "label", "symbol", "version")
+_INSERT_SEATS = f"""
+    INSERT INTO games_seat (game_id, "index", {", ".join(_SEAT)}, active, variant_id, started_at)
+    VALUES
+"""
+_scalars_of, _seat_of = attrgetter(*_SCALARS), attrgetter(*_SEAT)
 _plain_of, _json_of = attrgetter(*_PLAIN), attrgetter(*_JSON)
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _IDS_A_QUERY = 1000
@@ -61,13 +72,15 @@ class Conflict(Exception):
     """Another writer changed the game after it was read."""
 
 
-def caller(digest: str) -> Caller | None:
+def callers(digests: Collection[str]) -> dict[str, Caller]:
+    """By digest, the holders of those tokens that are valid."""
     rows = read(
-        "SELECT p.id, p.kind, p.present_until_ms FROM knox_authtoken t"
-        " JOIN players_player p ON p.id = t.user_id WHERE t.digest = %s AND p.is_active",
-        [digest],
+        "SELECT t.digest, p.id, p.kind, p.present_until_ms FROM knox_authtoken t"
+        " JOIN players_player p ON p.id = t.user_id"
+        f" WHERE t.digest IN ({marks(digests)}) AND p.is_active",
+        list(digests),
     )
-    return Caller(*rows[0]) if rows else None
+    return {row[0]: Caller(*row[1:]) for row in rows}
 
 
 def load(game_id: str) -> GameState | None:
@@ -80,9 +93,22 @@ def load_many(game_ids: Iterable[str]) -> list[GameState]:
     ids, found = list(game_ids), {}
     for start in range(0, len(ids), _IDS_A_QUERY):
         chunk = ids[start : start + _IDS_A_QUERY]
-        rows = read(_LOAD.format(", ".join(["%s"] * len(chunk))), chunk)
+        rows = read(_LOAD.format(marks(chunk)), chunk)
         found.update({key: _state(list(seats)) for key, seats in groupby(rows, itemgetter(0))})
     return [found[game_id] for game_id in ids if game_id in found]
+
+
+def insert(game: GameState, created_by: int | None) -> None:
+    mover, clock = game.mover, game.clock
+    now = connection.ops.adapt_datetimefield_value(time.now())
+    timing = (clock.initial_ms, clock.increment_ms, clock.move_ms) if clock else (None, 0, None)
+    head = game.id, game.rated, mover and mover.player_id, created_by, now, *timing
+    write(_INSERT, [*head, *_scalars_of(game), *map(_encode, _json_of(game))])
+    seats = [
+        (game.id, index, *_seat_of(seat), True, game.variant_id, now)
+        for index, seat in enumerate(game.seats)
+    ]
+    write(_INSERT_SEATS + ", ".join(f"({marks(seat)})" for seat in seats), [*chain(*seats)])
 
 
 def save(game: GameState) -> None:
@@ -124,17 +150,26 @@ def append_delivery(game_id: str, kind: str, subscriber: str) -> None:
     )
 
 
+def due_deliveries(but_for: Sequence[str], limit: int) -> list[Any]:
+    """(id, subscriber, game, attempts), the oldest first."""
+    return read(
+        "SELECT id, subscriber, game_id, attempts FROM games_delivery WHERE retry_ms <= %s"
+        f"{' AND subscriber <> %s' * len(but_for)} ORDER BY id LIMIT %s",
+        [time.now_ms(), *but_for, limit],
+    )
+
+
 def claim_delivery(pk: int, attempts: int) -> bool:
     return bool(write("DELETE FROM games_delivery WHERE id = %s AND attempts = %s", [pk, attempts]))
 
 
-def running_games(player_id: int) -> list[tuple[str, int, int | None]]:
-    """(id, seq, the player to move) of each game that the player is still in, most urgent first."""
+def running_games(player_ids: Collection[int]) -> list[Any]:
+    """(player, game, seq, mover, deadline) for the games they are still in, most urgent first."""
     return read(
-        "SELECT g.id, g.seq, g.mover_id FROM games_game g WHERE g.id IN"
-        " (SELECT game_id FROM games_seat WHERE player_id = %s AND active)"
-        " ORDER BY g.deadline_ms NULLS LAST, g.id",
-        [player_id],
+        "SELECT DISTINCT s.player_id, g.id, g.seq, g.mover_id, g.deadline_ms FROM games_seat s"
+        f" JOIN games_game g ON g.id = s.game_id WHERE s.player_id IN ({marks(player_ids)})"
+        " AND s.active ORDER BY g.deadline_ms NULLS LAST, g.id",
+        list(player_ids),
     )
 
 
@@ -166,6 +201,10 @@ _variant = lru_cache(maxsize=256)(rules.Variant)
 @lru_cache(maxsize=256)
 def _clock(initial_ms: int | None, increment_ms: int, move_ms: int | None) -> Clock | None:
     return Clock(initial_ms, increment_ms, move_ms) if initial_ms or move_ms else None
+
+
+def marks(values: Sized) -> str:
+    return ", ".join(["%s"] * len(values)) or "NULL"
 
 
 def read(sql: str, params: Sequence[Any] = ()) -> list[Any]:

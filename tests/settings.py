@@ -15,4 +15,5 @@ os.environ["DATABASE_URL"] = os.environ.get("INAROW_TEST_POSTGRES", "")
 from config.settings import *  # noqa: E402, F403
 
 HOUSE_THINK_MS = 20
+GATHER_SECONDS = 0
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

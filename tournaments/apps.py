@@ -11,8 +11,8 @@ class TournamentsConfig(AppConfig):
         from players.presence import arrived
         from tournaments.services import appointments, grace, jobs, play
 
-        def on_arrival(player_id: int, **_: Any) -> None:
-            jobs.serve_players([player_id])
+        def on_arrival(player_ids: list[int], **_: Any) -> None:
+            jobs.serve_players(player_ids)
 
         def on_downtime(since_ms: int, gap_ms: int, **_: Any) -> None:
             grace.extend_grace(since_ms, gap_ms)

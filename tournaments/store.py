@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from django.db import connection, models
 
 from games.models import Game, Variant
-from games.store import read, write
+from games.store import marks, read, write
 from players.models import Player
 from tournaments.models import Entry, Leg, Match, Stage, Tournament
 
@@ -49,10 +49,6 @@ def _take(model: type[M], row: Iterator[Any]) -> M:
     pairs = zip(_readers(model), row, strict=False)
     values = [parse(value) if parse and value is not None else value for parse, value in pairs]
     return model.from_db(connection.alias, (), values)
-
-
-def marks(values: Sequence[Any]) -> str:
-    return ", ".join(["%s"] * len(values)) or "NULL"
 
 
 _MATCH = _columns(m=Match, s=Stage, t=Tournament, v=Variant)

@@ -1,4 +1,4 @@
-"""The clock thread of a web process: the heartbeat, fallen flags and missed wake-ups."""
+"""The clock thread of a web process: the heartbeat, fallen flags, presence and missed wake-ups."""
 
 import logging
 import threading
@@ -10,6 +10,7 @@ from config.serving.moves import oldest_waiting_move_ms
 from games.live import hub
 from games.models import Game
 from games.services import clocks, downtime
+from players import presence
 
 logger = logging.getLogger("inarow.clocks")
 
@@ -26,6 +27,7 @@ def run(stop: threading.Event) -> None:
         try:
             downtime.beat()
             clocks.flag_overdue(oldest_waiting_move_ms())
+            presence.write_noted()
             if hub.relay and tick % _TICKS_BETWEEN_REMINDERS == 0:
                 seen = _remind(seen)
             failing = False

@@ -1,20 +1,18 @@
 """Group commit: the moves that arrive while one transaction is being written share the next.
 
-A lone move waits for nothing, and none is acknowledged before its transaction is on disk.
+None is acknowledged before its transaction is on disk.
 """
 
-import asyncio
-from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from django.db import InterfaceError, OperationalError
-
+from config.db.sqlite.lock import ahead_of_others
 from games.api.play import Order
-from games.live import hub
-from games.services.callers import identify
+from games.live.groups import Groups
+from games.services.callers import identify_all
 from games.services.moves import play_moves
+from players.authentication import digest_of, unknown_token
 from players.bodies import read_object
 from players.refusals import Refusal
 from players.time import now_ms
@@ -24,16 +22,12 @@ _GROUP_BYTES = 2048
 
 
 class _Request(NamedTuple):
-    authorization: str
+    digest: str
     game_id: str | None
     body: bytes
     arrived_ms: int
-    answer: asyncio.Future[Any]
 
 
-# The group being written, then those that wait, in order of arrival.
-_unanswered: deque[_Request] = deque()
-_writer: asyncio.Task[None] | None = None
 _arrivals: dict[object, int] = {}
 
 
@@ -52,51 +46,26 @@ def oldest_waiting_move_ms() -> int | None:
     return min(_arrivals.copy().values(), default=None)
 
 
-async def play(authorization: str, game_id: str | None, body: bytes) -> Any:
-    global _writer
-    answer = asyncio.get_running_loop().create_future()
+async def play(authorization: str, game_id: str | None, body: bytes) -> dict[str, Any]:
     with waiting() as arrived_ms:
-        _unanswered.append(_Request(authorization, game_id, body, arrived_ms, answer))
-        if _writer is None or _writer.done():
-            _writer = asyncio.create_task(_write())
-        result = await answer
-    if isinstance(result, Exception):
-        raise result
-    return result
+        return await _groups.ask(_Request(digest_of(authorization), game_id, body, arrived_ms))
 
 
-async def _write() -> None:
-    while _unanswered:
-        group: list[_Request] = []
-        size = 0
-        for request in _unanswered:
-            size += len(request.body)
-            if group and size > _GROUP_BYTES:
-                break
-            group.append(request)
-        for result in await hub.in_thread(_answer_safely, group):
-            answer = _unanswered.popleft().answer
-            if not answer.done():
-                answer.set_result(result)
-
-
-def _answer_safely(group: list[_Request]) -> list[Any]:
-    try:
-        return _answer(group)
-    except Exception as error:
-        if len(group) == 1 or isinstance(error, OperationalError | InterfaceError):
-            return [error] * len(group)
-    # A fault in one game must not fail the others. Playing a move again is harmless.
-    return [_answer_safely([request])[0] for request in group]
-
-
-def _answer(group: list[_Request]) -> list[Any]:
+def _answer(group: list[_Request]) -> list[dict[str, Any] | Refusal]:
+    players = identify_all({request.digest for request in group})
     orders: list[Order | Refusal] = []
-    for authorization, game_id, body, arrived_ms, _ in group:
+    for digest, game_id, body, arrived_ms in group:
         try:
-            orders.append(Order(identify(authorization), game_id, read_object(body), arrived_ms))
+            if digest not in players:
+                raise unknown_token()
+            orders.append(Order(players[digest], game_id, read_object(body), arrived_ms))
         except Refusal as refusal:
             orders.append(refusal)
     attempts = [move for order in orders if isinstance(order, Order) for move in order.attempts]
-    played = iter(play_moves(attempts))
+    with ahead_of_others():
+        played = iter(play_moves(attempts))
     return [order.answer(played) if isinstance(order, Order) else order for order in orders]
+
+
+# A body counts as one move at least, so that empty ones cannot make a group endless.
+_groups = Groups(_answer, _GROUP_BYTES, lambda request: max(len(request.body), 32))

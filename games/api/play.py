@@ -113,7 +113,8 @@ class TurnsView(PlayView):
     )
     def get(self, request: Request) -> Response:
         """My turns: at once if there is one, otherwise when one comes or after `wait`."""
-        return Response(turns_of(self.player_id(), read_poll(request.query_params)))
+        [turns] = turns_of([(self.player_id(), read_poll(request.query_params))])
+        return Response(turns)
 
 
 urlpatterns = [

@@ -62,7 +62,8 @@ def _listed(query: bytes) -> list[str]:
 
 def _identify(headers: dict[str, str]) -> Actor:
     if "authorization" in headers:
-        caller = store.caller(digest_of(headers["authorization"]))
+        digest = digest_of(headers["authorization"])
+        caller = store.callers([digest]).get(digest)
         if caller is None:
             raise unknown_token()
         return Actor(caller.id)

@@ -2,13 +2,16 @@
 
 import asyncio
 import math
-from collections.abc import Awaitable, Callable, Mapping
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from games import store
 from games.live import hub
-from games.services.callers import identify
-from players.authentication import digest_of
+from games.live.groups import Groups
+from games.services.callers import identify_all
+from players.authentication import digest_of, unknown_token
 from players.refusals import Refusal
 
 LONGEST_WAIT_SECONDS = 30
@@ -44,37 +47,52 @@ def read_poll(query: Mapping[str, Any]) -> Poll:
     return Poll(min(wait, LONGEST_WAIT_SECONDS), frozenset(skip), known)
 
 
-def turns_of(player_id: int, poll: Poll) -> dict[str, Any]:
-    running = store.running_games(player_id)
-    mine = [
-        id_ for id_, seq, mover in running if mover == player_id and (id_, seq) not in poll.skip
+def turns_of(asked: Sequence[tuple[int, Poll]]) -> list[dict[str, Any]]:
+    """The answer to each player's poll."""
+    running = defaultdict(list)
+    for player_id, *game, _ in store.running_games({player_id for player_id, _ in asked}):
+        running[player_id].append(game)
+    due = [
+        [id_ for id_, seq, mover in running[me] if mover == me and (id_, seq) not in poll.skip]
+        for me, poll in asked
     ]
-    turns = [
-        game.as_json()
-        for game in store.load_many(mine)
-        # It may have moved on between the two reads.
-        if game.mover and game.mover.player_id == player_id
+    games = {game.id: game for game in store.load_many(set().union(*due))}
+    return [
+        {
+            "turns": [
+                game.as_json()
+                for game in map(games.get, theirs)
+                # It may have moved on between the two reads.
+                if game and game.mover and game.mover.player_id == me
+            ],
+            "active": sorted(game_id for game_id, _, _ in running[me]),
+        }
+        for (me, _), theirs in zip(asked, due, strict=True)
     ]
-    return {"turns": turns, "active": sorted(game_id for game_id, _, _ in running)}
+
+
+def _look(group: list[tuple[str, Poll]]) -> list[dict[str, Any] | Refusal]:
+    # The token is checked at every look, so revoking it also ends a poll under way.
+    players = identify_all({digest for digest, _ in group})
+    _holders.update(players)
+    found = iter(turns_of([(players[digest], poll) for digest, poll in group if digest in players]))
+    return [next(found) if digest in players else unknown_token() for digest, _ in group]
+
+
+_looks = Groups(_look, limit=64)
 
 
 async def wait_for_turns(
     authorization: str, query: Mapping[str, str], receive: Callable[[], Awaitable[Any]]
 ) -> dict[str, Any]:
-    poll = read_poll(query)
-
-    def look() -> dict[str, Any]:
-        # The token is checked at every look, so revoking it also ends a poll under way.
-        return turns_of(identify(authorization), poll)
-
-    if not poll.wait:
-        return await hub.in_thread(look)
-
-    digest, loop = digest_of(authorization), asyncio.get_running_loop()
-    if digest not in _holders:
-        _holders[digest] = await hub.in_thread(identify, authorization)
+    poll, digest, loop = read_poll(query), digest_of(authorization), asyncio.get_running_loop()
+    look = partial(_looks.ask, (digest, poll))
+    if not poll.wait or digest not in _holders:
+        turns = await look()
+        if not poll.wait or poll.is_answered_by(turns):
+            return turns
     with hub.listen(hub.player_topic(_holders[digest])) as woken:
-        turns = await hub.in_thread(look)
+        turns = await look()
         if hub.closing or poll.is_answered_by(turns):
             return turns
         end = loop.time() + poll.wait
@@ -89,7 +107,7 @@ async def wait_for_turns(
                     return turns
                 # Timers may fire a tick early.
                 last = hub.closing or loop.time() >= end - 0.005
-                turns = await hub.in_thread(look)
+                turns = await look()
                 if last or poll.is_answered_by(turns):
                     return turns
         finally:

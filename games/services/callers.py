@@ -1,13 +1,13 @@
+from collections.abc import Collection
+
 from games import store
 from players import presence
-from players.authentication import digest_of, unknown_token
 
 
-def identify(authorization: str) -> int:
-    """The player behind a token that is used to play. A bot that plays is present."""
-    caller = store.caller(digest_of(authorization))
-    if caller is None:
-        raise unknown_token()
-    if caller.kind == "bot":
-        presence.touch(caller.id, caller.present_until_ms)
-    return caller.id
+def identify_all(digests: Collection[str]) -> dict[str, int]:
+    """The player behind each valid token that is used to play. A bot that plays is present."""
+    callers = store.callers(digests)
+    for caller in callers.values():
+        if caller.kind == "bot":
+            presence.note(caller.id, caller.present_until_ms)
+    return {digest: caller.id for digest, caller in callers.items()}

@@ -5,11 +5,11 @@ from typing import Any
 
 from django.db import transaction
 
-from games import rules
+from games import rules, store
 from games.models import Game, Ruling, Variant
 from games.services.change import change
 from games.services.ending import end_game
-from games.services.start import Sitter, insert, new_game
+from games.services.start import Sitter, new_game
 from games.services.turn import charge_turn
 from games.state import GameState
 from players.models import Player
@@ -32,7 +32,7 @@ def report_game(
     game = new_game(variant, sitters, rated=rated, official=True, event=event, audience=audience)
     game.source = Game.Source.REPORTED.value
     game.allow_undo = game.allow_abort = False
-    insert(game, by)
+    store.insert(game, by.pk if by else None)
     end_game(game, _outcome(places, forfeit), places)
     return game
 

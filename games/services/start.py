@@ -9,7 +9,7 @@ from django.db.models import Count
 
 from games import events, rules, store
 from games.clock import Clock
-from games.models import Game, Move, Seat, Variant
+from games.models import Game, Seat, Variant
 from games.models.game import new_game_id
 from games.services.turn import begin_turn
 from games.state import GameState, SeatState
@@ -76,11 +76,9 @@ def start_game(
         if not event:
             _check_room(game)
         begin_turn(game, time.now_ms())
-        insert(game, by)
-        Move.objects.bulk_create(
-            Move(game_id=game.id, seq=seq, seat=seat, row=row, col=col)
-            for seq, (seat, row, col) in enumerate(position.moves)
-        )
+        store.insert(game, by.pk if by else None)
+        for seq, move in enumerate(position.moves):
+            store.append_move(game.id, seq, move, 0, 0)
         events.announce(game, everyone=True)
     return game
 
@@ -107,26 +105,6 @@ def new_game(
     game.board = ["." * variant.width] * variant.height
     game.used_ms = [0] * variant.seats
     return game
-
-
-def insert(game: GameState, by: Player | None) -> None:
-    now = time.now()
-    Game.objects.create(**store.columns(game), created_by=by, created_at=now)
-    Seat.objects.bulk_create(
-        Seat(
-            game_id=game.id,
-            index=index,
-            player_id=seat.player_id,
-            guest_key=seat.guest_key,
-            label=seat.label,
-            symbol=seat.symbol,
-            version=seat.version,
-            active=True,
-            variant_id=game.variant_id,
-            started_at=now,
-        )
-        for index, seat in enumerate(game.seats)
-    )
 
 
 def why_unrated(sitters: Sequence[Sitter], official: bool) -> str:

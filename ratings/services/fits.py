@@ -6,7 +6,7 @@ from games.child import run_in_child
 from players.time import now_ms
 from ratings import fitting
 from ratings.models import Fit
-from ratings.queries.strength import is_quick, pairings_of
+from ratings.queries.strength import pairings_of
 
 TIME_LIMIT_SECONDS = 120
 # A fit rests this many times as long as it took, which caps its share of a core.
@@ -27,12 +27,9 @@ def refit(fit_id: int) -> None:
         return
     # Read after the revision, so the figures are never older than the revision they are given.
     pairings, seats = list(pairings_of(fit)), fit.pool.variant.seats
-    if is_quick(pairings):
-        figures = fitting.figures_for(pairings, seats)
-    else:
-        figures = run_in_child(
-            fitting.figures_for, pairings, seats, timeout=TIME_LIMIT_SECONDS, lane="fit"
-        )
+    figures = run_in_child(
+        fitting.figures_for, pairings, seats, timeout=TIME_LIMIT_SECONDS, lane="fit"
+    )
     rests_until = now_ms() + REST * (now_ms() - started)
     Fit.objects.filter(pk=fit_id, fitted__lt=fit.revision).update(
         figures=figures, fitted=fit.revision, rests_until_ms=rests_until

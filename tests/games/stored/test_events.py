@@ -51,6 +51,25 @@ def test_a_failing_handler_backs_off_and_blocks_nothing_else(table, subscribe, n
     assert (heard, Delivery.objects.count()) == ([good.id, bad.id], 0)
 
 
+def test_endings_gather_while_a_subscriber_that_takes_them_together_rests(
+    table, subscribe, settings, monkeypatch
+):
+    runs, prompt = [], []
+    settings.GATHER_SECONDS = 3600
+    monkeypatch.setattr(events, "_rests_until", {})
+    subscribe("gathers", runs.append, together=runs.append)
+    subscribe("prompt", prompt.append)
+    games = [table() for _ in range(3)]
+    for game in games:
+        game.post(0, "resign")
+        events.deliver_pending()
+    first, *rest = (game.id for game in games)
+    assert (runs, prompt) == ([first], [first, *rest])
+    events._rests_until.clear()
+    events.deliver_pending()
+    assert runs == [first, rest]
+
+
 def test_a_correction_appends_a_ruling_and_emits_an_amendment(table, subscribe):
     subscribe("listener", print)
     game = table(rated=True)

@@ -55,7 +55,8 @@ class Result(models.Model):
                     "audience",
                 ],
                 name="history",
-            )
+            ),
+            models.Index(fields=["competitor", "opponent", "pool"], name="history_by_opponent"),
         ]
 
     def __str__(self) -> str:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet, prefetch_related_objects
+from django.db.models import Exists, OuterRef, Prefetch, QuerySet, prefetch_related_objects
 
 from games.models import Game, Seat, Variant
 from games.queries import visible
@@ -75,10 +75,12 @@ def history(
         **{name: value for name, value in wanted.items() if value not in (None, "")},
     )
     if opponent:
-        # Three or more seats name no one opponent. That search is slow, so it comes last.
+        own = Result.objects.filter(competitor=competitor).values("id")
+        # Three or more seats name no one opponent, so those games are searched one by one.
         seated = Exists(Result.objects.filter(game=OuterRef("game"), competitor=opponent))
-        at_a_table = Q(opponent=None, pool__in=Variant.objects.filter(seats__gt=2).values("pk"))
-        results = results.filter(Q(opponent=opponent) | Q(at_a_table, seated))
+        tables = Variant.objects.filter(seats__gt=2).order_by().values("pk")
+        at_a_table = own.filter(seated, opponent=None, pool__in=tables)
+        results = results.filter(id__in=own.filter(opponent=opponent).union(at_a_table, all=True))
     return results.order_by("-id")
 
 

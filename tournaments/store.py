@@ -131,6 +131,14 @@ def save_match(match: Match) -> None:
     write(_SAVE_MATCH, [*texts, finished_at, *(getattr(match, f) for f in _STATE), match.pk])
 
 
+def matches_of(stage: Stage, *, finished: bool) -> list[Any]:
+    """The columns of a `history.Record`, with the JSON as text, in playing order."""
+    sql = f"""SELECT id, bracket, "group", round, number, lineup, results, outcome, winner_id
+        FROM tournaments_match WHERE stage_id = %s {"AND status = 'finished'" * finished}
+        ORDER BY round, bracket, number"""
+    return read(sql, [stage.pk])
+
+
 def has_unfinished(stage: Stage) -> bool:
     sql = """SELECT 1 FROM tournaments_match
         WHERE stage_id = %s AND status IN ('waiting', 'ready', 'playing') LIMIT 1"""

@@ -23,6 +23,8 @@ from tests.tournaments.events import DRAW, Event
 from tournaments.formats import scoring
 from tournaments.formats.results import TWO_PLAYER_RESULTS
 from tournaments.models import Match, Tournament
+from tournaments.queries.shared_standings import shared_standings
+from tournaments.queries.standings import standings
 from tournaments.services import lifecycle, results, withdrawals
 
 FORMATS = {
@@ -132,6 +134,11 @@ class AnyEvent(RuleBasedStateMachine):
         knockout = open_.exclude(stage__format="swiss").values_list("lineup", flat=True)
         placed = Counter(entry for lineup in knockout for entry in lineup if entry)
         assert max([0, *playing.values(), *placed.values()]) <= 1
+
+    @invariant()
+    def kept_standings_are_never_behind(self):
+        event = self.cup.model
+        assert shared_standings(event) == standings(event)
 
     def teardown(self):
         try:

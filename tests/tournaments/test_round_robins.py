@@ -61,5 +61,6 @@ def test_crosstable_shows_each_match_from_both_sides(event):
     ok(cup.put(cup.between("p1", "p2"), "1-0", "draw"))
     ok(cup.put(cup.between("p1", "p3"), "0-1 forfeit", "0-1 forfeit"))
     (table,) = tables.crosstable(cup.model.stage())
-    texts = [[[cell.text for cell in column] for column in cells] for _, cells in table.rows]
+    rows = map(table.row, range(len(table.standings)))
+    texts = [[[cell.text for cell in column] for column in cells] for cells in rows]
     assert texts == [[[], ["1½"], ["+"]], [["½"], [], [""]], [["−"], [""], []]]

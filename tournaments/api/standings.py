@@ -14,6 +14,7 @@ from players.paging import OffsetPages
 from tournaments.api.fields import STAGE, EventView
 from tournaments.models import LogEntry
 from tournaments.queries import blockers, standings
+from tournaments.queries.shared_standings import shared_standings
 from tournaments.services import rights
 
 
@@ -91,7 +92,7 @@ class StandingsView(ListView):
         """Every entrant: those of the latest stage first, then those who went out earlier."""
         t = self.event(id)
         stage = self.stage(t) if self.number("stage") else None
-        return self.answer(standings.standings(t, stage), StandingSerializer)
+        return self.answer(shared_standings(t, stage), StandingSerializer)
 
 
 class TiebreaksView(ListView):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from typing import NamedTuple
 
 _OUTCOMES = {
@@ -36,8 +37,7 @@ class Points:
         }
 
 
-@dataclass(frozen=True)
-class Meeting:
+class Meeting(NamedTuple):
     """A finished match of two players, scored once; `first` moved first in game 1."""
 
     round: int
@@ -92,20 +92,17 @@ class Scoresheet:
         """Each player's rounds, in order."""
         worth = self.points.by_outcome()
         cards: dict[int, list[CardLine]] = {player: [] for player in self.players}
-        for meeting in self.meetings:
-            one, other = _OUTCOMES[meeting.result]
-            games = meeting.game_points or (_GAME_POINTS.get(one, 0), _GAME_POINTS.get(other, 0))
-            cards[meeting.first].append(
-                CardLine(meeting.round, meeting.second, True, one, worth[one], games[0])
-            )
-            cards[meeting.second].append(
-                CardLine(meeting.round, meeting.first, False, other, worth[other], games[1])
-            )
+        line = CardLine._make
+        for round, first, second, result, games in self.meetings:
+            one, other = _OUTCOMES[result]
+            games = games or (_GAME_POINTS.get(one, 0), _GAME_POINTS.get(other, 0))
+            cards[first].append(line((round, second, True, one, worth[one], games[0])))
+            cards[second].append(line((round, first, False, other, worth[other], games[1])))
         for bye in self.byes:
             outcome = f"{bye.kind}_bye"
             cards[bye.player].append(CardLine(bye.round, None, False, outcome, worth[outcome], 0))
         for card in cards.values():
-            card.sort(key=lambda line: line.round)
+            card.sort(key=attrgetter("round"))
         return cards
 
 

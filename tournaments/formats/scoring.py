@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from tournaments.formats.results import NOBODY_CAME, Result, from_order, parse
 
@@ -25,6 +26,11 @@ class Score:
 
 
 def game_points(results: Sequence[str | None], players: int) -> list[float]:
+    return [*_game_points(tuple(results), players)]
+
+
+@lru_cache(maxsize=1024)
+def _game_points(results: tuple[str | None, ...], players: int) -> list[float]:
     totals = [0.0] * players
     for text in results:
         if text is not None:

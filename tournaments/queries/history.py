@@ -1,14 +1,16 @@
 """A stage's stored matches, as the pure formats and tie-breaks read them."""
 
+import json
 from collections import Counter
 from math import comb
 from typing import NamedTuple
 
+from tournaments import store
 from tournaments.formats import bracket, groups, knockout
 from tournaments.formats.results import BYE, parse
 from tournaments.formats.scoresheet import Bye, Meeting, Points, Scoresheet
 from tournaments.formats.scoring import game_points
-from tournaments.models import Entry, Match, Stage
+from tournaments.models import Entry, Stage
 
 
 class Record(NamedTuple):
@@ -20,7 +22,7 @@ class Record(NamedTuple):
     round: int
     number: int
     lineup: list[int]
-    results: list[str | None]
+    results: tuple[str | None, ...]
     outcome: str
     winner_id: int | None
 
@@ -30,9 +32,16 @@ class Record(NamedTuple):
 
 
 def records(stage: Stage, *, finished: bool = False) -> list[Record]:
-    rows = Match.objects.filter(stage=stage).order_by("round", "bracket", "number")
-    rows = rows.filter(status=Match.Status.FINISHED) if finished else rows
-    return list(map(Record._make, rows.values_list(*Record._fields)))
+    rows = store.matches_of(stage, finished=finished)
+    # One call for all the lineups, and one for each different list of results.
+    lineups = json.loads(f"[{','.join(row[5] for row in rows)}]")
+    results = {text: tuple(json.loads(text)) for text in {row[6] for row in rows}}
+    return [
+        Record._make((id_, bracket, group, round, number, lineup, results[text], outcome, winner))
+        for (id_, bracket, group, round, number, _, text, outcome, winner), lineup in zip(
+            rows, lineups, strict=True
+        )
+    ]
 
 
 def scored(stage: Stage) -> list[Record]:

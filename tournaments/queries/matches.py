@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from functools import reduce
+from operator import or_
 
-from django.db.models import Max, Min
+from django.db.models import Max, Min, Q
 
 from players.models import Player
 from tournaments.formats.scoring import game_points
@@ -115,9 +117,11 @@ def round_rows(stage: Stage, round: int) -> list[MatchRow]:
 def entry_rows(entry: Entry, limit: int = 500) -> list[MatchRow]:
     """An entrant's matches in playing order, the last `limit` of them."""
     matches = Match.objects.filter(tournament=entry.tournament_id)
-    # The text search narrows it down in the database; the ids are then compared exactly.
-    near = matches.filter(lineup__icontains=str(entry.pk)).values_list("pk", "lineup")
-    theirs = sorted(pk for pk, lineup in near if entry.pk in lineup)[-limit:]
+    seats = range(entry.tournament.variant.seats)
+    # The text search is the quicker and narrows it down; the ids are then compared exactly.
+    near = matches.filter(lineup__icontains=str(entry.pk))
+    seated = near.filter(reduce(or_, (Q(**{f"lineup__{seat}": entry.pk}) for seat in seats)))
+    theirs = list(seated.order_by("-pk").values_list("pk", flat=True)[:limit])
     return match_rows(matches.filter(pk__in=theirs).order_by("stage__number", "step", "pk"))
 
 

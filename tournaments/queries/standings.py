@@ -1,6 +1,6 @@
 """Standings, derived from the results each time."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -132,23 +132,28 @@ def match_points(t: Tournament, match: Record) -> list[float]:
 
 def _tally(stage: Stage, rows: dict[int, Standing], matches: list[Record]) -> None:
     t = stage.tournament
+    # Tens of thousands of matches end in a handful of ways.
+    alike = defaultdict(list)
     for match in matches:
-        if match.outcome == BYE:
-            continue
-        places = parse(match.outcome, len(match.lineup)).places
-        games = game_points(match.results, len(places))
-        scored = zip(match.lineup, places, match_points(t, match), games, strict=True)
-        for pk, place, points, game_score in scored:
-            row = rows[pk]
-            row.points += points
-            row.game_points += game_score
-            row.played += 1
-            if place != 1:
-                row.lost += 1
-            elif places.count(1) == 1:
-                row.won += 1
-            else:
-                row.drawn += 1
+        if match.outcome != BYE:
+            alike[match.outcome, match.results].append(match)
+    for (outcome, results), same in alike.items():
+        places = parse(outcome, len(same[0].lineup)).places
+        games = game_points(results, len(places))
+        sides = zip(*(match.lineup for match in same), strict=True)
+        scored = zip(sides, places, match_points(t, same[0]), games, strict=True)
+        for entries, place, points, game_score in scored:
+            for pk, times in Counter(entries).items():
+                row = rows[pk]
+                row.points += times * points
+                row.game_points += times * game_score
+                row.played += times
+                if place != 1:
+                    row.lost += times
+                elif places.count(1) == 1:
+                    row.won += times
+                else:
+                    row.drawn += times
     for row in rows.values():
         row.points, row.game_points = total([row.points]), total([row.game_points])
 

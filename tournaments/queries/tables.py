@@ -1,6 +1,7 @@
 """Crosstables and brackets, as data for pages and exports."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -30,7 +31,13 @@ class Crosstable:
     group: int
     by_round: bool
     standings: list[Standing]
-    rows: list[tuple[Standing, list[list[Cell]]]]
+    columns: list[int]
+    # A large table has tens of thousands of cells and shows a few rows, so they are made on demand.
+    _cells_of: Callable[[int], dict[int, list[Cell]]]
+
+    def row(self, at: int) -> list[list[Cell]]:
+        cells = self._cells_of(self.standings[at].entry.pk)
+        return [cells.get(column, []) for column in self.columns]
 
 
 @dataclass(frozen=True)
@@ -50,23 +57,33 @@ class Section:
 def crosstable(stage: Stage) -> list[Crosstable]:
     t, entries, matches = stage.tournament, entries_of(stage.tournament_id), history.records(stage)
     by_round = stage.is_swiss or t.variant.seats > 2
-    cells: dict[tuple[int, int], list[Cell]] = defaultdict(list)
+    met: dict[int, list[history.Record]] = defaultdict(list)
     for match in matches:
-        points = match_points(t, match) if match.outcome else [None] * len(match.lineup)
-        for side, pk in enumerate(match.lineup):
+        for pk in match.lineup:
+            met[pk].append(match)
+    absent = defaultdict(list)
+    absences = stage.absences.filter(round__lte=stage.rounds_paired)
+    for pk, round, half in absences.values_list("entry", "round", "points"):
+        absent[pk].append((round, t.points_draw if half else 0))
+
+    def cells_of(pk: int) -> dict[int, list[Cell]]:
+        cells: dict[int, list[Cell]] = defaultdict(list)
+        for match in met[pk]:
+            side = match.lineup.index(pk)
+            points = match_points(t, match)[side] if match.outcome else None
             others = [entries[other] for other in match.lineup if other != pk]
-            cell = Cell(match.id, _text(match, side), others, side == 0, points[side])
-            cells[pk, match.round if by_round else others[0].pk].append(cell)
-    for pk, round, half in stage.absences.values_list("entry", "round", "points"):
-        if round <= stage.rounds_paired:
-            cells[pk, round] = [Cell(None, "absent", [], False, t.points_draw if half else 0)]
+            cell = Cell(match.id, _text(match, side), others, side == 0, points)
+            cells[match.round if by_round else others[0].pk].append(cell)
+        for round, points in absent[pk]:
+            cells[round] = [Cell(None, "absent", [], False, points)]
+        return cells
+
     tables = []
     for group, members in groupby(stage_standings(stage, entries, matches), lambda row: row.group):
         ranked = list(members)
         rounds = list(range(1, stage.rounds_paired + 1))
         columns = rounds if by_round else [row.entry.pk for row in ranked]
-        rows = [(row, [cells.get((row.entry.pk, key), []) for key in columns]) for row in ranked]
-        tables.append(Crosstable(group, by_round, ranked, rows))
+        tables.append(Crosstable(group, by_round, ranked, columns, cells_of))
     return tables
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ..formats.scoresheet import Scoresheet, total
 from .catalogue import TIEBREAKS
 from .encounter import encounters, separate, split_by
-from .terms import TERMS, Scores, Term
+from .terms import TERMS, Scores, Term, figure
 
 _DIRECT = "direct_encounter"
 
@@ -63,7 +63,7 @@ def explain(
             note = _direct_note(len(tied), total(term.value for term in terms), value)
         else:
             terms, note = TERMS[name](scores, player), ""
-            value = _figure(terms)
+            value = figure(name, scores, player)
         about = TIEBREAKS[name]
         explanations.append(
             Explanation(name, about.label, about.description, value, tuple(terms), note)
@@ -81,15 +81,11 @@ def _break_ties(
             parted = [separate(scores, group) for group in groups]
             column = {player: at for parts in parted for player, at in _places(parts).items()}
         else:
-            column = {player: _figure(TERMS[name](scores, player)) for player in scores.cards}
+            column = {player: figure(name, scores, player) for player in scores.cards}
             parted = [split_by(group, column.__getitem__) for group in groups]
         values[name] = column
         groups = [part for parts in parted for part in parts]
     return groups, values
-
-
-def _figure(terms: list[Term]) -> float:
-    return total(term.value for term in terms if term.counted)
 
 
 def _places(parts: list[list[int]]) -> dict[int, float]:

@@ -1,6 +1,8 @@
 """Each summed tie-break as a list of terms, so that a figure and its explanation cannot differ."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate, takewhile
 from typing import NamedTuple
 
@@ -43,7 +45,7 @@ class Scores:
 
     def is_game(self, line: CardLine) -> bool:
         """In a round robin a forfeit counts as an ordinary game."""
-        return line.played or (not self.swiss and line.opponent is not None)
+        return line.played if self.swiss else line.opponent is not None
 
     def _adjusted(self, player: int) -> float:
         """A requested bye counts as a draw if only voluntary unplayed rounds follow it."""
@@ -97,13 +99,13 @@ def _cut(terms: list[Term], at: int, why: str) -> list[Term]:
     return terms
 
 
-def _sonneborn_berger(scores: Scores, player: int) -> list[Term]:
-    terms = []
-    for line in scores.cards[player]:
-        score, note = scores.opposition(player, line)
-        note = f"{line.points:g} × {score:g} ({note})"
-        terms.append(Term(line.round, line.opponent, round(line.points * score, 6), True, note))
-    return terms
+def _sonneborn_berger(scores: Scores, player: int, line: CardLine) -> float:
+    return line.points and round(line.points * scores.opposition(player, line)[0], 6)
+
+
+def _describe_product(scores: Scores, player: int, line: CardLine) -> str:
+    score, note = scores.opposition(player, line)
+    return f"{line.points:g} × {score:g} ({note})"
 
 
 def _progressive(scores: Scores, player: int) -> list[Term]:
@@ -115,22 +117,27 @@ def _progressive(scores: Scores, player: int) -> list[Term]:
     ]
 
 
-def _each_round(value: Callable[[Scores, CardLine], float]) -> Callable[[Scores, int], list[Term]]:
-    def terms(scores: Scores, player: int) -> list[Term]:
-        return [
-            Term(line.round, line.opponent, float(value(scores, line)), True, _describe(line))
-            for line in scores.cards[player]
-        ]
-
-    return terms
-
-
-def _describe(line: CardLine) -> str:
+def _describe(scores: Scores, player: int, line: CardLine) -> str:
     words = OUTCOME_WORDS[line.outcome]
     return f"{words}, moving {'first' if line.moved_first else 'second'}" if line.played else words
 
 
-def _played_win(scores: Scores, line: CardLine) -> bool:
+@dataclass(frozen=True)
+class _EachRound:
+    """A term for each round, all counted, so that the figure can do without the wording."""
+
+    value: Callable[[Scores, int, CardLine], float]
+    note: Callable[[Scores, int, CardLine], str] = _describe
+
+    def __call__(self, scores: Scores, player: int) -> list[Term]:
+        value, note = partial(self.value, scores, player), partial(self.note, scores, player)
+        return [
+            Term(line.round, line.opponent, float(value(line)), True, note(line))
+            for line in scores.cards[player]
+        ]
+
+
+def _played_win(scores: Scores, player: int, line: CardLine) -> bool:
     return scores.is_game(line) and line.outcome in ("win", "forfeit_win")
 
 
@@ -138,12 +145,21 @@ TERMS: dict[str, Callable[[Scores, int], list[Term]]] = {
     "buchholz": _buchholz,
     "buchholz_cut1": _buchholz_cut1,
     "buchholz_median1": _buchholz_median1,
-    "sonneborn_berger": _sonneborn_berger,
+    "sonneborn_berger": _EachRound(_sonneborn_berger, _describe_product),
     "progressive": _progressive,
-    "wins": _each_round(lambda scores, line: line.points >= scores.worth.win),
-    "games_won": _each_round(_played_win),
-    "wins_as_second_mover": _each_round(
-        lambda scores, line: _played_win(scores, line) and not line.moved_first
+    "wins": _EachRound(lambda scores, _, line: line.points >= scores.worth.win),
+    "games_won": _EachRound(_played_win),
+    "wins_as_second_mover": _EachRound(
+        lambda scores, player, line: _played_win(scores, player, line) and not line.moved_first
     ),
-    "game_points": _each_round(lambda scores, line: line.game_points),
+    "game_points": _EachRound(lambda scores, _, line: line.game_points),
 }
+
+
+def figure(name: str, scores: Scores, player: int) -> float:
+    """The sum of the counted terms."""
+    terms = TERMS[name]
+    if isinstance(terms, _EachRound):
+        value = terms.value
+        return total([value(scores, player, line) for line in scores.cards[player]])
+    return total(term.value for term in terms(scores, player) if term.counted)

@@ -22,15 +22,15 @@ _MEETINGS_A_CELL = 4
 @panel
 def crosstable(event: Tournament, *, stage: Stage, number: int | None = None) -> dict[str, Any]:
     whole = tables.crosstable(stage)
-    lines = [(table, at) for table in whole for at in range(len(table.rows))]
-    width = max((len(table.rows[0][1]) for table in whole), default=1)
+    lines = [(table, at) for table in whole for at in range(len(table.standings))]
+    width = max((len(table.columns) for table in whole), default=1)
     size = max(1, min(_MOST_ROWS, _CELLS_A_PAGE // max(width, 1)))
     context = paged(lines, size, number, f"stage={stage.number}&")
     shown: dict[int, dict[str, Any]] = {}
     for table, at in context["rows"]:
         if table.group not in shown:
             places = {row.entry.pk: place for place, row in enumerate(table.standings, 1)}
-            columns = range(1, len(table.rows[0][1]) + 1)
+            columns = range(1, len(table.columns) + 1)
             shown[table.group] = {"table": table, "columns": columns, "places": places, "lines": []}
         group = shown[table.group]
         cells = _cells(table, at, group["places"], event.points_win)
@@ -41,7 +41,7 @@ def crosstable(event: Tournament, *, stage: Stage, number: int | None = None) ->
 def _cells(table: Crosstable, at: int, places: dict[int, int], win: float) -> SafeString:
     """A row's cells. A template would take most of a second over a large table."""
     drawn = []
-    for column, meetings in enumerate(table.rows[at][1]):
+    for column, meetings in enumerate(table.row(at)):
         if not table.by_round and column == at:
             drawn.append('<td class="self"></td>')
         elif len(meetings) > _MEETINGS_A_CELL:

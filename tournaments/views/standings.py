@@ -3,7 +3,6 @@
 from itertools import groupby
 from typing import Any
 
-from django.core.cache import cache
 from django.db.models import F
 from django.http import HttpResponse
 from django.urls import path
@@ -12,8 +11,9 @@ from players.refusals import Refusal
 from tournaments.models import Entry, Stage, Tournament
 from tournaments.queries import standings as queries
 from tournaments.queries.matches import entry_rows
+from tournaments.queries.shared_standings import shared_standings
 from tournaments.tiebreaks import TIEBREAKS, Tiebreak
-from tournaments.views.frame import STALE_SECONDS, EventPage, event_page, number_in
+from tournaments.views.frame import EventPage, event_page, number_in
 from tournaments.views.panels import paged, panel
 
 PAGE_SIZE = 250
@@ -32,10 +32,7 @@ def standings(
 ) -> dict[str, Any]:
     """One stage's table or, without a stage, everyone's place in the whole event."""
     query = f"stage={stage.number}&" if stage else "stage=0&"
-    table = queries.standings(event, stage)
-    if stage:
-        _keep_figures(event, stage, table)
-    context = paged(table, size, number, query)
+    context = paged(shared_standings(event, stage), size, number, query)
     tiebreaks = tiebreaks_of(stage) if stage else []
     groups = groupby(context["rows"], lambda row: row.group if stage else 0)
     return context | {
@@ -85,10 +82,8 @@ def card(event: Tournament, *, entry: Entry) -> dict[str, Any]:
     for stage in reversed(stages):
         if stage.status == Stage.Status.WAITING:
             continue
-        figures = cache.get(_figures_key(event, stage)) or _keep_figures(
-            event, stage, queries.standings(event, stage)
-        )
-        if standing := figures.get(entry.pk):
+        table = shared_standings(event, stage)
+        if standing := next((row for row in table if row.entry == entry), None):
             explained = [
                 (each, [(term, entries.get(term.opponent or 0)) for term in each.terms])
                 for each in queries.explain(stage, entry)
@@ -100,19 +95,6 @@ def card(event: Tournament, *, entry: Entry) -> dict[str, Any]:
         "staged": len(stages) > 1,
         "cut_short": len(matches) == _MATCHES_ON_A_CARD,
     }
-
-
-def _figures_key(event: Tournament, stage: Stage) -> str:
-    return f"figures:{event.pk}:{stage.pk}:{event.revision}"
-
-
-def _keep_figures(
-    event: Tournament, stage: Stage, table: list[queries.Standing]
-) -> dict[int, dict[str, Any]]:
-    """Ranking a stage is most of a card's cost, and is the same for all of its cards."""
-    figures = {row.entry.pk: vars(row) | {"entry": None} for row in table}
-    cache.set(_figures_key(event, stage), figures, STALE_SECONDS)
-    return figures
 
 
 @event_page

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from django.db import transaction
 from django.dispatch import Signal
 
 from players.models import Player
@@ -46,6 +47,9 @@ def _is_due(present_until_ms: int) -> bool:
 
 def _write(stored: Mapping[int, int]) -> None:
     now = now_ms()
-    Player.objects.filter(pk__in=stored).update(present_until_ms=now + LINGER_MS + _SLACK_MS)
+    # Several web processes may write the same bots at once. In id order they cannot deadlock.
+    held = Player.objects.filter(pk__in=stored).order_by("pk").select_for_update(no_key=True)
+    with transaction.atomic(savepoint=False):
+        Player.objects.filter(pk__in=held).update(present_until_ms=now + LINGER_MS + _SLACK_MS)
     if absent := [player_id for player_id, until in stored.items() if until <= now]:
         arrived.send(Player, player_ids=absent)

@@ -1,6 +1,6 @@
 """The frame of every change to a stored game: read, check the clock, change, compare-and-swap."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from django.db import transaction
 
@@ -19,32 +19,41 @@ def change(
     """`apply` must raise any Refusal before it writes, and write the game row first."""
     arrived_ms = arrived_ms or now_ms()
     with transaction.atomic():
-        result = attempt(game_id, apply, arrived_ms)
+        result = attempt(game_id, apply, arrived_ms, read_for_change([game_id]).get(game_id))
     # Raised outside, so that a flag which fell as the request came in is kept.
     if isinstance(result, Refusal):
         raise result
     return result
 
 
+def read_for_change(game_ids: Collection[str]) -> dict[str, GameState]:
+    """The games, with any downtime given back. Call this once, before writing to any of them.
+
+    A gap that begins later costs these requests nothing: they are timed by their arrival.
+    """
+    games = store.load_many(game_ids)
+    if any(game.playing and downtime.is_overdue(game.heartbeat_due_ms) for game in games):
+        downtime.give_back()
+        games = store.load_many(game_ids)
+    return {game.id: game for game in games}
+
+
 def attempt(
     game_id: str,
     apply: Callable[[GameState], object],
     arrived_ms: int,
-    game: GameState | None = None,
+    game: GameState | None,
 ) -> GameState | Refusal:
-    """`change` for a caller that has its own transaction and may have read the game already."""
+    """`change` for a caller that has its own transaction and has called `read_for_change`."""
     while True:
         game = game or store.load(game_id)
         if game is None:
             return no_such_game()
         try:
-            if game.playing and downtime.is_overdue(game.heartbeat_due_ms):
-                downtime.give_back()
-            else:
-                if game.deadline_ms is not None and arrived_ms > game.deadline_ms:
-                    flag(game)
-                apply(game)
-                return game
+            if game.deadline_ms is not None and arrived_ms > game.deadline_ms:
+                flag(game)
+            apply(game)
+            return game
         except store.Conflict:
             pass
         except Refusal as refusal:

@@ -9,6 +9,7 @@ from django.db.models.functions import Greatest
 from games import events
 from games.live import hub
 from games.models import Game, Heartbeat
+from games.services.locking import lock_in_order
 from players.time import now_ms
 
 logger = logging.getLogger("inarow.clocks")
@@ -24,6 +25,11 @@ _RECONNECT_MS = 3000
 
 def is_overdue(due_ms: int | None) -> bool:
     return due_ms is not None and now_ms() > due_ms + _LATE_MS
+
+
+def in_a_gap() -> bool:
+    """Whether there is downtime that has not been given back yet."""
+    return is_overdue(Heartbeat.objects.values_list("due_ms", flat=True).first())
 
 
 def beat() -> None:
@@ -44,7 +50,10 @@ def beat() -> None:
 
 @transaction.atomic
 def give_back(restarted: bool = False) -> None:
-    """Extend the clocks by the gap since the last beat. After a restart, any gap counts."""
+    """Extend the clocks by the gap since the last beat. After a restart, any gap counts.
+
+    This locks every running game, so the caller must not hold one yet.
+    """
     now = now_ms()
     last, new = Heartbeat.objects.get_or_create(pk=1, defaults={"at_ms": now, "due_ms": now})
     if new or not (restarted or is_overdue(last.due_ms)) or not _swap(last, now, _BUSY_BEAT_MS):
@@ -55,8 +64,9 @@ def give_back(restarted: bool = False) -> None:
         Value(0),
         output_field=BigIntegerField(),
     )
+    running = lock_in_order(Game.objects.filter(status=Game.Status.PLAYING))
     # A flag that fell while the site was still up stays fallen.
-    extended = Game.objects.filter(deadline_ms__gte=last.at_ms).update(
+    extended = running.filter(deadline_ms__gte=last.at_ms).update(
         turn_started_ms=F("turn_started_ms") + shift,
         deadline_ms=F("deadline_ms") + shift,
         revision=F("revision") + 1,

@@ -10,7 +10,7 @@ from django.db import transaction
 
 from games import events, rules, store
 from games.models import Move
-from games.services.change import attempt, change, seats_held, seats_still_held
+from games.services.change import attempt, change, read_for_change, seats_held, seats_still_held
 from games.services.ending import end_game
 from games.services.turn import begin_turn, charge_turn
 from games.state import Actor, GameState
@@ -45,7 +45,7 @@ def play_moves(moves: Sequence[Attempt]) -> list[GameState | Refusal]:
     for start in range(0, len(ordered), _MOVES_A_TRANSACTION):
         part = ordered[start : start + _MOVES_A_TRANSACTION]
         with transaction.atomic():
-            read = {game.id: game for game in store.load_many({m.game_id for _, m in part})}
+            read = read_for_change({move.game_id for _, move in part})
             for number, move in part:
                 game = read.pop(move.game_id, None)
                 results[number] = attempt(move.game_id, partial(_play, move), move.arrived_ms, game)

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from django.db.models import BigIntegerField, F
 from django.db.models.functions import Least
 
-from games.models import Heartbeat
 from games.services import downtime
 from players.time import now_ms
 from tournaments.models import Match
@@ -23,7 +22,7 @@ _IDS_AT_ONCE = 500
 
 def run_grace(lacking: Sequence[Waiting]) -> None:
     # During a gap nobody can connect, and it has not been given back yet.
-    if downtime.is_overdue(Heartbeat.objects.values_list("due_ms", flat=True).first()):
+    if downtime.in_a_gap():
         return
     stalled = {match.id: match for match in missing_players(lacking)}
     moment = now_ms()

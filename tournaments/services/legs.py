@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from django.db import connection
 from django.db.models import F, QuerySet
-from django.db.models.functions import Collate
 
 from games import store as game_store
 from games.clock import Clock
 from games.models import Game
-from games.services import clocks, leaving, rulings
+from games.services import clocks, downtime, leaving, rulings
+from games.services.locking import lock_in_order
 from games.services.start import Sitter, start_game
 from players.models import Player
 from tournaments import store
@@ -41,13 +41,11 @@ def begin(t: Tournament, match: Match, entries: Sequence[Entry], number: int) ->
 
 
 def hold_running(t: Tournament) -> None:
-    """Lock the running games, before changing several of them in whatever order.
-
-    A batch of moves takes its games in the order of their ids. Any other order could deadlock.
-    """
+    """Lock the running games, before changing several of them in whatever order."""
     if connection.features.has_select_for_update and (running := _running(t)):
-        games = Game.objects.filter(pk__in=running).order_by(Collate("pk", "C"))
-        list(games.select_for_update(no_key=True).values_list("pk"))
+        if downtime.in_a_gap():  # The first change would give it back, with games already held.
+            downtime.give_back()
+        lock_in_order(Game.objects.filter(pk__in=running))
 
 
 def rule(

@@ -25,6 +25,7 @@ class Turn(NamedTuple):
     fair_ms: int  # What the move deserves if nothing else waits.
     due_ms: int  # The moment by which it should be made, however much else waits.
     last_ms: int  # The moment after which the clock is in danger.
+    pace_ms: int | None = None  # What each move may cost if the bank is to last; None without one.
 
 
 class Plan(NamedTuple):
@@ -34,14 +35,17 @@ class Plan(NamedTuple):
     hurried: bool  # Made at once and briefly, without taking up a thinker.
 
 
+def pace(bank_ms: int | None, increment_ms: int) -> int | None:
+    return None if bank_ms is None else bank_ms // MOVES_TO_PLAN_FOR + increment_ms * 4 // 5
+
+
 def allot(
     started_ms: int, deadline_ms: int, bank_ms: int | None, increment_ms: int, longest_ms: int
 ) -> tuple[int, int, int]:
     """A turn's `fair_ms`, `due_ms` and `last_ms`. A bank is spent by fractions, so it lasts."""
     safe = max(0, (deadline_ms - started_ms) * 4 // 5 - RESERVE_MS)
     fair = min(longest_ms, safe)
-    if bank_ms is not None:
-        share = bank_ms // MOVES_TO_PLAN_FOR + increment_ms * 4 // 5
+    if (share := pace(bank_ms, increment_ms)) is not None:
         fair = min(fair, max(0, share - RESERVE_MS))
         safe = min(safe, max(0, 3 * share - RESERVE_MS))
     return fair, started_ms + min(2 * fair, safe), started_ms + safe
@@ -70,10 +74,16 @@ def plan(
         think = min(think, _share([other.due_ms for other in queue if other.thinks], now_ms))
         think = max(LEAST_MS, think if busy_until_ms is None else min(think, HURRIED_MS))
     wait = min(think + PATIENCE_MS, _share([other.last_ms for other in queue], now_ms))
-    if wait < LEAST_MS:
+    if wait < LEAST_MS or _drains_a_bank(queue):
         return Plan(turn, 0, 0, hurried=True)
     think = min(think, wait - LEAST_MS // 2)
     return Plan(turn, think, wait, hurried=not turn.thinks or think <= HURRIED_MS)
+
+
+def _drains_a_bank(queue: Sequence[Turn]) -> bool:
+    """Against quick opponents a queue refills, so every move of a game waits for all the others."""
+    round_ms = len(queue) * (LEAST_MS + HANDLING_MS)
+    return any(turn.pace_ms is not None and turn.pace_ms < round_ms for turn in queue)
 
 
 def _share(deadlines: list[int], now_ms: int) -> int:

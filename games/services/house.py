@@ -40,8 +40,9 @@ def waiting_turns() -> list[timing.Turn]:
     for pk, seq, event, level, width, height, seat, banks, increment, started, deadline in games:
         bank = banks[seat] if banks else None
         times = timing.allot(started, deadline, bank, increment, settings.HOUSE_THINK_MS)
+        pace = timing.pace(bank, increment)
         thinks = level == "house-strong" and width * height > TINY
-        turns.append(timing.Turn(pk, seq, bool(event), thinks, *times))
+        turns.append(timing.Turn(pk, seq, bool(event), thinks, *times, pace))
     return turns
 
 

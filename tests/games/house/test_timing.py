@@ -43,6 +43,14 @@ def test_a_bank_outlasts_a_full_board(bank, increment):
     assert bank > 0
 
 
+@pytest.mark.parametrize(("bank", "searches"), [(10_000, False), (60_000, True)])
+def test_nothing_is_searched_if_a_round_of_the_queue_would_drain_a_bank(bank, searches):
+    times = *allot(0, bank, bank, 0, LONGEST), timing.pace(bank, 0)
+    crowd = [Turn(str(n), 0, False, True, *times) for n in range(40)]
+    assert plan(crowd[:4], 0, None, True).wait_ms
+    assert bool(plan(crowd, 0, None, True).wait_ms) == searches
+
+
 def test_a_crowd_of_guests_takes_nothing_from_a_tournament_game():
     guests = [turn(str(n), started=-1000) for n in range(300)]
     first, second = (p for p, _ in serve([*guests, turn("final", in_tournament=True)])[:2])

@@ -13,6 +13,10 @@ LEAST_MS = 15  # A search is worth starting only if it can have this long.
 HANDLING_MS = 10  # What a move costs besides its search.
 PATIENCE_MS = 5000
 MOVES_TO_PLAN_FOR = 20
+REFLEX_CELLS = (
+    3000  # A reflex takes about 10 µs a cell, and those stored together wait for the last.
+)
+REFLEXES = 16
 
 
 class Turn(NamedTuple):
@@ -26,6 +30,7 @@ class Turn(NamedTuple):
     due_ms: int  # The moment by which it should be made, however much else waits.
     last_ms: int  # The moment after which the clock is in danger.
     pace_ms: int | None = None  # What each move may cost if the bank is to last; None without one.
+    cells: int = 0
 
 
 class Plan(NamedTuple):
@@ -78,6 +83,22 @@ def plan(
         return Plan(turn, 0, 0, hurried=True)
     think = min(think, wait - LEAST_MS // 2)
     return Plan(turn, think, wait, hurried=not turn.thinks or think <= HURRIED_MS)
+
+
+def plans(
+    turns: Sequence[Turn], now_ms: int, busy_until_ms: int | None, tournaments_next: bool
+) -> list[Plan]:
+    """The next move, if any. Storing a reflex costs more than finding it, so those go together."""
+    chosen: list[Plan] = []
+    cells = 0
+    while len(chosen) < REFLEXES and (one := plan(turns, now_ms, busy_until_ms, tournaments_next)):
+        cells += one.turn.cells
+        if one.wait_ms or cells > REFLEX_CELLS:
+            return chosen or [one]
+        chosen.append(one)
+        turns = [turn for turn in turns if turn is not one.turn]
+        tournaments_next = not one.turn.in_tournament
+    return chosen
 
 
 def _drains_a_bank(queue: Sequence[Turn]) -> bool:

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 
 from django.conf import settings
 from django.db import IntegrityError, transaction
@@ -14,10 +13,9 @@ from games.house import timing
 from games.house.strong import TINY
 from games.models import Game
 from games.models.house import HouseClaim
-from games.services.moves import play_move
+from games.services.moves import Attempt, play_moves
 from games.state import Actor, GameState
 from players.models import Player
-from players.refusals import Refusal
 from players.time import now_ms
 
 _CLAIM_SLACK_MS = 200
@@ -42,7 +40,7 @@ def waiting_turns() -> list[timing.Turn]:
         times = timing.allot(started, deadline, bank, increment, settings.HOUSE_THINK_MS)
         pace = timing.pace(bank, increment)
         thinks = level == "house-strong" and width * height > TINY
-        turns.append(timing.Turn(pk, seq, bool(event), thinks, *times, pace))
+        turns.append(timing.Turn(pk, seq, bool(event), thinks, *times, pace, width * height))
     return turns
 
 
@@ -54,8 +52,9 @@ def question_for(game: GameState, level: str) -> thinking.Question:
 class Desk:
     """What the worker threads of one process know of each other.
 
-    A message does not name a game: it lets a thread make the one move that is most due. When all
-    thinkers are busy and every move can wait, the message is owed, and sent again as things change.
+    A message does not name a game: it lets a thread make the move that is most due, or several
+    reflexes. When all thinkers are busy and every move can wait, the message is owed, and sent
+    again as things change.
     """
 
     def __init__(self, send_message: Callable[[], object]) -> None:
@@ -67,31 +66,32 @@ class Desk:
 
     def make_a_move(self, sweeping: bool = False) -> None:
         """When `sweeping`, take it that the messages of all waiting games were lost."""
-        plan = self._take(sweeping)
-        if plan is None:
+        plans = self._take(sweeping)
+        if not plans:
             return
         try:
-            if plan.hurried or _claim(plan):
+            if all(plan.hurried or _claim(plan) for plan in plans):
                 self._repay()
-                _move(plan)
+                _move(plans)
         finally:
             with self._lock:
-                del self._working[plan.turn[:2]]
+                for plan in plans:
+                    del self._working[plan.turn[:2]]
         self._repay()
 
-    def _take(self, sweeping: bool) -> timing.Plan | None:
+    def _take(self, sweeping: bool) -> list[timing.Plan]:
         with self._lock:
             turns = [turn for turn in waiting_turns() if turn[:2] not in self._working]
             now = now_ms()
             ends = [end for end in self._working.values() if end is not None]
             busy_until = min(ends) if len(ends) >= settings.HOUSE_THINKERS else None
-            plan = timing.plan(turns, now, busy_until, self._tournaments_next)
-            left = len(turns) - bool(plan)
-            self._owed = left if sweeping else min(left, self._owed + (plan is None))
-            if plan:
+            plans = timing.plans(turns, now, busy_until, self._tournaments_next)
+            left = len(turns) - len(plans)
+            self._owed = left if sweeping else min(left, self._owed + (not plans))
+            for plan in plans:
                 self._working[plan.turn[:2]] = None if plan.hurried else now + plan.think_ms
                 self._tournaments_next = not plan.turn.in_tournament
-            return plan
+            return plans
 
     def _repay(self) -> None:
         with self._lock:
@@ -121,12 +121,14 @@ def forget_lapsed_claims() -> None:
         lapsed.delete()
 
 
-def _move(plan: timing.Plan) -> None:
-    game = store.load(plan.turn.game_id)
-    if game is None or game.seq != plan.turn.seq or game.mover is None:
-        return
-    question = question_for(game, str(game.mover.name))
-    cell = thinking.think(question, plan.think_ms / 1000, plan.wait_ms / 1000, waiters)
+def _move(plans: list[timing.Plan]) -> None:
+    games = {game.id: game for game in store.load_many(plan.turn.game_id for plan in plans)}
+    moves = []
+    for plan in plans:
+        game = games.get(plan.turn.game_id)
+        if game and game.seq == plan.turn.seq and game.mover:
+            question = question_for(game, str(game.mover.name))
+            cell = thinking.think(question, plan.think_ms / 1000, plan.wait_ms / 1000, waiters)
+            moves.append(Attempt(game.id, Actor(game.mover.player_id), game.seq, *cell, now_ms()))
     # A refusal means that the game has moved on, and that change has sent its own message.
-    with suppress(Refusal):
-        play_move(game.id, Actor(game.mover.player_id), game.seq, *cell)
+    play_moves(moves)

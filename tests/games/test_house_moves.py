@@ -108,6 +108,13 @@ def test_the_house_thinks_less_when_many_games_wait(start, settle, now, instant,
     assert instant[1] < 0.08
 
 
+def test_one_message_makes_the_reflexes_of_several_games(start, now):
+    games = [start("gomoku", "house-strong", None, clock=Clock(move_ms=1000)) for _ in range(3)]
+    now.advance(0.9)
+    house.Desk(lambda: None).make_a_move()
+    assert [stones(game) for game in games] == [1] * 3
+
+
 def test_a_move_put_off_while_the_thinker_is_busy_is_made_after(start, now, settings, monkeypatch):
     settings.HOUSE_THINKERS, settings.HOUSE_THINK_MS = 1, 2000
     messages, later = [], []

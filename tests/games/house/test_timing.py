@@ -71,5 +71,15 @@ def test_while_every_thinker_is_busy_only_what_cannot_wait_is_played():
         assert (chosen.turn, chosen.hurried) == (hasty, True)
 
 
+def test_reflexes_go_together_but_take_no_search_or_large_board_along():
+    late = [turn(str(n), allowed=1000)._replace(cells=225) for n in range(20)]
+
+    def count(turns):
+        return len(timing.plans(turns, 950, None, True))
+
+    assert [count([]), count([turn("a"), turn("b")]), count([*late[:3], turn("a")])] == [0, 1, 3]
+    assert [count(late), count([one._replace(cells=52 * 52) for one in late])] == [13, 1]
+
+
 def test_with_the_flag_about_to_fall_the_move_is_a_reflex():
     assert plan([turn("late", allowed=1000)], 950, None, True).wait_ms == 0

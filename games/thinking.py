@@ -71,10 +71,12 @@ def _search_for(question: Question, seconds: float) -> Cell:
     return _search(question, time.monotonic() + seconds)
 
 
-def review_game(question: Question, seconds: float) -> list[Remark]:
-    return run_in_child(_review, question, seconds, timeout=seconds + HUNG_SECONDS, lane="review")
+def review_game(question: Question, opening_length: int, seconds: float) -> list[Remark]:
+    timeout = seconds + HUNG_SECONDS
+    return run_in_child(_review, question, opening_length, seconds, timeout=timeout, lane="review")
 
 
-def _review(question: Question, seconds: float) -> list[Remark]:
+def _review(question: Question, opening_length: int, seconds: float) -> list[Remark]:
     seconds_left = until(time.monotonic() + seconds).seconds_left
-    return review(question.variant, question.moves, question.drop_outs, seconds_left=seconds_left)
+    game = question.variant, question.moves, question.drop_outs
+    return review(*game, seconds_left=seconds_left, opening_length=opening_length)

@@ -42,8 +42,12 @@ def review(
     drop_outs: Sequence[tuple[int, int, str]] = (),
     nodes: int = NODES,
     seconds_left: Callable[[], float] | None = None,
+    opening_length: int = 0,
 ) -> list[Remark]:
-    """A remark for each move. What there was no time to settle stays "unknown"."""
+    """A remark for each move. What there was no time to settle stays "unknown".
+
+    The stones of an opening were nobody's choice, so they are judged but never marked.
+    """
 
     def position(stones: int, step: _Step) -> Game:
         return Game.replay(variant, moves[:stones], drop_outs[: step.leavers])
@@ -61,7 +65,8 @@ def review(
         seat, row, col = step.move
         before, after = step.before.value_for(seat), step.after.value_for(seat)
         remark = Remark(played + 1, seat, (row, col), before, after)
-        if before != after and (before == "win" or after == "loss"):
+        worse = before != after and (before == "win" or after == "loss")
+        if worse and played >= opening_length:
             remark = _explain(remark, step, position(played, step), analyst)
         remarks.append(remark)
     return remarks

@@ -84,7 +84,8 @@ def _attempt(review: Review) -> None:
     game = store.load(review.pk)
     assert game is not None
     try:
-        remarks = thinking.review_game(question_for(game, "house-strong"), LONGEST_SECONDS)
+        question = question_for(game, "house-strong")
+        remarks = thinking.review_game(question, game.opening_length, LONGEST_SECONDS)
     except Exception:
         logger.exception("The review of game %s failed.", game.id)
         pending.update(taken_until_ms=0)

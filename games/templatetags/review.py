@@ -45,6 +45,11 @@ def _mark(game: GameState, remark: dict[str, Any]) -> dict[str, Any]:
         cells = ",".join(cell_name(*cell) for cell in line)
         return f"{page}?move={stones}&line={cells}" if line else ""
 
+    refuted, refutation = number, remark["refutation"]
+    left_after = [stones for stones, _, _ in game.drop_outs[: len(game.seats) - 2]]
+    if refutation and number in left_after:
+        # The proof includes a seat that left just after this move, so it branches off before it.
+        refuted, refutation = number - 1, [remark["cell"], *refutation]
     return {
         "number": number,
         "url": f"{page}?move={number}",
@@ -54,5 +59,5 @@ def _mark(game: GameState, remark: dict[str, Any]) -> dict[str, Any]:
         "verdict": _VERDICTS[remark["before"], remark["after"]],
         "better": better and _BETTER[remark["before"]].format(cell_name(*better)),
         "line_url": link(number - 1, remark["line"]),
-        "refutation_url": link(number, remark["refutation"]),
+        "refutation_url": link(refuted, refutation),
     }

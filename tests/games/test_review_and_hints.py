@@ -1,15 +1,20 @@
 import pytest
+from django.http import QueryDict
 
 from games import thinking
 from games.child import ChildFailed
+from games.house.review import Remark
 from games.models import Variant, Viewer
 from games.models.review import Review
 from games.rules import parse_cell
+from games.scene import Scene
 from games.services import hints, review
+from games.services.leaving import resign
 from games.services.moves import play_move
 from games.services.start import start_game
 from games.state import Actor
 from games.tasks.review import make_review
+from games.templatetags.review import review_panel
 from players.models import Player
 from players.time import now_ms
 
@@ -50,6 +55,30 @@ def test_a_review_is_made_once_on_request_and_then_read_by_anyone(played, api, a
     assert api(ada).post(url).status_code == 200
     settle()
     assert Review.objects.get().attempts == 1
+
+
+def test_nobody_is_blamed_for_a_given_opening(played, api, ada, settle):
+    url = f"/api/v1/games/{played('', opening=[(1, 1), (0, 1)])}"
+    api(ada).post(f"{url}/resign/")
+    api(ada).post(f"{url}/review/")
+    settle()
+    moves = api().get(f"{url}/review/").json()["moves"]
+    assert [(move["after"], move["mark"]) for move in moves] == [("draw", None), ("loss", None)]
+
+
+def test_a_refutation_keeps_the_seat_that_left_just_after_the_move(make_player):
+    stones = [
+        parse_cell(name) for name in ["b3", "a6", "f1", "c3", "f6", "a1", "d3", "d6", "e3", "a3"]
+    ]
+    players = [make_player() for _ in range(3)]
+    game = start_game(Variant.objects.named("trio"), players, opening=stones[:8])
+    for player in reversed(players[1:]):
+        game = resign(game.id, Actor(player.pk))
+    remark = Remark(8, 1, stones[7], "unknown", "loss", "allowed_win", refutation=stones[8:])
+    Review.objects.create(game_id=game.id, remarks=[remark._asdict() | {"better": None}])
+    [mark] = review_panel(game, [])["marks"]
+    scene = Scene.from_query(game, QueryDict(mark["refutation_url"].partition("?")[2]))
+    assert [seat for _, _, seat in scene.timeline[-3:]] == [1, 2, 0]
 
 
 def test_a_running_game_has_no_review(played, api, ada):

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import NamedTuple
 
-from games.house.analyst import UNKNOWN, Analyst, Standing
+from games.house.analyst import LONGEST_LINE, UNKNOWN, Analyst, Standing
 from games.rules import Game, Move, Variant
 from games.rules.values import Cell
 
@@ -68,6 +69,8 @@ def review(
         worse = before != after and (before == "win" or after == "loss")
         if worse and played >= opening_length:
             remark = _explain(remark, step, position(played, step), analyst)
+            if remark.after == "loss" and not remark.refutation:
+                remark = remark._replace(refutation=_sequel(step, steps[played + 1 :]))
         remarks.append(remark)
     return remarks
 
@@ -102,6 +105,12 @@ def _carry_losses_forwards(steps: list[_Step]) -> None:
         if step.before.value_for(step.move.seat) == "loss":
             step.after = step.before
         earlier = step
+
+
+def _sequel(step: _Step, later: list[_Step]) -> list[Cell]:
+    """How the game went on while the win held: the proof of one too deep to find from here."""
+    held = takewhile(lambda one: (one.leavers, one.after) == (step.leavers, step.after), later)
+    return [(one.move.row, one.move.col) for one in held][:LONGEST_LINE]
 
 
 def _explain(remark: Remark, step: _Step, game: Game, analyst: Analyst) -> Remark:

@@ -2,6 +2,7 @@ from random import Random
 
 import pytest
 
+from games.house.analyst import Analyst
 from games.house.review import review
 from games.rules import BUILT_IN, Game, parse_cell
 from tests.games.house.oracle import value
@@ -64,3 +65,9 @@ def test_three_seats_are_reviewed_across_a_drop_out(compiled, drop_outs):
 def test_out_of_time_a_review_claims_nothing():
     remarks = review(TICTACTOE, cells("a1 b1 b2"), seconds_left=lambda: 0)
     assert {(r.before, r.after, r.mark) for r in remarks} == {("unknown", "unknown", None)}
+
+
+def test_a_win_that_only_the_game_itself_proved_is_shown_as_it_was_played(monkeypatch):
+    monkeypatch.setattr(Analyst, "winning_move", lambda *_: None)
+    moves = cells("b2 b1 a1 c3 a3 a2 c1")
+    assert review(TICTACTOE, moves)[1].refutation == moves[2:]

@@ -12,7 +12,6 @@ from django.core.management.color import no_style
 from django.db import connections, transaction
 from django.db.backends.sqlite3.base import DatabaseWrapper
 
-FILE_ALIAS = "file"
 _ROWS_A_WRITE = 2000
 
 
@@ -21,15 +20,15 @@ def migrated_file(path: Path) -> Iterator[str]:
     """The alias of a SQLite file that has been brought to today's schema."""
     wanted = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(path)}
     settings: Any = connections.configure_settings({"default": wanted})["default"]
-    connections[FILE_ALIAS] = DatabaseWrapper(settings, FILE_ALIAS)
+    # A restore holds two files open: the backup, and the copy of what it replaces.
+    alias = f"file:{path}"
+    connections[alias] = DatabaseWrapper(settings, alias)
     try:
-        call_command(
-            "migrate", database=FILE_ALIAS, verbosity=0, interactive=False, skip_checks=True
-        )
-        yield FILE_ALIAS
+        call_command("migrate", database=alias, verbosity=0, interactive=False, skip_checks=True)
+        yield alias
     finally:
-        connections[FILE_ALIAS].close()
-        del connections[FILE_ALIAS]
+        connections[alias].close()
+        del connections[alias]
 
 
 def copy_rows(source: str, target: str) -> None:

@@ -22,7 +22,9 @@ INAROW_DATA names the data folder (default ./inarow-data).
 """
 
 # These read or write the site, so they bring its tables up to date first.
-_NEED_TABLES = {"account", "signin", "import_games", "verify", "backup"}
+_MAY_CREATE_SITE = {"account", "createsuperuser", "import_games"}
+# In the wrong folder these must fail, not report success on a new, empty site.
+_NEED_SITE = {"backup", "changepassword", "rebuild_ratings", "signin", "verify"}
 
 
 def main() -> int:
@@ -57,8 +59,8 @@ def _run_django_command(name: str, options: list[str]) -> None:
 
     try:
         django.setup()
-        if name in _NEED_TABLES and not {"-h", "--help"} & set(options):
-            migrate()
+        if name in _MAY_CREATE_SITE | _NEED_SITE and not {"-h", "--help"} & set(options):
+            migrate(create=name in _MAY_CREATE_SITE)
         execute_from_command_line(["inarow", name, *options])
     except ImproperlyConfigured as error:
         sys.exit(f"inarow: {error}")

@@ -38,10 +38,15 @@ def migrate_when_reachable() -> None:
             time.sleep(0.5)
 
 
-def migrate() -> None:
+def migrate(*, create: bool = True) -> None:
     with _one_at_a_time():
         executor = MigrationExecutor(connection)
         loader = executor.loader
+        if not (create or loader.applied_migrations):
+            place = settings.DATA_DIR if connection.vendor == "sqlite" else "that database"
+            raise ImproperlyConfigured(
+                f"There is no site in {place}. Set INAROW_DATA or DATABASE_URL as for the server."
+            )
         refuse_newer(set(loader.applied_migrations))
         if executor.migration_plan(loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
 from django.middleware.common import CommonMiddleware
 from django.utils.deprecation import MiddlewareMixin
 
@@ -33,6 +33,10 @@ class ContentSecurityPolicy:
 
 class AddSlashToReads(CommonMiddleware):
     """Clients follow a redirected POST as a GET, and would take its 200 for success."""
+
+    def process_request(self, request: HttpRequest) -> HttpResponsePermanentRedirect | None:
+        # The host is checked here, and a monitor calls each process by its internal name.
+        return None if request.path in settings.MONITOR_PATHS else super().process_request(request)
 
     def should_redirect_with_slash(self, request: HttpRequest) -> bool:
         return request.method in {"GET", "HEAD"} and super().should_redirect_with_slash(request)

@@ -13,6 +13,7 @@ LOGGING = {
     "loggers": {
         # Refusals are answers, not faults: only a 5xx is logged.
         "django": {"handlers": [], "level": "ERROR"},
+        "django.security": {"level": "CRITICAL"},
         "psycopg.pool": {"level": "ERROR"},
         "inarow": {"level": "INFO"},
         "inarow.requests": {

@@ -1,5 +1,7 @@
 """Errors that no view handled: a problem document under /api/, a page elsewhere."""
 
+import sys
+
 from django.conf import settings
 from django.core.exceptions import (
     DisallowedHost,
@@ -7,11 +9,13 @@ from django.core.exceptions import (
     TooManyFieldsSent,
     TooManyFilesSent,
 )
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views import defaults
 
 from config.api.problems import SERVER_ERROR, problem_response
+from config.db.errors import explain
 from players.refusals import Refusal
 
 
@@ -19,11 +23,14 @@ def is_api(request: HttpRequest) -> bool:
     return request.path.startswith("/api/")
 
 
-def refusal_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+def refusal_response(
+    request: HttpRequest, refusal: Refusal, *, personal: bool = True
+) -> HttpResponse:
+    """A page that is not `personal` has no account menu, and so reads no database."""
     if is_api(request):
         return problem_response(refusal)
-    context = {"refusal": refusal, "detail": refusal.detail}
-    response = render(request, "refused.html", context, status=refusal.status)
+    context = {"refusal": refusal, "detail": refusal.detail, "site_name": settings.SITE_NAME}
+    response = render(request if personal else None, "refused.html", context, status=refusal.status)
     for name, value in refusal.headers.items():
         response[name] = value
     return response
@@ -54,4 +61,7 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    # Middleware reads and saves the session, outside the view whose errors RefusalPages sees.
+    if isinstance(error := sys.exception(), OperationalError | InterfaceError):
+        return refusal_response(request, explain(error), personal=False)
     return problem_response(SERVER_ERROR) if is_api(request) else defaults.server_error(request)

@@ -53,8 +53,7 @@ class RefusalPages(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, OperationalError | InterfaceError):
             logger.error("The database failed: %s", error)
-            # Plain text, since drawing a page reads the database.
-            return HttpResponse(explain(error).detail, "text/plain", explain(error).status)
+            return refusal_response(request, explain(error), personal=False)
         return refusal_response(request, error) if isinstance(error, Refusal) else None
 
 

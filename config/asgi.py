@@ -40,7 +40,10 @@ async def _http(scope: Scope, receive: Receive, send: Send) -> None:
         # Read here, so that a slow or oversized upload never holds one of the few threads.
         body = await read_body(scope, receive)
     except Refusal as refusal:
-        await send_problem(send, refusal)
+        if scope["path"].startswith("/api/"):
+            await send_problem(send, refusal)
+        else:  # RefusalPages draws it, before any view
+            await _pages(*replay(scope | {"refusal": refusal, "query_string": b""}, b""), send)
         return
     if body is None or await play.handle(scope, body, receive, send):
         return

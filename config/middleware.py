@@ -44,6 +44,8 @@ class AddSlashToReads(CommonMiddleware):
 
 class RefusalPages(MiddlewareMixin):
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
+        if refusal := request.META.get("asgi.scope", {}).get("refusal"):
+            return refusal_response(request, refusal)
         # PostgreSQL cannot hold or compare a NUL, so none may reach a query.
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             refusal = Refusal(400, "invalid", "The address holds a NUL character. Remove it.")

@@ -27,7 +27,10 @@ def read_object(body: bytes) -> dict[str, Any]:
 
 
 def too_large(limit: int) -> Refusal:
-    return Refusal(413, "too_large", f"The body is over the limit of {limit // 1024:,} KB.")
+    size = f"{limit // 1024:,} KB" if limit % 2**20 else f"{limit // 2**20:,} MB"
+    return Refusal(
+        413, "too_large", f"What was sent is over the limit of {size}. Send less at once."
+    )
 
 
 def _check(value: Any, depth_left: int) -> None:

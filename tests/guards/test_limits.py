@@ -61,6 +61,12 @@ def test_an_oversized_body_is_refused_before_it_is_sent(site, kind, size):
         assert connection.recv(100).startswith(b"HTTP/1.1 413")
 
 
+def test_an_oversized_form_gets_a_page(site):
+    page = site.api().post(f"{site.url}/signin/", files={"file": bytes(1024 * 1024)})
+    assert (page.status_code, page.headers["Content-Type"]) == (413, "text/html; charset=utf-8")
+    assert "limit of 1 MB" in page.text
+
+
 def test_a_body_of_unstated_length_is_held_to_the_limit(site):
     response = site.organiser.post("games/", content=iter([b" " * 1024] * 65))
     assert refusal(response) == (413, "too_large")

@@ -8,7 +8,7 @@ from django.shortcuts import redirect
 from players.models import Player
 from players.time import now_ms
 from tournaments.admin import fields
-from tournaments.admin.pages import count, event_page, go, refusals_on, show
+from tournaments.admin.pages import address, count, event_page, go, refusals_on, show
 from tournaments.models import Entry, Tournament, Venue
 from tournaments.queries import advice
 from tournaments.queries.blockers import blockers
@@ -34,9 +34,13 @@ def _ask(
     form: forms.Form,
     title: str,
     *facts: str,
+    tab: str = "control",
     **more: object,
 ) -> HttpResponse:
-    return show(request, event, "decision", "control", form=form, title=title, facts=facts, **more)
+    back = address(event, tab)
+    return show(
+        request, event, "decision", tab, form=form, title=title, facts=facts, back=back, **more
+    )
 
 
 @event_page
@@ -111,7 +115,7 @@ def clear(request: HttpRequest, actor: Player, event: Tournament) -> HttpRespons
             withdrawals.remove_everyone(actor, event)
             return go(event, "entrants")
     fact = "The list is emptied. The accounts stay, and the next roster finds them again."
-    return _ask(request, event, form, "Remove all entrants", fact, grave=True)
+    return _ask(request, event, form, "Remove all entrants", fact, tab="entrants", grave=True)
 
 
 @event_page

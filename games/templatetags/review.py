@@ -1,4 +1,4 @@
-"""The game page's panel: a hint while the game runs, its review afterwards."""
+"""The game page's help: a hint while the game runs, its review afterwards."""
 
 from typing import Any
 
@@ -12,6 +12,7 @@ from games.services.review import review_of, why_no_review
 from games.state import GameState
 
 register = template.Library()
+register.filter("has_hints", allows_hints)
 
 # By what was proved before and after the move. Each says that much and no more.
 _VERDICTS = {
@@ -25,12 +26,11 @@ _BETTER = {"win": "{} wins", "draw": "{} draws", "unknown": "Try {}"}
 
 
 @register.inclusion_tag("games/review.html")
-def review_panel(game: GameState, my_seats: list[int]) -> dict[str, Any]:
+def review_panel(game: GameState) -> dict[str, Any]:
     review = review_of(game)
     remarks = review.remarks if review else []
     return {
         "game": game,
-        "has_hints": allows_hints(game, my_seats),
         "reviewable": why_no_review(game) is None,
         "status": review.status if review else "",
         "marks": [_mark(game, remark) for remark in remarks if remark["mark"]],

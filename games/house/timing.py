@@ -13,9 +13,8 @@ LEAST_MS = 15  # A search is worth starting only if it can have this long.
 HANDLING_MS = 10  # What a move costs besides its search.
 PATIENCE_MS = 5000
 MOVES_TO_PLAN_FOR = 20
-REFLEX_CELLS = (
-    3000  # A reflex takes about 10 µs a cell, and those stored together wait for the last.
-)
+# A reflex takes about 10 µs a cell, and those stored together wait for the last.
+REFLEX_CELLS = 3000
 REFLEXES = 16
 
 

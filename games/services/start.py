@@ -154,11 +154,12 @@ def _check_room(game: GameState) -> None:
     limit = settings.MAX_OPEN_GAMES
     names = {seat.player_id: seat.label for seat in game.seats if seat.kind != Player.Kind.HOUSE}
     running = Seat.objects.filter(active=True).order_by()
-    counts = running.filter(player__in=names).values_list("player").annotate(n=Count("*"))
+    distinct_games = Count("game", distinct=True)  # one player may hold several seats of a game
+    counts = running.filter(player__in=names).values_list("player").annotate(n=distinct_games)
     full = [names[player_id] for player_id, count in counts if count >= limit]
-    for seat in game.seats:
-        if seat.guest_key and running.filter(guest_key=seat.guest_key).count() >= limit:
-            full.append(seat.label)
+    for key, label in {seat.guest_key: seat.label for seat in game.seats if seat.guest_key}.items():
+        if running.filter(guest_key=key).aggregate(n=distinct_games)["n"] >= limit:
+            full.append(label)
     if full:
         detail = f"{full[0]} already has {limit:,} running games, the limit. End some first."
         raise Refusal(409, "too_many_games", detail)

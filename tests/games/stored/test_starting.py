@@ -56,7 +56,7 @@ def test_open_games_are_limited(ask, refusal, settings):
     settings.MAX_OPEN_GAMES = 2
     assert [ask("ada", "ada", "house-easy").status_code for _ in range(2)] == [201, 201]
     assert refusal(ask("ada", "ada", "house-easy")) == (409, "too_many_games")
-    assert ask("boss", "bob", "house-easy").status_code == 201
+    assert [ask("boss", "bob", "bob").status_code for _ in range(3)] == [201, 201, 409]
 
 
 def test_lists_filter_and_page_in_a_constant_number_of_queries(

@@ -39,7 +39,8 @@ AXES_COOLOFF_TIME = timedelta(minutes=5)
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True
 # Axes stores the form of a failed attempt, with these fields masked.
-AXES_SENSITIVE_PARAMETERS = ["username", "ip_address", "current_password", "email"]
+# The name is masked too: people type their password there by mistake.
+AXES_SENSITIVE_PARAMETERS = ["username", "current_password", "email"]
 AXES_ENABLE_ADMIN = AXES_VERBOSE = False
 
 # A bot's token lasts until it is revoked.

@@ -1,7 +1,9 @@
 """Pages and routes over HTTP, on a site of 10,000 players at 100,000 and at 1,000,000 games.
 
-The bot p0 has a seat in a tenth of the games. The two sites are asked in turn, so that noise falls
-on both. Filling them takes minutes; name a folder to keep them for the next run:
+The bot p0 has a seat in a tenth of the games. p1 has about 18 and 180, so their list is asked
+for ten at a time: otherwise the larger site would send five times as much.
+The two sites are asked in turn, so that noise falls on both.
+Filling them takes minutes; name a folder to keep them for the next run:
 
 python -m tests.benchmarks.bench_pages [FOLDER]
 """
@@ -22,7 +24,7 @@ from tests.harness.servers import wait_until
 from tests.harness.site import Site
 from tests.system import contest
 
-PLAYERS, SIZES, REQUESTS = 10_000, (100_000, 1_000_000), 40
+PLAYERS, SIZES, REQUESTS = 10_000, (100_000, 1_000_000), 100
 PAGES = """
     / /watch/ /new/challenge/ /games/{game}/ /players/p0/ /players/p1/ /players/p0/games/
     /players/p0/games/?opponent=p7 /players/p0/games/?outcome=unplayed /leaderboard/
@@ -31,7 +33,7 @@ PAGES = """
     /admin/games/game/ /admin/ratings/change/ /admin/players/player/ /metrics
 """
 ROUTES = """
-    games/ games/{game}/ games/?player=p0 games/?player=p1 games/?player=p0&status=playing
+    games/ games/{game}/ games/?player=p0 games/?player=p1&page_size=10 games/?player=p0&status=playing
     games/?player=p0&status=aborted games/?player=p0&tournament={event} games/?status=playing
     games/?status=finished games/?tournament={event} games/?variant=tictactoe
     games/?player=p0&variant=tictactoe turns/ me/ tournaments/ tournaments/{event}/standings/

@@ -76,7 +76,7 @@ def test_a_refutation_keeps_the_seat_that_left_just_after_the_move(make_player):
         game = resign(game.id, Actor(player.pk))
     remark = Remark(8, 1, stones[7], "unknown", "loss", "allowed_win", refutation=stones[8:])
     Review.objects.create(game_id=game.id, remarks=[remark._asdict() | {"better": None}])
-    [mark] = review_panel(game, [])["marks"]
+    [mark] = review_panel(game)["marks"]
     scene = Scene.from_query(game, QueryDict(mark["refutation_url"].partition("?")[2]))
     assert [seat for _, _, seat in scene.timeline[-3:]] == [1, 2, 0]
 

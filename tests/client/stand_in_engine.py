@@ -109,6 +109,8 @@ def refuse(line):
         say("UNKNOWN")
 
 
+if "slow-reload" in QUIRKS and LOG.exists():
+    time.sleep(0.5)
 note(f"cwd={Path.cwd()} token={os.environ.get('INAROW_TOKEN')}")
 while True:
     line = hear()

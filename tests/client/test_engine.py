@@ -186,7 +186,28 @@ def test_an_engine_that_cannot_clear_its_board_gets_a_process_for_each_game(star
     assert engine(position(moves=WIN_IN_ONE, game_id="g2")) == (2, 9)
 
 
-def test_a_hung_engine_is_replaced(start, heard):
+@pytest.mark.parametrize("quirks", ["dawdle-once", "dawdle-once silent"])
+def test_an_engine_that_is_only_late_keeps_its_process(start, heard, monkeypatch, quirks):
+    monkeypatch.setattr(session, "OPTIONAL_SECONDS", 0.2)
+    monkeypatch.setattr(session, "LATE_SECONDS", 30)
+    engine = start(*quirks.split())
+    with pytest.raises(EngineError, match="in time"):
+        engine(position(think_time=0.1, time_left=0.4))
+    assert engine(position(moves=WIN_IN_ONE)) == (2, 9)
+    assert len(heard.processes) == 1
+
+
+def test_an_engine_that_loads_for_longer_than_a_turn_is_started_only_once(start, heard):
+    engine = start("crash-once", "slow-reload")
+    for _ in range(2):
+        with pytest.raises(EngineError, match="in time"):
+            engine(position(think_time=0.1, time_left=0.2))
+    assert engine(position(moves=WIN_IN_ONE)) == (2, 9)
+    assert len(heard.processes) == 2
+
+
+def test_a_hung_engine_is_replaced(start, heard, monkeypatch):
+    monkeypatch.setattr(session, "LATE_SECONDS", 0.1)
     engine = start("hang-once")
     with pytest.raises(EngineError, match="no move in time"):
         engine(position(think_time=0.1, time_left=0.5))

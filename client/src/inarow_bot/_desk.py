@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 
+from inarow_bot._gomocup.process import EngineError
 from inarow_bot._position import Cell, Chooser, IllegalMove, Resign, legal_cell
 from inarow_bot._turn import Fault, Turn
 
@@ -65,6 +66,8 @@ class Desk:
                 self._answer(turn, None)
             except IllegalMove as error:
                 self.fail(turn, "illegal", str(error))
+            except EngineError as error:  # A traceback would show only the bridge.
+                self.fail(turn, "error", str(error))
             except BaseException as error:  # Even sys.exit() must not stop the other games.
                 self.fail(turn, "error", f"{type(error).__name__}: {error}", error)
 
@@ -78,7 +81,7 @@ class Desk:
             remedy = "" if turn.answered else f"; playing {cell}" if cell else "; resigning"
             self._answer(turn, cell)
         where = f"Game {fault.game_id}, move {fault.move_number}"
-        log.error("%s: %s%s", where, detail, remedy, exc_info=error)
+        log.error("%s: %s%s", where, detail.removesuffix("."), remedy, exc_info=error)
 
     def next_batch(self) -> list[Turn]:
         """Wait for answers to send, standing in for any that is out of time. Empty once closed."""

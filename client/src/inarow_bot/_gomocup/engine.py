@@ -4,7 +4,8 @@ import contextlib
 import logging
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 
 from inarow_bot._gomocup.process import EngineError
 from inarow_bot._gomocup.session import RULE_CODES, Session, Size, second_try
@@ -29,7 +30,7 @@ class Engine:
         self._command, self._rules, self._settings = command, rules, settings
         self._sessions: set[Session] = set()
         self._idle: list[Session] = []
-        self._warming = 0
+        self._coming = Counter[Size]()
         self._changed = threading.Condition()
         self._closed = False
         self._size_objections: dict[Size, str | None] = {}
@@ -89,20 +90,21 @@ class Engine:
             return self._ask(position, second_try(position, think_until))
 
     def _ask(self, position: Position, think_until: float) -> Cell:
-        session = self._borrow(position) or self._open(position.variant)
+        session = self._borrow(position)
         try:
             row, col = session.move(position, think_until)
         except EngineError:
-            self._end(session, grace=0)
-            if not position.time_left:
-                self._replace(position.variant)
+            if position.time_left:
+                self._end(session, grace=0)
+            else:
+                self._prepare(session.size, lambda: self._recover(session, position.variant))
             raise
         try:
             cell = legal_cell(position, (row, col))
         except IllegalMove as error:
             # Its board may differ from ours.
             session.game_id = ""
-            if session.restarts:
+            if session.restarts or (row, col) in position.forbidden:
                 self._give_back(session)
             else:
                 self._end(session, grace=0)
@@ -142,37 +144,51 @@ class Engine:
                 self._end(session, grace=0)
         return session if usable else self._open(variant)
 
-    def _replace(self, variant: Variant) -> None:
-        """Warm a new process while the opponent thinks."""
+    def _recover(self, session: Session, variant: Variant) -> Session:
+        """The process that missed a deadline if it was only late, or else a warm new one."""
+        with contextlib.suppress(EngineError):
+            if session.catch_up():
+                return session
+        self._end(session, grace=0)
+        return self._warm(variant)
 
-        def warm() -> None:
+    def _prepare(self, size: Size, make: Callable[[], Session]) -> list[EngineError]:
+        """Get a process ready on a thread, as that can outlast a turn. A failure joins the list."""
+        failures: list[EngineError] = []
+
+        def prepare() -> None:
             try:
-                self._give_back(self._warm(variant))
+                self._give_back(make())
             except EngineError as error:
-                if not self._closed:
-                    log.warning("%s", error)
+                failures.append(error)
+                log.debug("%s", error)
             finally:
                 with self._changed:
-                    self._warming -= 1
+                    self._coming[size] -= 1
                     self._changed.notify_all()
 
         with self._changed:
-            self._warming += 1
-        threading.Thread(target=warm, daemon=True).start()
+            self._coming[size] += 1
+        threading.Thread(target=prepare, daemon=True).start()
+        return failures
 
-    def _borrow(self, position: Position) -> Session | None:
-        """An idle process with a board of this size, by preference one that holds this game."""
-
-        def fitting() -> list[Session]:
-            return [session for session in self._idle if session.size == _size(position.variant)]
-
+    def _borrow(self, position: Position) -> Session:
+        """A process with a board of this size, by preference one that holds this game."""
+        size = _size(position.variant)
+        failures: list[EngineError] = []
         with self._changed:
-            wait = min(position.time_left / 2, 60)
-            self._changed.wait_for(lambda: fitting() or not self._warming, wait)
-            session = max(fitting(), key=lambda s: s.game_id == position.game_id, default=None)
-            if session:
-                self._idle.remove(session)
-            return session
+            # Without time left it could only be late, and be lost to the next turn as well.
+            while position.time_left:
+                if fitting := [session for session in self._idle if session.size == size]:
+                    session = max(fitting, key=lambda s: s.game_id == position.game_id)
+                    self._idle.remove(session)
+                    return session
+                if failures:
+                    raise failures[0]
+                if not self._coming[size]:
+                    failures = self._prepare(size, lambda: self._open(position.variant))
+                self._changed.wait(min(position.time_left, 60))
+        raise EngineError("The engine was not ready in time.")
 
     def _give_back(self, session: Session) -> None:
         with self._changed:

@@ -19,6 +19,8 @@ OPTIONAL_SECONDS = 1
 STRAY_ERROR_SECONDS, LOADING_ERROR_SECONDS = 0.5, 2
 # Longer than Gomocup's 30 s a move, which an engine that ignores its limits may keep to.
 HUNG_SECONDS = 40
+# How long past a missed deadline an engine is waited for, since a new one may load for longer.
+LATE_SECONDS = 2
 # An engine may print its move just before it starts to listen again.
 PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 0.03, 0.25
 # Engines overshoot their limit, and a lost request needs time to be sent again.
@@ -94,9 +96,11 @@ class Session:
     def move(self, position: Position, think_until: float) -> Cell:
         """The engine's reply, not yet checked. Raises EngineError at the position's deadline."""
         moves = position.moves
+        # Half is kept for a new process, unless that is too little to start one in.
+        to_clear = max(position.time_left / 2, min(position.time_left, OPTIONAL_SECONDS))
         if self._follows(position):
             request = [f"TURN {moves[-1][1]},{moves[-1][0]}"]
-        elif self._clear(min(position.time_left / 2, START_SECONDS)):
+        elif self._clear(min(to_clear, START_SECONDS)):
             request = self._whole_position(position)
         else:
             raise EngineError("The engine would not clear its board.")
@@ -109,6 +113,13 @@ class Session:
         self._listens_at = time.monotonic() + self._pause
         self._stones = (*moves, cell)
         return cell
+
+    def catch_up(self) -> bool:
+        """After a missed deadline: let the late move pass, and clear the board. False if hung."""
+        self.game_id, self._stones = "", ()
+        cleared = any(not self._refusal(self._reset_command(), w) for w in _waits(LATE_SECONDS))
+        self._listens_at = time.monotonic() + self._pause
+        return cleared
 
     def _follows(self, position: Position) -> bool:
         return self.game_id == position.game_id and position.moves[:-1] == self._stones
@@ -141,7 +152,7 @@ class Session:
         # Not the whole bank, nor for ever in an untimed game: a new process may yet answer.
         hung = min(position.deadline, time.monotonic() + HUNG_SECONDS + position.think_time)
         for wait in _waits(hung - time.monotonic()):
-            self.process.send("RESTART" if self.restarts else self._start_command())
+            self.process.send(self._reset_command())
             until = min(time.monotonic() + wait, hung)
             while (line := self.process.read(until)) is not None:
                 if point := re.fullmatch(rf"(?:SUGGEST\s+)?{POINT}", line, re.IGNORECASE):
@@ -185,6 +196,9 @@ class Session:
             if _is_complaint(line):
                 complaint, until = line, min(until, time.monotonic() + after_error)
         return complaint
+
+    def _reset_command(self) -> str:
+        return "RESTART" if self.restarts else self._start_command()
 
     def _start_command(self) -> str:
         width, height = self.size

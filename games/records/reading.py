@@ -38,6 +38,15 @@ def looks_like_pos(data: bytes) -> bool:
     return bool(_POS_START.match(decode(data[:4096]).lstrip()))
 
 
+def looks_like_record(name: str, data: bytes) -> bool:
+    """Whether a .txt holds games. Editors and browsers add that suffix to what they save."""
+    if PurePosixPath(name.lower()).with_suffix("").suffix in SUFFIXES:
+        return True
+    start = decode(data[:4096]).lstrip()
+    # Logs are often JSON lines too.
+    return looks_like_pos(data) or any(s.match(start) for kind, s in _SIGNS if kind != ".jsonl")
+
+
 def read_file(
     name: str, data: bytes, variant: Variant
 ) -> Iterator[tuple[Place, Record | RecordError]]:
@@ -63,6 +72,7 @@ def _readers(name: str, data: bytes, variant: Variant) -> Iterator[tuple[Place, 
         raise RecordError("the file is empty")
     if "\0" in start:
         raise RecordError("not a game record: this is a binary file")
+    name = re.sub(r"\.txt$", "", name, flags=re.I)
     suffix = PurePosixPath(name).suffix.lower()
     kind = next((kind for kind, sign in _SIGNS if sign.match(start)), suffix)
     if kind == ".psq":

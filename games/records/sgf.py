@@ -22,6 +22,9 @@ from games.rules import Variant
 Node = dict[str, list[bytes]]
 
 _START = re.compile(r"\(\s*;")
+# Only the first node of a game has these properties.
+_ROOT = re.compile(r"\(\s*;\s*(?:FF|GM|CA|AP|SZ)\[")
+_ROOT_IN_VALUE = re.compile(r"\n\(;(?:FF|GM|CA|AP|SZ)\[[^\[\]\\]*\]")
 _VALUE_OR_BRACKET = re.compile(r"\[(?:[^\\\]]++|\\.?)*+\]?|[()]", re.S)
 _CHARSET = re.compile(rb"CA\[([\w-]{1,20})\]")
 _SIZE = re.compile(r"(\d{1,4})(?:\s*:\s*(\d{1,4}))?")
@@ -56,6 +59,9 @@ def split_games(text: str) -> Iterator[tuple[str, int]]:
     while start := _START.search(text, at):
         depth, at = 0, len(text)
         for token in _VALUE_OR_BRACKET.finditer(text, start.start()):
+            if depth and (following := _next_game(text, token)):
+                at = following.start()
+                break
             depth += (token[0] == "(") - (token[0] == ")")
             if token.end() - start.start() > MAX_GAME_LENGTH:
                 raise RecordError(f"a game may take {MAX_GAME_LENGTH:,} characters at most")
@@ -63,6 +69,13 @@ def split_games(text: str) -> Iterator[tuple[str, int]]:
                 at = token.end()
                 break
         yield text[start.start() : at][:MAX_GAME_LENGTH], at
+
+
+def _next_game(text: str, token: re.Match[str]) -> re.Match[str] | None:
+    """Where another game begins, if this one was cut short, perhaps in the middle of a value."""
+    if token[0] == "(":
+        return _ROOT.match(text, token.start())
+    return _ROOT_IN_VALUE.search(text, *token.span())
 
 
 def read_sgf(text: str, variant: Variant) -> Record:

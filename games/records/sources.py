@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from games.records.reading import SUFFIXES, looks_like_pos
+from games.records.reading import SUFFIXES, looks_like_record
 from games.records.record import RecordError
 
 MEGABYTE = 1024 * 1024
@@ -116,7 +116,7 @@ def _read(file: IO[bytes], name: str, size: int, asked_for: bool) -> bytes | Non
     try:
         head = file.read(4096)
         # Results come with logs and notes, so a .txt that merely lies there must show moves.
-        if not asked_for and name.lower().endswith(".txt") and not looks_like_pos(head):
+        if not asked_for and name.lower().endswith(".txt") and not looks_like_record(name, head):
             return None
         if size <= MAX_FILE_BYTES:
             # A pipe has no size, so the limit is held on what is read as well.

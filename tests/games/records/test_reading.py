@@ -172,6 +172,23 @@ def test_a_bad_game_does_not_spoil_its_file():
     assert bad == Refused("a.sgf", "game 2: broken SGF: property with no values")
 
 
+@pytest.mark.parametrize("cut", ["(;FF[4];B[hh];W", "(;FF[4];B[hh];W[j\n", "(;B[hh](;W[aa]C[so\n"])
+def test_a_game_cut_short_does_not_swallow_those_after_it(cut):
+    bad, *rest = check("a.sgf", cut + SGF.format("a", "b") * 2)
+    assert bad.error.startswith("game 1: broken SGF")
+    assert [item.replayed.record.names for item in rest] == [("a", "b")] * 2
+
+
+def test_records_saved_as_text_are_found_in_a_folder(tmp_path):
+    (tmp_path / "0_1_2_2.psq.txt").write_text(psq(FIVE[:3]))
+    (tmp_path / "a.rec.TXT").write_text("one\ntwo\n7,7,0\n")
+    (tmp_path / "b.txt").write_text(SGF.format("a", "b"))
+    (tmp_path / "log.txt").write_text('{"level": "info"}')
+    items = check_sources(list_sources([tmp_path]), BUILT_IN["gomoku"])
+    results = [item.replayed.record.result for item in items]
+    assert results == [Result(1), None, Result(1, "resignation")]
+
+
 def test_a_game_is_known_by_its_players_and_moves_in_any_format():
     [in_sgf] = check("a.sgf", SGF.format("a", "b"))
     [in_psq] = check("b.psq", psq([(8, 8), (10, 3)], "a", "b", "0"))

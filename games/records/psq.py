@@ -17,7 +17,7 @@ from games.rules import Variant
 
 _HEADER = re.compile(r"piskvorky\s+(\d{1,4})\s*x\s*(\d{1,4})(?:\s*,[^,]*,\s*(\d))?", re.I)
 _MOVE = re.compile(r"(-?\d{1,9})\s*,\s*(-?\d{1,9})(\s*,\s*-?\d+)?")
-_VERDICT = re.compile(r"([012])\s*,(.*)")
+_VERDICT = re.compile(r"([012])\s*(?:,|$)(.*)")
 _STATUS = re.compile(r"-?\d{1,9}")
 _OUR_EVENT = re.compile(r"inarow id=(\S*) opening=(\d{1,4}) reason=(\w+)")
 # opening_A_B_result, and the names that file managers give to a copy of it.
@@ -97,7 +97,10 @@ def _lines(text: str) -> list[tuple[int, str]]:
     if len(text) > MAX_GAME_LENGTH:
         raise RecordError(f"a game may take {MAX_GAME_LENGTH:,} characters at most")
     stripped = enumerate(map(str.strip, text.split("\n")), 1)
-    return [(number, line) for number, line in stripped if line]
+    lines = [(number, line) for number, line in stripped if line]
+    if all(line.count(",") >= 2 for _, line in lines):  # a spreadsheet pads rows to one width
+        return [(number, line.rstrip(", ")) for number, line in lines if line.strip(", ")]
+    return lines
 
 
 def _split(lines: list[tuple[int, str]], origin: int) -> tuple[tuple[Cell, ...], list[str]]:

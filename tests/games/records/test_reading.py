@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from games.records.batch import Accepted, Refused, check_sources
+from games.records.psq import read_psq
 from games.records.record import Result
 from games.records.sources import Source, list_sources
 from games.rules import BUILT_IN
@@ -101,6 +102,14 @@ def test_a_forbidden_last_move_loses():
 def test_piskvork_lists_names_by_slot():
     text = psq(FIVE, "one", "two", "0", header="Piskvorky 15x15, 7:7, 1")
     assert read("a.psq", text).names == ("two", "one")
+
+
+def test_a_psq_padded_by_a_spreadsheet_reads_as_before():
+    lines = ["Piskvorky 15x15, 11:11, 0", "8,8,0", "9,9,0", "ada", "bob", "-1", "0,cup"]
+    padded = [line + "," * (2 - line.count(",")) for line in lines]
+    record = read_psq("\n".join(padded))
+    assert record == read_psq("\n".join(lines))
+    assert (record.names, record.result) == (("ada", "bob"), Result(None))
 
 
 def test_tt_is_a_point_on_the_large_board():

@@ -11,7 +11,8 @@ from players.refusals import Refusal
 _LARGEST_NUMBER = 2**53
 
 
-def read_object(body: bytes) -> dict[str, Any]:
+def read_object(body: bytes, *, any_values: bool = False) -> dict[str, Any]:
+    """With `any_values`, the caller checks each text and number that it uses."""
     if len(body) > settings.MAX_BODY_BYTES:
         raise too_large(settings.MAX_BODY_BYTES)
     try:
@@ -22,7 +23,7 @@ def read_object(body: bytes) -> dict[str, Any]:
         raise Refusal(400, "parse_error", f"The body is not valid JSON: {error}.") from None
     if not isinstance(data, dict):
         raise Refusal(400, "invalid", "The body must be a JSON object, in braces.")
-    _check(data, settings.MAX_JSON_DEPTH)
+    _check(data, settings.MAX_JSON_DEPTH, any_values)
     return data
 
 
@@ -33,7 +34,9 @@ def too_large(limit: int) -> Refusal:
     )
 
 
-def _check(value: Any, depth_left: int) -> None:
+def _check(value: Any, depth_left: int, any_values: bool) -> None:
+    if any_values and not isinstance(value, dict | list):
+        return
     if isinstance(value, str):
         if "\0" in value or not (value.isascii() or _is_unicode(value)):
             raise Refusal(400, "invalid", "Text may not hold a NUL or half a surrogate pair.")
@@ -44,7 +47,7 @@ def _check(value: Any, depth_left: int) -> None:
         if not depth_left:
             raise _too_deep()
         for inner in [*value, *value.values()] if isinstance(value, dict) else value:
-            _check(inner, depth_left - 1)
+            _check(inner, depth_left - 1, any_values)
 
 
 def _is_unicode(text: str) -> bool:
@@ -64,5 +67,7 @@ def _refuse_constant(name: str) -> NoReturn:
 
 
 class JSONBodyParser(JSONParser):
+    any_values = False
+
     def parse(self, stream: IO[Any], media_type: Any = None, parser_context: Any = None) -> Any:
-        return read_object(stream.read(settings.MAX_BODY_BYTES + 1))
+        return read_object(stream.read(settings.MAX_BODY_BYTES + 1), any_values=self.any_values)

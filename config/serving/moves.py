@@ -58,7 +58,8 @@ def _answer(group: list[_Request]) -> list[dict[str, Any] | Refusal]:
         try:
             if digest not in players:
                 raise unknown_token()
-            orders.append(Order(players[digest], game_id, read_object(body), arrived_ms))
+            asked = read_object(body, any_values=True)
+            orders.append(Order(players[digest], game_id, asked, arrived_ms))
         except Refusal as refusal:
             orders.append(refusal)
     attempts = [move for order in orders if isinstance(order, Order) for move in order.attempts]

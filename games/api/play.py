@@ -12,9 +12,11 @@ from rest_framework.views import APIView
 
 from games.api import shapes
 from games.live.turns import read_poll, turns_of
+from games.queries import no_such_game
 from games.services.moves import Attempt, play_moves
 from games.state import Actor, GameState
 from players import presence
+from players.bodies import JSONBodyParser
 from players.refusals import Refusal
 from players.time import now_ms
 
@@ -43,6 +45,8 @@ class Order:
     def _read_move(self, game_id: Any, body: Any) -> Attempt | Refusal:
         if not isinstance(game_id, str):
             return Refusal(400, "invalid", "Each move is an object with the game's id in `game`.")
+        if not (game_id.isascii() and game_id.isalnum()):
+            return no_such_game()
         seq, row, col = body.get("seq"), body.get("row"), body.get("col")
         for name, value in (("seq", seq), ("row", row), ("col", col)):
             if type(value) is not int and not (name == "row" and value is None):
@@ -64,11 +68,18 @@ def _batch(body: Any) -> list[Any]:
 def _result(game_id: Any, played: GameState | Refusal) -> dict[str, Any]:
     if isinstance(played, GameState):
         return {"game": game_id, "ok": True, "code": None}
-    named = game_id if isinstance(game_id, str) else None
+    named = game_id if isinstance(game_id, str) and game_id.isprintable() else None
     return {"game": named, "ok": False, "code": played.code, "detail": played.detail}
 
 
+class MovesParser(JSONBodyParser):
+    """`Order` judges each move's values, so that a bad one does not spoil its batch."""
+
+    any_values = True
+
+
 class PlayView(APIView):
+    parser_classes = [MovesParser]
     permission_classes = [IsAuthenticated]
     throttle_classes = []
 

@@ -33,7 +33,8 @@ PAGES = """
     /admin/games/game/ /admin/ratings/change/ /admin/players/player/ /metrics
 """
 ROUTES = """
-    games/ games/{game}/ games/?player=p0 games/?player=p1&page_size=10 games/?player=p0&status=playing
+    games/ games/{game}/ games/?player=p0 games/?player=p1&page_size=10
+    games/?player=p0&status=playing
     games/?player=p0&status=aborted games/?player=p0&tournament={event} games/?status=playing
     games/?status=finished games/?tournament={event} games/?variant=tictactoe
     games/?player=p0&variant=tictactoe turns/ me/ tournaments/ tournaments/{event}/standings/

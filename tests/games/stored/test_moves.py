@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from django.db import transaction
 
@@ -51,7 +53,7 @@ def test_the_winning_move_can_be_sent_again(table, refusal):
         (1, {"seq": 1, "row": True, "col": 1}, (400, "invalid")),
         (1, {"seq": 1, "row": "1", "col": 1}, (400, "invalid")),
         (1, {"seq": 1, "row": 1.5, "col": 1}, (400, "invalid")),
-        (1, {"seq": 1, "row": 10**30, "col": 1}, (400, "invalid")),
+        (1, {"seq": 1, "row": 10**30, "col": 1}, (400, "out_of_range")),
     ],
 )
 def test_a_refused_move_changes_nothing(table, refusal, seat, body, expected):
@@ -114,6 +116,25 @@ def test_one_bad_move_does_not_spoil_a_batch(table, make_player):
         (six.id, None),
     ]
     assert [len(game.json["moves"]) for game in (one, two, six)] == [1, 0, 3]
+
+
+@pytest.mark.parametrize(
+    ("odd", "code"),
+    [
+        ({"row": 2**64 - 1}, "out_of_range"),
+        ({"col": -(2**64)}, "out_of_range"),
+        ({"seq": 2**64}, "stale_seq"),
+        ({"seq": -(2**64)}, "stale_seq"),
+        ({"game": "a\0b"}, "not_found"),
+        ({"game": "\ud800"}, "not_found"),
+    ],
+)
+def test_a_value_that_no_database_holds_spoils_only_its_move(table, odd, code):
+    game = table()
+    move = {"game": game.id, "seq": 0, "row": 0, "col": 0}
+    body = json.dumps({"moves": [move | odd, move]})
+    answer = game.clients[0].post("/api/v1/moves/", body, content_type="application/json")
+    assert [result["code"] for result in answer.json()["results"]] == [code, None]
 
 
 def test_a_batch_over_the_limit_is_refused_whole(table, refusal):

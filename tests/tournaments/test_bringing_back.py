@@ -1,5 +1,7 @@
 """Undoing a withdrawal that itself ended a stage, or the event."""
 
+import pytest
+
 from tests.tournaments.events import ok, refusal
 
 _GROUP_AND_FINAL = [{"format": "round_robin", "qualifiers": 2}, {"format": "single_elimination"}]
@@ -48,3 +50,30 @@ def test_it_is_too_late_once_the_next_stage_is_under_way(event):
     _withdraw_before_the_last_match(cup)
     ok(cup.put(cup.matches(stage=2)[0], "draw"))
     assert refusal(cup.post("entries", player="p1")) == (409, "entries_closed")
+
+
+def _third_leaves_once_out(cup, **how):
+    cup.play_out(stage=1)
+    cup.do("withdrawals", player="p3", **how)
+
+
+def _finalists(cup):
+    return set(cup.matches(stage=2)[0]["players"])
+
+
+@pytest.mark.parametrize("disqualify", [False, True])
+def test_a_correction_does_not_promote_someone_who_has_left(event, disqualify):
+    cup = event(3, _GROUP_AND_FINAL).start()
+    _third_leaves_once_out(cup, disqualify=disqualify)
+    ok(cup.beat("p3", "p2"))
+    assert (cup.status, _finalists(cup)) == ("running", {"p1", "p2"})
+    cup.assert_sound()
+
+
+def test_someone_who_left_after_going_out_is_brought_back_and_may_qualify(event):
+    cup = event(3, _GROUP_AND_FINAL).start()
+    _third_leaves_once_out(cup)
+    ok(cup.beat("p3", "p2"))
+    assert cup.do("entries", player="p3")["status"] == "active"
+    assert _finalists(cup) == {"p1", "p3"}
+    cup.assert_sound()

@@ -181,11 +181,16 @@ def _note(entry: Entry, annulled: bool = False) -> str:
 
 
 def qualifiers(stage: Stage, following: Stage) -> list[int]:
-    """The next stage's seeds. Who has left does not qualify; a tie goes to the better seed."""
+    """The next stage's seeds. Who has left does not qualify; a tie goes to the better seed.
+
+    Someone who qualified and left afterwards keeps the place, or its walkovers would be undone.
+    """
+    through = set(following.seeds)
     tables: dict[int, list[int]] = defaultdict(list)
     strength = {}
     for row in stage_standings(stage, entries_of(stage.tournament_id)):
-        if row.entry.left_stage is None or row.entry.left_stage >= following.number:
+        left = row.entry.left_stage
+        if left is None or (left >= following.number and row.entry.pk in through):
             tables[row.group].append(row.entry.pk)
             # Groups may differ in size, so across them it is points per match that count.
             strength[row.entry.pk] = row.points / max(row.played, 1)

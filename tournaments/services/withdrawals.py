@@ -123,11 +123,13 @@ def rejoin(actor: Player | None, tournament: Tournament, player: Player) -> Entr
 
 
 def _stage_to_return_to(t: Tournament, entry: Entry) -> Stage | None:
-    """The finished stage that someone left, while no later match has begun.
+    """The last stage that someone was in, if it is finished and no later match has begun.
 
     A withdrawal may itself end a stage, or the event, and must still be open to being undone.
     """
     stage = t.stage(entry.left_stage)
+    while stage.number > 1 and entry.pk not in stage.seeds:
+        stage = t.stage(stage.number - 1)
     if t.status == Tournament.Status.CANCELLED or stage.status != Stage.Status.FINISHED:
         return None
     if stage.is_open_ended or entry.pk not in stage.seeds:

@@ -78,6 +78,7 @@ _SAVE_MATCH = f"""
     WHERE id = %s
 """
 _LOCK = "UPDATE tournaments_tournament SET revision = revision + 1 WHERE id = "
+_ROSTER_LOCK = int.from_bytes(b"rosters")
 
 
 def lock(tournament_id: str) -> bool:
@@ -87,6 +88,15 @@ def lock(tournament_id: str) -> bool:
 
 def lock_event_of(game_id: str) -> bool:
     return bool(write(_LOCK + "(SELECT event FROM games_game WHERE id = %s)", [game_id]))
+
+
+def lock_rosters() -> None:
+    """Make imports take turns until the transaction ends, as all of SQLite's writers do.
+
+    Accounts that do not exist yet have no row to hold, and emails are not unique.
+    """
+    if connection.vendor == "postgresql":
+        read("SELECT pg_advisory_xact_lock(%s)", [_ROSTER_LOCK])
 
 
 def load_match(match_id: int) -> Match | None:

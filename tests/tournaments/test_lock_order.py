@@ -7,6 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from tests.tournaments.events import ok
+from tournaments.services import rosters
 
 
 @pytest.fixture
@@ -32,3 +33,14 @@ def test_a_ruling_locks_the_running_games_before_it_changes_one(cup, ruling):
     steps = re.findall("FOR NO KEY UPDATE|UPDATE games_game", "".join(q["sql"] for q in queries))
     locks_rows = connection.features.has_select_for_update
     assert steps[0] == ("FOR NO KEY UPDATE" if locks_rows else "UPDATE games_game")
+
+
+def test_an_import_waits_for_other_imports_before_it_holds_its_event(event):
+    cup = event(0, "swiss")
+    model, table = cup.model, rosters.read_pasted("Ada, ada@x.org")
+    with CaptureQueriesContext(connection) as queries:
+        rosters.import_roster(cup.organiser, model, table, bots=False)
+    sql = "".join(query["sql"] for query in queries)
+    steps = re.findall("pg_advisory_xact_lock|UPDATE tournaments_tournament", sql)
+    shared = connection.vendor == "postgresql"
+    assert steps[0] == ("pg_advisory_xact_lock" if shared else "UPDATE tournaments_tournament")

@@ -1,17 +1,19 @@
 """Import a roster: all of it, or nothing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
 from django.http import HttpRequest
 
 from players.models import Player
 from players.refusals import Refusal
 from players.services import accounts, links, tokens
-from tournaments import rosters
+from tournaments import rosters, store
 from tournaments.models import Tournament
 from tournaments.services import entries, rights
 from tournaments.services.locking import locked
@@ -106,7 +108,7 @@ def import_roster(
     rights.require_manager(actor, tournament)
     rights.require_organiser(actor)
     roster = _reading(lambda: rosters.parse(table))
-    with locked(tournament.pk) as event:
+    with _importing(tournament) as event:
         plan = plan_roster(actor, event, roster, bots=bots, match_names=match_names)
         require_sound(plan)
         people, new_bots = _enter(actor, event, plan.steps)
@@ -127,6 +129,15 @@ def import_roster(
         if step.new_name or step.new_bot_name
     ]
     return Imported(len(plan.steps), plan.skipped, plan.ignored, handed)
+
+
+@contextmanager
+def _importing(tournament: Tournament) -> Iterator[Tournament]:
+    """Two events' rosters may name one newcomer. The event's games go on during the wait."""
+    with transaction.atomic():
+        store.lock_rosters()
+        with locked(tournament.pk) as event:
+            yield event
 
 
 def _enter(

@@ -10,10 +10,12 @@ from .table import MAX_ROWS, Remark, Table, Unreadable, too_many_rows
 _NEEDS_HEADER = "Add a first line that names the columns, such as: name,email,rating"
 _FOOTER = re.compile(
     r"(grand )?(totals?|sum|count|average)\b[\d\W]*$|\(?\d+ (rows?|records?)\b|"
-    r"(exported|generated|printed|created) (on|at|by|from|\d)|page \d|(source|notes?):",
+    r"(exported|generated|printed|created) (on|at|by|from|\d)|page \d|(source|notes?):|"
+    r"points possible$",
     re.IGNORECASE,
 )
 _RULE = re.compile(r"[-=_:+| ]{3,}|```\w*")
+_LIST_MARK = re.compile(r"^(\d{1,4}[.)]|[-–*•·])( |$)")
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ def parse(table: Table) -> Roster:
         _check_header(header)
     roster = Roster()
     seen: dict[tuple[str, str], Person] = {}
-    for line, cells in table.rows:
+    for line, cells in table.rows if header else _without_list_marks(table.rows):
         if why := _not_a_person(line, cells, header):
             roster.ignored.append(Remark(line, why))
             continue
@@ -64,6 +66,15 @@ def parse(table: Table) -> Roster:
     if not header:
         _check_no_strange_header(table, roster)
     return roster
+
+
+def _without_list_marks(rows: list[tuple[int, list[str]]]) -> list[tuple[int, list[str]]]:
+    """Numbers and bullets are no part of a name, unless few lines have one: `1. FC Köln`."""
+    marked = sum(bool(_LIST_MARK.match(cells[0])) for _, cells in rows)
+    if marked < 2 or 2 * marked <= len(rows):
+        return rows
+    bare = [(line, [_LIST_MARK.sub("", cells[0]), *cells[1:]]) for line, cells in rows]
+    return [new if any(new[1]) else old for new, old in zip(bare, rows, strict=True)]
 
 
 def _check_header(header: Header) -> None:

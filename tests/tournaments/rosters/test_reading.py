@@ -89,6 +89,11 @@ def test_a_workbook_is_read_from_the_sheet_with_the_header():
         ("Last name,First name,ID\nLovelace,Ada,7", [("Ada Lovelace", "")]),
         ("Name;Vorname\nMüller;Jörg", [("Jörg Müller", "")]),
         ("sep=;\nname;email\nAda;\nname;email\nTotal: 1;", [("Ada", "")]),
+        ("1. Ada\n2. Bo, b@x.org\n10) Cy", [("Ada", ""), ("Bo", "b@x.org"), ("Cy", "")]),
+        ("•\tAda\n•\tBo", [("Ada", ""), ("Bo", "")]),
+        ("- Ada\n- Bo <b@x.org>", [("Ada", ""), ("Bo", "b@x.org")]),
+        ("1. FC Köln\nAda", [("1. FC Köln", ""), ("Ada", "")]),
+        ('Student,ID\n    Points Possible,\n"Doe, Jane",12', [("Doe, Jane", "")]),
         ("label,player\n'=1+1,x", [("=1+1", "")]),
     ],
 )

@@ -47,8 +47,9 @@ async def _run() -> None:
                     watcher.offer(f"{game_id} watchers", text)
             if (tick + hash(game_id)) % _TICKS_A_REREAD == 0:
                 feed.wake()
-        if tick % _TICKS_A_PING == 0:
-            for watcher in watchers:
+        # A share at each tick, so that a move never waits behind the whole crowd's pings.
+        for watcher in watchers:
+            if (tick + watcher.number) % _TICKS_A_PING == 0:
                 watcher.offer("ping", _PING)
         if not watchers:
             return

@@ -8,6 +8,7 @@ import json
 import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 from typing import Any, NamedTuple, TypeVar
 
 from django.db import close_old_connections
@@ -28,6 +29,7 @@ RECONNECT = (1012, "Connect again.")
 # Not the threads that play moves: no crowd of watchers may queue in front of a move.
 _reader = ThreadPoolExecutor(1, thread_name_prefix="watch")
 feeds: dict[str, "Feed"] = {}
+_numbers = count()
 
 
 async def read(function: Callable[..., T], *args: Any, on: ThreadPoolExecutor = _reader) -> T:
@@ -49,6 +51,7 @@ class Watcher:
 
     def __init__(self, counted: bool) -> None:
         self.counted = counted
+        self.number = next(_numbers)
         self.outbox: dict[str, str] = {}
         self.farewell: tuple[int, str] | None = None
         self.woken = asyncio.Event()

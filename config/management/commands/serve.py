@@ -58,6 +58,8 @@ class Command(BaseCommand):
             threading.Thread(target=relay.receive, args=[stop], name="relay", daemon=True).start()
         # What is loaded now stays for good; leaving it out keeps full collections short.
         gc.freeze()
+        # One over a thousand sockets stops everything for about 90 ms, so make them rare too.
+        gc.set_threshold(5000, 5, 20)
         # A move gives up the interpreter's lock at each statement. At the default of 5 ms, getting
         # it back from a thread that is drawing a page would take most of the move's time.
         sys.setswitchinterval(0.0005)

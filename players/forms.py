@@ -11,6 +11,7 @@ from django.http import HttpRequest
 from players import time
 from players.refusals import Refusal
 from players.services import accounts, names
+from players.widgets import LongSelect
 
 _PROVEN_AT = "proven_by_link_at"
 _PROOF_MS = 30 * 60_000
@@ -120,6 +121,7 @@ class ProfileForm(forms.Form):
     display_name = _display_name()
     time_zone = forms.ChoiceField(
         required=False,
+        widget=LongSelect,
         choices=lambda: [
             ("", "That of my browser"),
             *((zone, zone.replace("_", " ")) for zone in sorted(accounts.time_zones())),

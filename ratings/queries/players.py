@@ -100,22 +100,18 @@ class PastGame:
 def describe(competitor: Competitor, results: list[Result]) -> list[PastGame]:
     """Add the game, its other seats and the rating change, in a fixed number of queries."""
     games = Game.objects.only("variant", "status", "reason", "ended_at")
-    seats = Seat.objects.select_related("player")
-    seats = seats.only("game", "index", "label", "player__name", "player__is_active")
-    prefetch_related_objects(
-        results, Prefetch("game", games), "game__variant", Prefetch("game__seats", seats)
-    )
-    own = changes_in([result.game_id for result in results]).filter(competitor=competitor)
+    prefetch_related_objects(results, Prefetch("game", games), "game__variant")
+    ids, seats = [result.game_id for result in results], defaultdict(list)
+    columns = "game", "index", "label", "player__name", "player__is_active"
+    for game, index, label, name, active in Seat.objects.filter(game__in=ids).values_list(*columns):
+        seats[game].append((index, Opponent(name if active else None, label)))
+    own = changes_in(ids).filter(competitor=competitor)
     changes = {change.game_id: change for change in own}
     return [
         PastGame(
             result,
-            [_opponent(seat) for seat in result.game.seats.all() if seat.index != result.seat],
+            [who for index, who in seats[result.game_id] if index != result.seat],
             changes.get(result.game_id),
         )
         for result in results
     ]
-
-
-def _opponent(seat: Seat) -> Opponent:
-    return Opponent(seat.player.name if seat.player and seat.player.is_active else None, seat.label)

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from games.models import Variant
 from players.services.accounts import time_zones
+from players.widgets import LongSelect
 from tournaments.admin.fields import WallClockField, chips, figure, on_the_wall, tick, whole
 from tournaments.formats.openings import format_openings
 from tournaments.formats.size import MAX_ENTRIES
@@ -55,7 +56,9 @@ class EventForm(forms.Form):
     check_in = tick("Entrants must check in", "Whoever has not is left out at the start.")
     late_entry = tick("Players may join a Swiss after its start", "You can always add them.")
 
-    time_zone = forms.ChoiceField(choices=lambda: [(z, z) for z in sorted(time_zones())])
+    time_zone = forms.ChoiceField(
+        choices=lambda: [(z, z) for z in sorted(time_zones())], widget=LongSelect
+    )
     starts_at = WallClockField(label="Starts by itself at", help_text="Or start it by hand.")
     ends_at = WallClockField(label="Ends at", help_text="For a ladder or a duel only.")
     advance = chips("Each Swiss round is paired", Tournament.Advance.choices)

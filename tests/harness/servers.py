@@ -97,7 +97,9 @@ class PostgreSQL(Server):
             locale = ["-E", "UTF8", "--locale=C.UTF-8"]
             subprocess.run([*initdb, *locale], check=True, capture_output=True, **self.as_user)
         options = ["-D", data, "-h", "127.0.0.1", "-p", str(self.port), "-k", "", "-N", "200"]
-        command = [self.program("postgres"), *options, *([] if self.durable else ["-F"])]
+        # Query plans must not hang on when a vacuum happened to see a rolled-back test's tables.
+        options += [] if self.durable else ["-F", "-c", "autovacuum=off"]
+        command = [self.program("postgres"), *options]
         with (self.folder / "log").open("ab") as log:
             self.process = subprocess.Popen(command, stderr=log, **self.as_user)
         wait_until(self._answers, "PostgreSQL")

@@ -1,5 +1,7 @@
 from collections import Counter
 
+from django.db import connection
+
 from games import store
 from games.services import downtime
 from games.services.clocks import flag_overdue
@@ -240,3 +242,16 @@ def test_demo_starts_house_games(make_player, settle):
     cup = start_demo(make_player(organiser=True))
     settle(queues=["events", "slow"])
     assert cup.matches.filter(status="playing").count() == 2
+
+
+def test_a_large_event_starts_while_the_database_believes_its_tables_empty(event):
+    if connection.vendor == "postgresql":
+        # What a vacuum leaves between two events. The limit only ends a hang.
+        connection.cursor().execute(
+            "SET LOCAL statement_timeout = '30s'; UPDATE pg_class SET reltuples = 0, relpages = 6"
+            " WHERE relname LIKE 'tournaments%' AND relkind = 'r'"
+        )
+    cup = event(20, "round_robin", kind="bot", venue="online")
+    cup.connect()
+    cup.start()
+    assert len(cup.running()) == 10

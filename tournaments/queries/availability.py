@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Min, Q
 
@@ -55,61 +55,79 @@ def capacity(kind: str, max_games: int) -> int:
     return max(max_games, HOUSE_SLOTS) if kind == _HOUSE else max_games
 
 
-# Hand-written, like tournaments.store: it runs after every game of a round robin.
+# Hand-written, like tournaments.store: they run after every game of a round robin.
+#
+# None of them has a join. Between events the bookings are empty, and PostgreSQL goes on believing
+# so for a while after one starts. It then nests full scans for each join, and a few hundred rows
+# take minutes. A scalar subquery leaves it no such choice.
 _HELD = """(
-    SELECT COUNT(*) FROM tournaments_booking h WHERE h.player_id = {0}.id AND h.slot IS NOT NULL
+    SELECT COUNT(*) FROM tournaments_booking h WHERE h.player_id = p.id AND h.slot IS NOT NULL
 )"""
-_WAITING = f"""
-    SELECT m.id, m.tournament_id, m.step, t.grace_seconds, m.grace_used_ms, m.grace_since_ms,
-           r.due_at, b.entry_id, p.id, b.ready_at_ms, p.kind, p.present_until_ms, p.max_games,
-           {_HELD.format("p")}
-    FROM tournaments_booking b
-    JOIN tournaments_match m ON m.id = b.match_id
-    JOIN tournaments_tournament t ON t.id = m.tournament_id
-    JOIN players_player p ON p.id = b.player_id
-    LEFT JOIN tournaments_round r ON r.stage_id = m.stage_id AND r.number = m.step
-    WHERE m.status = 'ready' AND m.venue = 'online' AND t.status = 'running'
-      AND b.match_id IN (SELECT w.match_id FROM tournaments_booking w WHERE w.slot IS NULL {{}})
+_WITH_ROOM = f"""
+    SELECT DISTINCT w.match_id FROM tournaments_booking w WHERE w.slot IS NULL {{}} AND CASE WHEN (
+        SELECT m.status = 'ready' AND m.venue = 'online' {{}}
+        FROM tournaments_match m WHERE m.id = w.match_id
+    ) THEN 0 = (
+        SELECT COUNT(*) FROM tournaments_booking o WHERE o.match_id = w.match_id AND (
+            SELECT p.kind <> 'house' AND p.max_games <= {_HELD}
+            FROM players_player p WHERE p.id = o.player_id
+        )
+    ) END
 """
-_NOBODY_FULL = f"""AND NOT EXISTS (
-    SELECT 1 FROM tournaments_booking o JOIN players_player q ON q.id = o.player_id
-    WHERE o.match_id = w.match_id AND q.kind <> 'house' AND q.max_games <= {_HELD.format("q")}
-)"""
+_MATCHES = """
+    SELECT m.id, m.tournament_id, m.step, m.grace_used_ms, m.grace_since_ms, (
+        SELECT t.grace_seconds FROM tournaments_tournament t
+        WHERE t.id = m.tournament_id AND t.status = 'running'
+    ), (
+        SELECT r.due_at FROM tournaments_round r WHERE r.stage_id = m.stage_id AND r.number = m.step
+    )
+    FROM tournaments_match m WHERE m.id IN ({}) AND m.status = 'ready' AND m.venue = 'online'
+"""
+_BOOKINGS = """
+    SELECT match_id, entry_id, player_id, ready_at_ms FROM tournaments_booking
+    WHERE match_id IN ({}) AND slot IS NULL
+"""
+_PLAYERS = f"""
+    SELECT p.id, p.kind, p.present_until_ms, p.max_games, {_HELD}
+    FROM players_player p WHERE p.id IN ({{}})
+"""
+_IDS_A_QUERY = 5000
 
 
 def waiting_matches(*, players: Sequence[int] | None = None, event: str = "") -> list[Waiting]:
     """Ready online matches of running events whose players have room, earliest round first."""
-    if players is not None:
-        return _waiting(f"AND w.player_id IN ({store.marks(players)}) {_NOBODY_FULL}", players)
-    if event:
-        entered = "AND w.entry_id IN (SELECT id FROM tournaments_entry WHERE tournament_id = %s)"
-        return _waiting(f"{entered} {_NOBODY_FULL}", [event])
-    return _waiting(_NOBODY_FULL, [])
+    theirs = "" if players is None else f"AND w.player_id IN ({store.marks(players)})"
+    sql = _WITH_ROOM.format(theirs, "AND m.tournament_id = %s" if event else "")
+    rows = store.read(sql, [*(players or []), *([event] if event else [])])
+    return states_of([match_id for (match_id,) in rows])
 
 
 def states_of(match_ids: Sequence[int]) -> list[Waiting]:
     """The same view of these matches, whether or not their players have room."""
-    return _waiting(f"AND w.match_id IN ({store.marks(match_ids)})", match_ids)
-
-
-def _waiting(condition: str, params: Sequence[object]) -> list[Waiting]:
     moment = now_ms()
     matches: dict[int, Waiting] = {}
-    for row in store.read(_WAITING.format(condition), params):
-        pk, event, step, grace, used, since, due, entry, player, ready, kind, until, most, held = (
-            row
-        )
-        match = matches.get(pk)
-        if match is None:
+    for pk, event, step, used, since, grace, due in _read_for(_MATCHES, match_ids):
+        if grace is not None:
             due_ms = due and int(store.as_utc(due).timestamp() * 1000)
-            match = matches[pk] = Waiting(pk, event, step, grace * 1000, used, since, due_ms)
+            matches[pk] = Waiting(pk, event, step, grace * 1000, used, since, due_ms)
+    bookings = _read_for(_BOOKINGS, list(matches))
+    players = {row[0]: row[1:] for row in _read_for(_PLAYERS, list({row[2] for row in bookings}))}
+    for pk, entry, player, ready in bookings:
+        match, (kind, until, most, held) = matches[pk], players[player]
         if kind == _HUMAN:
-            here = is_ready(ready, timed=due is not None, grace_ms=match.grace_ms)
+            here = is_ready(ready, timed=match.due_ms is not None, grace_ms=match.grace_ms)
         else:
             here = kind == _HOUSE or until > moment
         room = capacity(kind, most) - held
         match.sides.append(Side(entry, player, kind == _HUMAN, here, room, ready is not None))
-    return sorted(matches.values(), key=lambda match: (match.step, match.id))
+    # One that started between the reads has no sides here.
+    found = (match for match in matches.values() if match.sides)
+    return sorted(found, key=lambda match: (match.step, match.id))
+
+
+def _read_for(sql: str, ids: Sequence[int]) -> list[Any]:
+    parts = (ids[start : start + _IDS_A_QUERY] for start in range(0, len(ids), _IDS_A_QUERY))
+    return [row for part in parts for row in store.read(sql.format(store.marks(part)), part)]
 
 
 def is_ready(pressed_ms: int | None, *, timed: bool, grace_ms: int) -> bool:

@@ -90,11 +90,9 @@ def load(game_id: str) -> GameState | None:
 
 def load_many(game_ids: Iterable[str]) -> list[GameState]:
     """The games that exist, in the order asked for."""
-    ids, found = list(game_ids), {}
-    for start in range(0, len(ids), _IDS_A_QUERY):
-        chunk = ids[start : start + _IDS_A_QUERY]
-        rows = read(_LOAD.format(marks(chunk)), chunk)
-        found.update({key: _state(list(seats)) for key, seats in groupby(rows, itemgetter(0))})
+    ids = list(game_ids)
+    rows = read_for(_LOAD, list(dict.fromkeys(ids)))
+    found = {key: _state(list(seats)) for key, seats in groupby(rows, itemgetter(0))}
     return [found[game_id] for game_id in ids if game_id in found]
 
 
@@ -211,6 +209,12 @@ def read(sql: str, params: Sequence[Any] = ()) -> list[Any]:
     with connection.cursor() as cursor:
         cursor.execute(sql, params)
         return cursor.fetchall()
+
+
+def read_for(sql: str, ids: Sequence[Any]) -> list[Any]:
+    """Read with any number of ids in the place of the statement's `{}`."""
+    parts = (ids[start : start + _IDS_A_QUERY] for start in range(0, len(ids), _IDS_A_QUERY))
+    return [row for part in parts for row in read(sql.format(marks(part)), part)]
 
 
 def write(sql: str, params: Sequence[Any]) -> int:

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.db.models import Min, Q
 
+from games.store import read_for
 from players.models import Player
 from players.time import now, now_ms
 from tournaments import store
@@ -91,7 +92,6 @@ _PLAYERS = f"""
     SELECT p.id, p.kind, p.present_until_ms, p.max_games, {_HELD}
     FROM players_player p WHERE p.id IN ({{}})
 """
-_IDS_A_QUERY = 5000
 
 
 def waiting_matches(*, players: Sequence[int] | None = None, event: str = "") -> list[Waiting]:
@@ -106,12 +106,12 @@ def states_of(match_ids: Sequence[int]) -> list[Waiting]:
     """The same view of these matches, whether or not their players have room."""
     moment = now_ms()
     matches: dict[int, Waiting] = {}
-    for pk, event, step, used, since, grace, due in _read_for(_MATCHES, match_ids):
+    for pk, event, step, used, since, grace, due in read_for(_MATCHES, match_ids):
         if grace is not None:
             due_ms = due and int(store.as_utc(due).timestamp() * 1000)
             matches[pk] = Waiting(pk, event, step, grace * 1000, used, since, due_ms)
-    bookings = _read_for(_BOOKINGS, list(matches))
-    players = {row[0]: row[1:] for row in _read_for(_PLAYERS, list({row[2] for row in bookings}))}
+    bookings = read_for(_BOOKINGS, list(matches))
+    players = {row[0]: row[1:] for row in read_for(_PLAYERS, list({row[2] for row in bookings}))}
     for pk, entry, player, ready in bookings:
         match, (kind, until, most, held) = matches[pk], players[player]
         if kind == _HUMAN:
@@ -123,11 +123,6 @@ def states_of(match_ids: Sequence[int]) -> list[Waiting]:
     # One that started between the reads has no sides here.
     found = (match for match in matches.values() if match.sides)
     return sorted(found, key=lambda match: (match.step, match.id))
-
-
-def _read_for(sql: str, ids: Sequence[int]) -> list[Any]:
-    parts = (ids[start : start + _IDS_A_QUERY] for start in range(0, len(ids), _IDS_A_QUERY))
-    return [row for part in parts for row in store.read(sql.format(store.marks(part)), part)]
 
 
 def is_ready(pressed_ms: int | None, *, timed: bool, grace_ms: int) -> bool:

@@ -37,8 +37,6 @@ def pytest_collection_modifyitems(config, items):
 def _in_second_pass(item):
     if item.get_closest_marker("first_pass_only") or "browser" in item.fixturenames:
         return False
-    if "client" in item.path.stem.split("_") or item.path.parent.name == "client":
-        return False  # the client sees only HTTP; the main job and the chaos test run it scaled out
     on_a_site = any(name.endswith("site") for name in item.fixturenames)
     on_a_database = "django_db_setup" in item.fixturenames or item.get_closest_marker("django_db")
     return bool(on_a_site or on_a_database or item.get_closest_marker("starts_a_site"))

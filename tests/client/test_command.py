@@ -8,6 +8,9 @@ import pytest
 
 from tests.harness.servers import free_port, wait_until
 
+# The client sees only HTTP; the main job and the chaos test run it scaled out.
+pytestmark = pytest.mark.first_pass_only
+
 FIRST_CELL = "def choose(position):\n    return position.legal_moves[0]\n"
 FAULTY = """
 import time

@@ -15,6 +15,9 @@ import pytest
 from tests.harness import ROOT, missing
 from tests.harness.servers import wait_until
 
+# The client sees only HTTP; the main job and the chaos test run it scaled out.
+pytestmark = pytest.mark.first_pass_only
+
 PAGES = "".join(
     (ROOT / "docs" / f"{page}.md").read_text() for page in ("bots", "engines", "ladders-and-duels")
 )

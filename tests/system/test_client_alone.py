@@ -10,6 +10,9 @@ import pytest
 from tests.harness import ROOT, missing
 from tests.harness.servers import wait_until
 
+# The client sees only HTTP; the main job and the chaos test run it scaled out.
+pytestmark = pytest.mark.first_pass_only
+
 # After the first move past the opening it waits for a file, so that the crash comes in mid-play.
 BOT = """
 import pathlib, random, time

@@ -22,6 +22,7 @@ INSTALLED_APPS = [
     "hosting",
     "ratings",
     "tournaments",
+    "clubs",
     "config.apps.OrganiserAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",

@@ -1,6 +1,7 @@
+from players.models.club import Club, Membership
 from players.models.handout import Handout
 from players.models.letter import Letter
 from players.models.link import Link
 from players.models.player import Player
 
-__all__ = ["Handout", "Letter", "Link", "Player"]
+__all__ = ["Club", "Handout", "Letter", "Link", "Membership", "Player"]

@@ -92,6 +92,7 @@ class Player(AbstractBaseUser):
     is_superuser = models.BooleanField("runs the site", default=False)
     is_active = models.BooleanField("active", default=True)
     listed = models.BooleanField(default=True)  # see players.visibility
+    is_junior = models.BooleanField("junior", default=False, db_default=False)
     # A bot that was suspended only because its owner was, and so comes back with them.
     suspended_with_owner = models.BooleanField(default=False)
     version = models.CharField(max_length=64, blank=True)

@@ -26,7 +26,17 @@ PAGES = {
     if path.stem not in {"contributing", "performance"}
 }
 TEXT = "\n".join(PAGES.values())
-PACKAGES = ["config", "tournaments", "ratings", "hosting", "games", "players", "web", "client/src"]
+PACKAGES = [
+    "config",
+    "clubs",
+    "tournaments",
+    "ratings",
+    "hosting",
+    "games",
+    "players",
+    "web",
+    "client/src",
+]
 
 
 def spans(text):

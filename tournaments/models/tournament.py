@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from games.models.game import new_game_id
 from hosting.queries.contests import DEFAULT_MEMORY_MB
-from players.models import Player
+from players.models import Club, Player
 from tournaments.formats.size import MAX_ENTRIES
 from web.refusals import Refusal
 from web.time import now
@@ -28,9 +28,18 @@ class Venue(models.TextChoices):
     BOARD = "board", "Over the board"
 
 
+def _managed_by(user: Any) -> Q:
+    return Q(organiser=user) | Q(club__in=Club.objects.managed_by(user))
+
+
+def _helped_by(user: Any) -> Q:
+    appointed = Tournament.helpers.through.objects.filter(player=user).values("tournament")
+    return Q(organiser=user) | Q(club__in=Club.objects.helped_by(user)) | Q(pk__in=appointed)
+
+
 class TournamentQuerySet(models.QuerySet["Tournament"]):
     def visible_to(self, user: Any) -> Self:
-        """A private event shows only to its organiser, its entrants and their owners."""
+        """A private event shows only to those who run it, its entrants and their owners."""
         public = ~Q(access=Tournament.Access.PRIVATE)
         if user is None or not user.is_authenticated:
             return self.filter(public)
@@ -38,12 +47,18 @@ class TournamentQuerySet(models.QuerySet["Tournament"]):
             return self.all()
         own = Player.objects.filter(Q(pk=user.pk) | Q(owner=user))
         entered = apps.get_model("tournaments", "Entry").everyone.filter(player__in=own)
-        return self.filter(public | Q(organiser=user) | Q(pk__in=entered.values("tournament")))
+        return self.filter(public | _helped_by(user) | Q(pk__in=entered.values("tournament")))
 
     def managed_by(self, user: Any) -> Self:
         if not user.is_authenticated:
             return self.none()
-        return self.all() if user.is_superuser else self.filter(organiser=user)
+        return self.all() if user.is_superuser else self.filter(_managed_by(user))
+
+    def helped_by(self, user: Any) -> Self:
+        """Those in which the user may check in and enter results."""
+        if not user.is_authenticated:
+            return self.none()
+        return self.all() if user.is_superuser else self.filter(_helped_by(user))
 
     def hiding_names_from(self, user: Any) -> Self:
         """Those with `hides_names`, apart from the user's own."""
@@ -78,6 +93,8 @@ class Tournament(models.Model):
     description = models.TextField(blank=True, max_length=5000)
     variant = models.ForeignKey("games.Variant", models.PROTECT, related_name="tournaments")
     organiser = models.ForeignKey("players.Player", models.PROTECT, related_name="tournaments")
+    club = models.ForeignKey(Club, models.PROTECT, null=True, blank=True, related_name="events")
+    helpers = models.ManyToManyField("players.Player", blank=True, related_name="events_helped")
     status = models.CharField(max_length=10, choices=Status.choices, default=Status.OPEN)
 
     venue = models.CharField(max_length=6, choices=Venue.choices, default=Venue.ONLINE)
@@ -179,7 +196,17 @@ class Tournament(models.Model):
         return self.is_for_bots or any(stage.references for stage in self.stages.all())
 
     def managed_by(self, user: Any) -> bool:
-        return bool(user.is_authenticated and (user.is_superuser or user.pk == self.organiser_id))
+        if not user.is_authenticated:
+            return False
+        if user.is_superuser or user.pk == self.organiser_id:
+            return True
+        return self.club is not None and self.club.managed_by(user)
+
+    def helped_by(self, user: Any) -> bool:
+        """Whether the user may check in and enter results, as a manager or as a helper."""
+        return self.managed_by(user) or (
+            Tournament.objects.helped_by(user).filter(pk=self.pk).exists()
+        )
 
     def stage(self, number: int | None = None) -> "Stage":
         wanted = self.current_stage if number is None else number

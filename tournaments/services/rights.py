@@ -31,6 +31,17 @@ def require_manager(actor: Player | System | None, t: Tournament) -> None:
         raise Refusal(403, "not_the_organiser", "Only this event's organiser may do that.")
 
 
+def helps(actor: Player | System | None, t: Tournament) -> bool:
+    """Whether the actor may check in and enter results."""
+    return isinstance(actor, System) or (actor is not None and t.helped_by(actor))
+
+
+def require_helper(actor: Player | System | None, t: Tournament) -> None:
+    if not helps(actor, t):
+        detail = "Only this event's organiser and helpers may do that."
+        raise Refusal(403, "not_the_organiser", detail)
+
+
 def require_organiser(actor: Player | System | None) -> None:
     if not (isinstance(actor, System) or (actor and (actor.is_organiser or actor.is_superuser))):
         raise Refusal(403, "not_an_organiser", "Only an organiser may do that.")

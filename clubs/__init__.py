@@ -1,0 +1,1 @@
+"""A club's year: its page and admin, its members list, and the games recorded between events."""

@@ -1,0 +1,79 @@
+"""Who belongs to which club. It lies here because challenges, ratings and events all ask."""
+
+from typing import Any, ClassVar, Self
+
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+
+from players.models.player import Player
+from web import time
+
+
+class ClubQuerySet(models.QuerySet["Club"]):
+    def managed_by(self, user: Any) -> Self:
+        return self._where(user, Membership.STAFF)
+
+    def helped_by(self, user: Any) -> Self:
+        """Those in which the user may check in and enter results, as staff or as a helper."""
+        return self._where(user, Membership.HELPING)
+
+    def _where(self, user: Any, roles: tuple[str, ...]) -> Self:
+        if not user.is_authenticated:
+            return self.none()
+        if user.is_superuser:
+            return self.all()
+        own = Membership.objects.filter(player=user.pk, role__in=roles)
+        return self.filter(pk__in=own.values("club"))
+
+
+class Club(models.Model):
+    slug = models.SlugField(max_length=40, unique=True)
+    name = models.CharField(max_length=100)
+    description = models.TextField(blank=True, max_length=5000)
+    created_at = models.DateTimeField(default=time.now, editable=False)
+
+    objects = ClubQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["name", "pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def managed_by(self, user: Any) -> bool:
+        return Club.objects.managed_by(user).filter(pk=self.pk).exists()
+
+    def helped_by(self, user: Any) -> bool:
+        return Club.objects.helped_by(user).filter(pk=self.pk).exists()
+
+
+class Membership(models.Model):
+    class Role(models.TextChoices):
+        MEMBER = "member"
+        HELPER = "helper"  # checks in and enters results
+        STAFF = "staff"  # shares the club's events and members
+        SECRETARY = "secretary"  # the one of the staff who appoints the others
+
+    STAFF: ClassVar = (Role.STAFF, Role.SECRETARY)
+    HELPING: ClassVar = (Role.HELPER, *STAFF)
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="memberships")
+    player = models.ForeignKey(Player, models.PROTECT, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role.choices, default=Role.MEMBER)
+    # What prizes are cut by, as {"School": "Oakfield", "Rating class": "B"}.
+    categories = models.JSONField(default=dict, blank=True)
+    starting_rating = models.FloatField(
+        null=True, blank=True, validators=[MinValueValidator(-10_000), MaxValueValidator(10_000)]
+    )
+    joined_at = models.DateTimeField(default=time.now, editable=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["club", "player"], name="member_once"),
+            models.UniqueConstraint(
+                fields=["club"], condition=models.Q(role="secretary"), name="one_secretary"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.player} in {self.club}"

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import yaml
 
 from games.sockets import admission
-from tests.guards.world import Answer
+from tests.guards.world import CALLERS, LIKE_OTTO, Answer
 from web.refusals import Refusal
 
 
@@ -18,6 +18,8 @@ class Line(NamedTuple):
     verb: str
     address: str
     body: str
+    # What follows the six letters, such as `+h-j`.
+    unlike_otto: str = ""
 
     def __str__(self):
         return f"{self.verb} {self.address} {self.body}".strip()
@@ -25,6 +27,17 @@ class Line(NamedTuple):
     @property
     def method(self):
         return "POST" if self.verb in ("ASK", "WRITE") else self.verb
+
+    @property
+    def expected(self):
+        """A letter or a dot for each of CALLERS, those who are like otto included."""
+        works = set(self.who)
+        if "o" in works and self.unlike_otto != "-":
+            works |= set(LIKE_OTTO)
+        for sign, letters in re.findall(r"([+-])(\w+)", self.unlike_otto):
+            assert set(letters) <= set(LIKE_OTTO), self
+            works = works | set(letters) if sign == "+" else works - set(letters)
+        return "".join(caller if caller in works else "." for caller in CALLERS)
 
     def filled(self, names):
         """The address and the body, with each `$name` replaced."""
@@ -65,7 +78,8 @@ def _read():
     for text in Path(__file__).with_suffix(".txt").read_text().splitlines():
         if text and not text.startswith("#"):
             who, verb, address, *body = text.split(maxsplit=3)
-            yield from (Line(who, verb, each, "".join(body)) for each in _expand(address))
+            for each in _expand(address):
+                yield Line(who[:6], verb, each, "".join(body), who[6:])
 
 
 LINES = list(_read())

@@ -27,8 +27,8 @@ def test_each_caller_may_do_just_what_the_matrix_says(settle, now, part):
     world, client, wrong = World(settle), APIClient(raise_request_exception=False), []
     for line in LINES[part::PARTS]:
         found = "".join(outcome(line, line.ask(world, client, c), c) for c in CALLERS)
-        if found != line.who:
-            wrong.append(f"expected {line.who}, found {found}: {line}")
+        if found != line.expected:
+            wrong.append(f"expected {line.expected}, found {found}: {line}")
     assert not wrong, "\n".join(["(! is a refusal that changed something)", *wrong])
 
 

@@ -1,4 +1,4 @@
-"""A small site with one of everything, and six callers who stand differently towards it."""
+"""A small site with one of everything, and callers who stand differently towards it."""
 
 import re
 from contextlib import contextmanager
@@ -28,6 +28,11 @@ from web import time
 
 # `ada` plays in everything and owns `adabot`. `olga` runs the events and made ada's account.
 CALLERS = {"v": None, "p": "ada", "o": "otto", "b": "adabot", "O": "olga", "R": "rita"}
+# Ordinary accounts with one role each. They fare as otto does, except where the matrix says.
+LIKE_OTTO = {
+    "h": "hana",  # helps in olga's events
+}
+CALLERS |= LIKE_OTTO
 # No request here runs a program, so a machine without the sandbox can try them all.
 _SANDBOX = mock.patch.object(probe, "problem", lambda: None)
 _WRITE = re.compile(r'\s*(?:INSERT (?:OR \w+ )?INTO|UPDATE|DELETE FROM) "?(?!django_session)\w')
@@ -73,7 +78,7 @@ class World:
     def __init__(self, settle, access="open"):
         olga, rita = (accounts.create_player(name, organiser=True) for name in ("olga", "rita"))
         ada = accounts.create_player("ada", created_by=olga)
-        for name in ("otto", "bob", "cy", "dee"):
+        for name in ("otto", "bob", "cy", "dee", *LIKE_OTTO.values()):
             accounts.create_player(name)
         accounts.create_player("adabot", kind="bot", owner=ada)
         self.tokens, self.cookies = {}, {}
@@ -100,6 +105,7 @@ class World:
         settings["rated"] = True
         stages = [{"format": format} | ({"rounds": 3} if format == "swiss" else {})]
         event = self.api("olga", "tournaments/", stages=stages, **settings | options)["id"]
+        Player.objects.get(name="hana").events_helped.add(event)
         for seed, name in enumerate(entrants.split(), 1):
             self.api("olga", f"tournaments/{event}/entries/", player=name, seed=seed)
         for step in steps:

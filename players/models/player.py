@@ -105,6 +105,10 @@ class Player(AbstractBaseUser):
     created_at = models.DateTimeField(default=timezone.now)
     # The organiser who manages the account: see players.services.managed_accounts.
     created_by = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="+")
+    # If set, this club's staff manage it in that organiser's place.
+    managing_club = models.ForeignKey(
+        "players.Club", models.PROTECT, null=True, blank=True, related_name="managed_accounts"
+    )
     # A closed account keeps its row, nameless, as ratings and standings are replayed through it.
     # One that is inactive but not closed is suspended.
     closed_at = models.DateTimeField(null=True, blank=True)

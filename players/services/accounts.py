@@ -13,7 +13,7 @@ from django.dispatch import Signal
 
 from players.account_names import check_name
 from players.likeness import look
-from players.models import Player
+from players.models import Club, Player
 from players.services import names, namesakes, passwords
 from web.refusals import Refusal, bad_field
 
@@ -32,6 +32,7 @@ def draft(
     email: str = "",
     organiser: bool = False,
     created_by: Player | None = None,
+    managing_club: Club | None = None,
     email_vouched: bool = False,
     listed: bool | None = None,
     affiliation: Mapping[str, str] | None = None,
@@ -54,6 +55,7 @@ def draft(
         email_vouched=email_vouched and bool(email),
         is_organiser=organiser,
         created_by=created_by,
+        managing_club=managing_club,
         # A bot's name often gives its owner away, so an unlisted person's bots start unlisted.
         listed=(owner is None or owner.listed) if listed is None else listed,
         password=UNUSABLE_PASSWORD_PREFIX,

@@ -1,7 +1,8 @@
 """Who manages which account, and what they may do to it.
 
 Whoever can issue a link or a token for an account can become it. So an organiser manages only
-the ordinary accounts that they created, and only an administrator hands out roles.
+the ordinary accounts that they created, a club's staff only those that were created for the club
+or given to it, and only an administrator appoints organisers.
 """
 
 from collections.abc import Mapping
@@ -10,7 +11,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.dispatch import Signal
 
-from players.models import Link, Player
+from players.models import Club, Link, Player
 from players.models.player import AFFILIATION
 from players.services import links, mail, names, tokens
 from web.refusals import Refusal
@@ -33,10 +34,16 @@ def managed_by(actor: Player) -> QuerySet[Player]:
     accounts = Player.objects.filter(closed_at=None).exclude(kind="house")
     if actor.is_superuser:
         return accounts
-    if not actor.is_organiser:
-        return accounts.none()
-    theirs = Q(created_by=actor) | Q(owner=actor)
+    theirs = Q(managing_club__in=Club.objects.managed_by(actor))
+    if actor.is_organiser:
+        theirs |= Q(created_by=actor, managing_club=None) | Q(owner=actor)
     return accounts.filter(theirs, is_organiser=False, is_superuser=False)
+
+
+def share_with(actor: Player, club: Club, accounts: QuerySet[Player]) -> None:
+    """Give the club those of the accounts that are the actor's own to give, with their bots."""
+    own = managed_by(actor).filter(created_by=actor, managing_club=None)
+    own.filter(Q(pk__in=accounts) | Q(owner__in=accounts)).update(managing_club=club)
 
 
 def require_manager(actor: Player, player: Player) -> None:
@@ -127,7 +134,7 @@ def set_organiser(actor: Player, player: Player, organiser: bool) -> None:
         raise Refusal(403, "own_account", "You cannot change your own role.")
     with transaction.atomic():
         require_manager(actor, player)
-        if organiser and player.created_by_id not in (None, actor.pk):
+        if organiser and (player.managing_club_id or player.created_by_id not in (None, actor.pk)):
             # The creator may hold a link, token or password, which must not gain the new rights.
             make_independent(player)
             mail.change_email(player, "")
@@ -139,7 +146,8 @@ def set_organiser(actor: Player, player: Player, organiser: bool) -> None:
 def make_independent(player: Player) -> None:
     """Take a person and their bots from their creator, and end the person's links and tokens."""
     with transaction.atomic():
-        Player.objects.filter(Q(pk=player.pk) | Q(owner=player)).update(created_by=None)
+        theirs = Player.objects.filter(Q(pk=player.pk) | Q(owner=player))
+        theirs.update(created_by=None, managing_club=None)
         Link.objects.filter(player=player).delete()
         tokens.tokens_of(player).delete()
-    player.created_by = None
+    player.created_by = player.managing_club = None

@@ -12,6 +12,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection, transaction
 from rest_framework.test import APIClient
 
+from clubs.services import founding, membership
 from games.models import Delivery, Game, Variant
 from games.services.imports import import_jobs
 from games.services.play.start import Participant, start_game
@@ -91,6 +92,7 @@ class World:
         self.access, self.settle = access, settle
         self.events = self._make_events()
         self.names = self.events | self._make_the_rest(olga, rita, ada) | self._make_rating_lists()
+        self.names |= self._make_club(olga, ada)
         with _SANDBOX:
             self.names |= self._make_hosted(olga, ada) | self._make_class(olga, ada)
 
@@ -145,8 +147,8 @@ class World:
         self._win(made["past_game"])
         made["live"], made["live_game"] = self._event_game()
         self.api("olga", f"tournaments/{made['swiss']}/absences/", player="ada", round=3)
-        made["club"] = self._event("single_elimination", "ada bob", "start", venue="board")
-        relay = f"matches/{self._match(made['club'])}/games/1/moves/"
+        made["over_board"] = self._event("single_elimination", "ada bob", "start", venue="board")
+        relay = f"matches/{self._match(made['over_board'])}/games/1/moves/"
         made["relayed"] = self.api("olga", relay, "put", text="b2")["id"]
         return made | {"match": self._match(made["swiss"])}
 
@@ -172,7 +174,7 @@ class World:
         return {
             "game": played,
             "choosing": choosing,
-            "board": self._match(self.events["club"]),
+            "board": self._match(self.events["over_board"]),
             "fresh": game("ada", "house-random"),
             "done": done,
             "challenge": self.api("ada", "challenges/", variant="caro", opponent="otto")["id"],
@@ -206,6 +208,12 @@ class World:
             "draft_id": Publication.objects.get(date=draft).pk,
             "member": Member.objects.get(player__name="bob").pk,
         }
+
+    def _make_club(self, olga, ada):
+        """olga is its secretary, and ada a member."""
+        club = founding.create_club(olga, "Riverside")
+        membership.add_member(olga, club, ada)
+        return {"club": club.slug}
 
     def _make_hosted(self, olga, ada):
         """A game in which ada's bot is hosted, and waits for dee's first move."""

@@ -21,6 +21,7 @@ _GIST_LINES, _GIST_WIDTH = 4, 200
 # By model, in the order shown. A model that is missing here is listed last, under its own name.
 _SECTIONS = {
     "Tournament": ("Events", ""),
+    "Club": ("Clubs", "Keep a club's members, staff, ladder and rating list."),
     "Player": ("Accounts", "Create an account, or replace a lost sign-in link or token."),
     "Game": ("Games", "Look up a game and its moves."),
     "Variant": ("Variants", "Add a board size or a rule set."),

@@ -1,0 +1,3 @@
+from clubs.models.application import Application
+
+__all__ = ["Application"]

@@ -6,7 +6,7 @@ from django.db import models
 from players import likeness, visibility
 from tournaments.models.stage import Stage
 from tournaments.models.tournament import Tournament, between
-from web.time import now
+from web.time import now, now_ms
 
 
 class Entrants(models.Manager["Entry"]):
@@ -38,6 +38,8 @@ class Entry(models.Model):
     hosted_version = models.CharField(max_length=64, null=True, blank=True)  # noqa: DJ001
     # A person is paired from a queue only until this moment. See services.scheduling.queue.
     looking_until_ms = models.BigIntegerField(default=0)
+    # Until this moment a queue passes the entrant over, present or not.
+    paused_until_ms = models.BigIntegerField(default=0)
     created_at = models.DateTimeField(default=now)
 
     free_slots = 0  # not stored: set by queries.availability.free_entries
@@ -88,6 +90,10 @@ class Entry(models.Model):
     @property
     def is_active(self) -> bool:
         return self.status == self.Status.ACTIVE
+
+    @property
+    def is_paused(self) -> bool:
+        return self.paused_until_ms > now_ms()
 
     def get_status_display(self) -> str:  # type: ignore[no-redef]
         if self.status == self.Status.WITHDRAWN and self.missed_check_in:

@@ -131,6 +131,8 @@ class Tournament(models.Model):
     time_zone = models.CharField(max_length=64, default="UTC")
     starts_at = models.DateTimeField(null=True, blank=True)
     ends_at = models.DateTimeField(null=True, blank=True)
+    # Set while a pause holds a timed event's countdown. `ends_at` moves on when it resumes.
+    countdown_stopped_at = models.DateTimeField(null=True, blank=True)
     created_at = models.DateTimeField(default=now)
     started_at = models.DateTimeField(null=True, blank=True)
     finished_at = models.DateTimeField(null=True, blank=True)

@@ -7,6 +7,7 @@ from django.db.models import Q
 
 from config.account_data import departure
 from games.models import Seat
+from games.services.lobby import blocks
 from hosting.services import submissions
 from players.models import Player
 from players.services import closing, managed_accounts
@@ -56,6 +57,7 @@ def close_account(actor: Player, name: str) -> None:
         for account in accounts:
             _forget_copies_of_name(account)
             members.forget(account)
+            blocks.forget_player(account)
             closing.erase(account)
             submissions.forget_player(account)
             privacy.rename_comparisons(account)

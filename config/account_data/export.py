@@ -62,6 +62,7 @@ def _account(player: Player) -> dict[str, Any]:
         **{field: getattr(player, field) for field in _FIELDS},
         "tokens": list(tokens_of(player).values(id=F("token_key"), created_at=F("created"))),
         "entries": list(entries),
+        "blocks": list(player.blocks.order_by("pk").values("created_at", name=F("blocked__name"))),
         "roster_rows": [
             {"tournament": tournament, "cells": dict(cells)}
             for tournament, cells in enrolments.values_list("entry__tournament", "cells")

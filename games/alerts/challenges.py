@@ -15,7 +15,7 @@ _MOST_CHALLENGES = 20
 
 @source
 def challenges(request: HttpRequest) -> Found:
-    asked = Q(joined=False, challenge__status=Challenge.Status.OPEN)
+    asked = Q(joined=False, muted=False, challenge__status=Challenge.Status.OPEN)
     news = Q(untold=True) | (asked & Q(challenge__expires_ms__gt=now_ms()))
     parties = Party.objects.filter(lobby.held_by(actor_of(request)), news)
     newest = Challenge.objects.filter(pk__in=parties.values("challenge")).order_by("-created_at")

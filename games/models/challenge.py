@@ -102,6 +102,8 @@ class Party(models.Model):
     symbol = models.CharField(max_length=16, blank=True)
     # The challenge was declined while this party waited for it, and they have not seen that yet.
     untold = models.BooleanField(default=False)
+    # This party has blocked another, and is not told of the challenge. See services.lobby.blocks.
+    muted = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         ordering = ["order"]

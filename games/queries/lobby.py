@@ -5,6 +5,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from games.models import Seat
 from games.models.actor import Actor
 from games.models.challenge import Challenge, Party
+from games.queries import blocks
 from players import visibility
 from players.models import Player
 from web.refusals import Refusal
@@ -23,31 +24,39 @@ def held_by(actor: Actor) -> Q:
 
 def get_challenge(challenge_id: str, actor: Actor) -> Challenge:
     found = Challenge.objects.whole(Challenge.objects.filter(pk=challenge_id)).first()
-    if found and (found.parties_of(actor) or _admits_others(found)):
+    if found and (found.parties_of(actor) or _admits(found, actor)):
         return found
     raise Refusal(404, "not_found", "There is no such challenge, or it is for someone else.")
 
 
-def _admits_others(found: Challenge) -> bool:
+def _admits(found: Challenge, actor: Actor) -> bool:
     """An invitation is for whoever has its link, and a seek for whoever may see its players."""
     parties = found.parties.all()
+    players = [party.player_id for party in parties if party.player_id]
+    if actor.player_id and blocks.kept_from(actor.player_id).filter(pk__in=players).exists():
+        return False
     if found.kind == Challenge.Kind.SEEK:
         return not any(party.player and party.player.is_hidden for party in parties)
     return any(not party.invited for party in parties[1:])
 
 
-def involving(actor: Actor, **party: object) -> QuerySet[Challenge]:
+def involving(actor: Actor, *, muted_too: bool = False, **party: object) -> QuerySet[Challenge]:
     parties = Party.objects.filter(held_by(actor), **party)
+    if not muted_too:
+        parties = parties.exclude(muted=True, joined=False)
     return Challenge.objects.open().filter(pk__in=parties.values("challenge"))
 
 
 def open_seeks() -> QuerySet[Challenge]:
-    """Those that the active viewer is in, or whose players they may all see."""
+    """Those that the active viewer is in, or whose players they may all see and meet."""
     viewer = visibility.viewer()
     known = Player.objects.filter(visibility.known_to(viewer), pk=OuterRef("player"))
     parties = Party.objects.filter(challenge=OuterRef("pk"))
     hidden = Exists(parties.filter(~Exists(known), player__listed=False))
-    shown = ~hidden | Exists(parties.filter(player=viewer.pk)) if viewer.pk else ~hidden
+    shown = ~Q(hidden)
+    if viewer.pk:
+        blocked = Exists(parties.filter(player__in=blocks.kept_from(viewer.pk)))
+        shown = (shown & ~blocked) | Exists(parties.filter(player=viewer.pk))
     return Challenge.objects.open().filter(shown, kind=Challenge.Kind.SEEK)
 
 
@@ -69,4 +78,6 @@ def likely_opponents(player: Player, each: int = 8) -> list[Player]:
         kind=Player.Kind.BOT, present_until_ms__gt=now_ms()
     )
     bots = online.filter(is_active=True).exclude(pk=player.pk).order_by("-present_until_ms")[:each]
-    return list(dict.fromkeys([*list(recent)[:each], *bots]))
+    likely = list(dict.fromkeys([*list(recent)[:each], *bots]))
+    blocked = set(blocks.blocked_by(player.pk).filter(pk__in=[other.pk for other in likely]))
+    return [other for other in likely if other not in blocked]

@@ -137,6 +137,8 @@ def _controls(state: GameState, actor: Actor, mine: list[int]) -> dict[str, Any]
 def _rematch(state: GameState, actor: Actor, mine: list[int]) -> dict[str, Any]:
     offer = None if state.event else lobby.rematch_of(state.id)
     parties = offer.parties_of(actor) if offer and mine else []
+    if any(party.muted and not party.joined for party in parties):
+        offer, parties = None, []
     return {
         "can_rematch": bool(mine) and may_rematch(state),
         "rematch": offer,
@@ -150,7 +152,7 @@ def _last_rematch(state: GameState, actor: Actor) -> list[str]:
     """What became of the last offer, for a player who did not end it themselves."""
     offers = Challenge.objects.filter(rematch_of=state.id).order_by("-created_at")
     last = Challenge.objects.whole(offers).first()
-    if last is None:
+    if last is None or any(party.muted for party in last.parties_of(actor)):
         return []
     challenges.mark_told(last, actor)
     waited = any(party.joined for party in last.parties_of(actor))

@@ -15,6 +15,7 @@ from games.models.clock import DAY_MS, Clock, is_pressing
 from games.queries import lobby
 from games.queries.access import SHARED_DEVICE
 from games.services import waiting
+from games.services.lobby import blocks
 from games.services.play import notices
 from games.services.play.start import Participant, require_able, start_game
 from players.models import Player
@@ -94,6 +95,7 @@ def propose(
 ) -> Challenge:
     _check_account(actor, terms.rated)
     parties = parties + [Party() for _ in range(terms.variant.seats - len(parties))]
+    blocks.mute(parties)
     limit = settings.MAX_OPEN_CHALLENGES
     already_open = lobby.involving(actor, order=0)
     if not all(party.joined for party in parties) and already_open.count() >= limit:
@@ -175,7 +177,8 @@ def cancel(challenge_id: str, actor: Actor) -> None:
 def forget_player(player: Player) -> None:
     """For a closing account: its challenges end, and the vacant seats it took are free again."""
     actor = Actor(player.pk)
-    for challenge_id in lobby.involving(actor).order_by("pk").values_list("pk", flat=True):
+    theirs = lobby.involving(actor, muted_too=True)
+    for challenge_id in theirs.order_by("pk").values_list("pk", flat=True):
         found = _hold(challenge_id, actor)
         if found.state != Status.OPEN:
             continue

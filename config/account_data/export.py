@@ -9,6 +9,7 @@ from django.db.models import F
 from django.http import StreamingHttpResponse
 
 from games.models import Seat
+from games.queries.access import seen_from_seat
 from games.storage import store
 from hosting.queries.files import exported_logs, exported_submissions
 from players.models import Player
@@ -23,7 +24,7 @@ _GAMES_AT_ONCE = 200
 _FIELDS = (
     *("name", "kind", "display_name", "email", "email_confirmed", "is_organiser", "time_zone"),
     *("listed", "version", "max_games", "procedures", "created_at", "last_login"),
-    *AFFILIATION,
+    *("is_junior", "chosen_alias", *AFFILIATION),
 )
 
 
@@ -78,7 +79,7 @@ def _games(player: Player) -> Iterator[list[dict[str, Any]]]:
     # A dict, since one person holds several seats when a device is passed around.
     started = dict(seats.values_list("game", "started_at"))
     for ids in chunks(started, _GAMES_AT_ONCE):
-        games = store.load_many(ids)
+        games = [seen_from_seat(game, player.pk) for game in store.load_many(ids)]
         yield [game.as_json() | {"started_at": started[game.id]} for game in games]
 
 

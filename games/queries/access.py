@@ -53,7 +53,7 @@ def get_game(game_id: str, viewer: Any, guest_key: str = "") -> GameState:
     seated = game.seats_of(Actor(player_id, guest_key))
     if not (seated or may_see(game.audience, player_id)):
         raise no_such_game()
-    return game if seated else shown_to(viewer, [game])[0]
+    return seen_from_seat(game, player_id) if seated else shown_to(viewer, [game])[0]
 
 
 def shown_to(viewer: Any, games: list[GameState]) -> list[GameState]:
@@ -62,8 +62,16 @@ def shown_to(viewer: Any, games: list[GameState]) -> list[GameState]:
     if hidden and viewer.is_authenticated:
         known = Player.objects.filter(visibility.known_to(viewer), pk__in=hidden)
         hidden -= set(known.values_list("pk", flat=True))
-    # The players of a game know each other.
-    return [game if viewer.pk in _players_of([game]) else disguised(game, hidden) for game in games]
+    return [
+        disguised(game, hidden & _juniors_in(game) if viewer.pk in _players_of([game]) else hidden)
+        for game in games
+    ]
+
+
+def seen_from_seat(game: GameState, player_id: int | None) -> GameState:
+    """The players of a game know each other, but to play a junior is not to learn their name."""
+    juniors = _juniors_in(game)
+    return disguised(game, juniors - _known(player_id, juniors)) if juniors else game
 
 
 def unlisted_in(games: Iterable[GameState]) -> set[int]:
@@ -71,29 +79,38 @@ def unlisted_in(games: Iterable[GameState]) -> set[int]:
     return set(unlisted.values_list("pk", flat=True))
 
 
-def acquainted(game: GameState, player_id: int | None) -> frozenset[int]:
+def acquainted(game: GameState, actor: Actor) -> frozenset[int]:
     """The game's players whom this viewer may see even if they are, or become, unlisted."""
-    seated = _players_of([game])
-    if player_id is None or player_id in seated:
-        return frozenset(seated if player_id else ())
-    known = visibility.known_to(Player.objects.get(pk=player_id))
-    return frozenset(Player.objects.filter(known, pk__in=seated).values_list("pk", flat=True))
+    players = _players_of([game])
+    met = players - _juniors_in(game) if game.seats_of(actor) else set()
+    return frozenset(met | _known(actor.player_id, players - met))
+
+
+def _known(viewer_id: int | None, player_ids: set[int]) -> set[int]:
+    if viewer_id is None or player_ids <= {viewer_id}:
+        return player_ids & {viewer_id}
+    known = visibility.known_to(Player.objects.get(pk=viewer_id))
+    return set(Player.objects.filter(known, pk__in=player_ids).values_list("pk", flat=True))
 
 
 def disguised(game: GameState, hidden: Collection[int]) -> GameState:
     def shown(seat: SeatState) -> SeatState:
         if seat.player_id is None or seat.player_id not in hidden:
-            return seat
-        return replace(
-            seat, name=None, label=visibility.pseudonymous_label(seat.player_id), version=""
-        )
+            return replace(seat, name=seat.own[0], label=seat.own[1]) if seat.own else seat
+        label = seat.alias or visibility.pseudonymous_label(seat.player_id)
+        return replace(seat, name=None, label=label, version="")
 
-    return replace(game, seats=list(map(shown, game.seats))) if hidden else game
+    changes = hidden or _juniors_in(game)
+    return replace(game, seats=list(map(shown, game.seats))) if changes else game
 
 
 def shown_label(seat: Seat) -> str:
     """The name that a stored seat was played under, unless its account is hidden."""
     return seat.player.shown_label if seat.player and seat.player.is_hidden else seat.label
+
+
+def _juniors_in(game: GameState) -> set[int]:
+    return {seat.player_id for seat in game.seats if seat.alias and seat.player_id}
 
 
 def _players_of(games: Iterable[GameState]) -> set[int]:

@@ -6,7 +6,7 @@ from games.models import Seat
 from games.models.actor import Actor
 from games.models.challenge import Challenge, Party
 from games.queries import blocks
-from players import visibility
+from players import opponents, visibility
 from players.models import Player
 from web.refusals import Refusal
 from web.time import now_ms
@@ -30,8 +30,16 @@ def get_challenge(challenge_id: str, actor: Actor) -> Challenge:
 
 
 def _admits(found: Challenge, actor: Actor) -> bool:
-    """An invitation is for whoever has its link, and a seek for whoever may see its players."""
+    """An invitation is for whoever has its link, and a seek for whoever may see its players.
+
+    One with a junior in it is only for their club.
+    """
     parties = found.parties.all()
+    juniors = [p.player for p in parties if p.player and opponents.counts_as_junior(p.player)]
+    if juniors:
+        asker = Player.objects.get(pk=actor.player_id) if actor.player_id else None
+        if not opponents.may_meet([*juniors, asker]):
+            return False
     players = [party.player_id for party in parties if party.player_id]
     if actor.player_id and blocks.kept_from(actor.player_id).filter(pk__in=players).exists():
         return False
@@ -56,7 +64,9 @@ def open_seeks() -> QuerySet[Challenge]:
     shown = ~Q(hidden)
     if viewer.pk:
         blocked = Exists(parties.filter(player__in=blocks.kept_from(viewer.pk)))
-        shown = (shown & ~blocked) | Exists(parties.filter(player=viewer.pk))
+        barred = opponents.out_of_reach(viewer).filter(pk=OuterRef("player"))
+        beyond = Exists(parties.filter(Exists(barred)))
+        shown = Q(shown, ~blocked, ~beyond) | Q(Exists(parties.filter(player=viewer.pk)))
     return Challenge.objects.open().filter(shown, kind=Challenge.Kind.SEEK)
 
 
@@ -72,11 +82,14 @@ def likely_opponents(player: Player, each: int = 8) -> list[Player]:
     games = Seat.objects.filter(player=player).order_by("-started_at").values_list("game")[:30]
     seats = Seat.objects.filter(game__in=games, player__is_active=True).exclude(player=player)
     seats = seats.exclude(player__kind=Player.Kind.HOUSE).select_related("player")
+    barred = opponents.out_of_reach(player)
+    seats = seats.exclude(Exists(barred.filter(pk=OuterRef("player"))))
     met = (seat.player for seat in seats.order_by("-started_at"))
     recent = dict.fromkeys(other for other in met if other and not other.is_hidden)
     online = Player.objects.visible_to(player).filter(
         kind=Player.Kind.BOT, present_until_ms__gt=now_ms()
     )
+    online = online.exclude(Exists(barred.filter(pk=OuterRef("pk"))))
     bots = online.filter(is_active=True).exclude(pk=player.pk).order_by("-present_until_ms")[:each]
     likely = list(dict.fromkeys([*list(recent)[:each], *bots]))
     blocked = set(blocks.blocked_by(player.pk).filter(pk__in=[other.pk for other in likely]))

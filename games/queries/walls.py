@@ -7,7 +7,7 @@ from django.db.models.functions import Concat
 
 from games.models import Game, Seat
 from games.models.actor import Actor
-from games.queries.access import shown_to, visible_games
+from games.queries.access import seen_from_seat, shown_to, visible_games
 from games.queries.lobby import held_by
 from games.storage import store
 from games.storage.state import GameState
@@ -51,4 +51,4 @@ def games_of(actor: Actor, limit: int = 12) -> list[GameState]:
     ordered = seats.order_by("waiting", F("game__deadline_ms").asc(nulls_last=True))
     # One device may hold all eight seats of a game.
     ids = dict.fromkeys(ordered.values_list("game", flat=True)[: limit * 8])
-    return store.load_many(list(ids)[:limit])
+    return [seen_from_seat(game, actor.player_id) for game in store.load_many(list(ids)[:limit])]

@@ -59,9 +59,7 @@ def admit(scope: dict[str, Any], headers: dict[str, str]) -> Admission:
 
 
 def _view(game: GameState, actor: Actor) -> View:
-    if game.seats_of(actor):
-        return View(game.audience, frozenset(s.player_id for s in game.seats if s.player_id))
-    return View(game.audience, acquainted(game, actor.player_id))
+    return View(game.audience, acquainted(game, actor))
 
 
 def _listed(text: str) -> list[str]:

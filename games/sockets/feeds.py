@@ -127,6 +127,7 @@ def _read_game(game_id: str, known: set[frozenset[int]]) -> _Reading | None:
         hidden: game_update(disguised(game, hidden)) for hidden in {unlisted - k for k in known}
     }
     rematch = next(iter(updates.values()))["rematch"]
-    version = (game.revision, game.deadline_ms, game.audience, unlisted, rematch)
+    aliases = [seat.alias for seat in game.seats]
+    version = (game.revision, game.deadline_ms, game.audience, unlisted, aliases, rematch)
     texts = {hidden: encode(update) for hidden, update in updates.items()}
     return _Reading(version, game.audience, unlisted, texts)

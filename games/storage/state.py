@@ -31,6 +31,10 @@ class SeatState:
     kind: str | None = None
     version: str = ""
     place: int | None = None
+    # A junior's seat is loaded under their alias, so that forgetting to hide them shows nothing.
+    # `games.queries.access` puts back their `own` name and label for a viewer who may know them.
+    alias: str | None = None
+    own: tuple[str | None, str] | None = None
 
     @property
     def played_by_house(self) -> bool:

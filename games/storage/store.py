@@ -22,6 +22,7 @@ from games.models.variant import RULE_FIELDS
 from games.rules.values import Step
 from games.storage import bulk
 from games.storage.state import GameState, SeatState
+from players.aliases import alias_of
 from web import time
 from web.chunks import chunks
 
@@ -46,7 +47,12 @@ _OF_GAME = {name: f"g.{name}" for name in _SCALARS} | {
     "slug": "v.slug",
     "heartbeat_due_ms": "(SELECT due_ms FROM games_heartbeat WHERE id = 1)",
 }
-_OF_ACCOUNT = {"name": "CASE WHEN p.is_active THEN p.name END", "kind": "p.kind"}
+_OF_ACCOUNT = {
+    "name": "CASE WHEN p.is_active THEN p.name END",
+    "kind": "p.kind",
+    "alias": "CASE WHEN p.is_junior THEN p.chosen_alias END",
+    "own": "NULL",
+}
 _selected: list[str] = []
 
 
@@ -274,10 +280,15 @@ def _state(rows: list[tuple[Any, ...]]) -> GameState:
     row = rows[0]
     values = dict(zip(_OF_GAME, row[_GAME_PART], strict=True))
     values.update(zip(_JSON, json.loads(f"[{','.join(row[_JSON_PART])}]"), strict=True))
+    seats = [SeatState(*seat[_SEAT_PART]) for seat in rows]
+    for seat in seats:
+        if seat.alias is not None and seat.player_id:
+            seat.alias, seat.own = alias_of(seat.player_id, seat.alias), (seat.name, seat.label)
+            seat.name, seat.label, seat.version = None, seat.alias, ""
     return GameState(
         variant=_variant(*row[_VARIANT_PART]),
         clock=stored_clock(*row[_CLOCK_PART]),
-        seats=[SeatState(*seat[_SEAT_PART]) for seat in rows],
+        seats=seats,
         **values,
     )
 

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 
 from games.models.actor import Actor
 from games.queries import lobby
+from games.queries.access import seen_from_seat
 from games.queries.updates import game_update
 from games.queries.visitors import actor_of, game_for
 from games.services.lobby import casual, challenges
@@ -101,7 +102,7 @@ def act(request: HttpRequest, game_id: str, action: str) -> HttpResponse:
     if action not in actions:
         raise Http404
     try:
-        game = actions[action]()
+        game = seen_from_seat(actions[action](), actor.player_id)
     except Refusal as refusal:
         signed_out = actor.player_id is None and any(seat.kind == "human" for seat in game.seats)
         answer = _sign_in_first if signed_out and refusal.code == "not_a_player" else refused

@@ -59,7 +59,7 @@ class AccountAdmin(ReadOnly, admin.ModelAdmin):
         if obj.kind == "bot":
             return ["name", "owner", "display_name", "is_active", "listed", *AFFILIATION]
         role = ["is_organiser"] if _actor(request).is_superuser else []
-        access = ["is_active", "listed", *role]
+        access = ["is_active", "listed", "is_junior", "chosen_alias", *role]
         return ["name", "display_name", "email", *AFFILIATION, *access, "last_login"]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Player | None = None) -> list[str]:

@@ -8,8 +8,14 @@ from django.db import transaction
 from players.forms import listed_field
 from players.models import Player
 from players.models.player import AFFILIATION
-from players.services import accounts, mail, managed_accounts
+from players.services import accounts, juniors, mail, managed_accounts
 from web.forms import refusals_on
+
+JUNIOR_HELP = (
+    "A junior is unlisted, appears in public results under an alias, and takes no challenges "
+    "from outside the club."
+)
+ALIAS_HELP = "What outsiders call a junior. Leave it empty for one such as Amber Otter."
 
 
 class _ServiceForm(forms.ModelForm):
@@ -47,10 +53,15 @@ class AccountForm(_ServiceForm):
 
     class Meta:
         model = Player
-        fields = ["display_name", "email", "is_active", "listed", "is_organiser", *AFFILIATION]
+        fields = [
+            *("display_name", "email", "is_active", "listed", "is_organiser", *AFFILIATION),
+            *("is_junior", "chosen_alias"),
+        ]
         labels = {"is_organiser": "Organiser"}
         help_texts = {
             "country": "Best as the federation's three-letter code, such as EST.",
+            "is_junior": JUNIOR_HELP,
+            "chosen_alias": ALIAS_HELP,
             "is_active": "Untick to suspend. The account and its bots can then neither sign in nor "
             "play: they forfeit their running games, and are withdrawn from their events.",
             "is_organiser": "Organisers create tournaments, variants and other people's accounts. "
@@ -62,9 +73,15 @@ class AccountForm(_ServiceForm):
         player = Player.objects.get(pk=self.instance.pk)
         managed_accounts.require_manager(self.actor, player)
         new: dict[str, Any] = {field: self.cleaned_data[field] for field in self.changed_data}
+        if new.get("is_junior") is False:
+            juniors.set_junior(self.actor, player, False)
         accounts.update_profile(
             player, display_name=new.get("display_name"), listed=new.get("listed")
         )
+        if new.get("is_junior"):
+            juniors.set_junior(self.actor, player, True)
+        if "chosen_alias" in new:
+            juniors.set_alias(self.actor, player, new["chosen_alias"])
         affiliation = {field: new[field] for field in AFFILIATION if field in new}
         managed_accounts.set_affiliation(self.actor, player, affiliation)
         if "email" in new:

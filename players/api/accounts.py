@@ -41,6 +41,7 @@ class MeSerializer(AccountSerializer):
     procedures = serializers.BooleanField()
     time_zone = serializers.CharField(allow_blank=True)
     organiser = serializers.BooleanField(source="is_organiser")
+    junior = serializers.BooleanField(source="is_junior")
     bots = serializers.SerializerMethodField(help_text="The names of my bots.")
 
     def get_bots(self, player: Player) -> list[str]:

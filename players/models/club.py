@@ -65,6 +65,9 @@ class Membership(models.Model):
     starting_rating = models.FloatField(
         null=True, blank=True, validators=[MinValueValidator(-10_000), MaxValueValidator(10_000)]
     )
+    number = models.CharField("member ID", max_length=40, blank=True, default="", db_default="")
+    # A hash of the imported row that last meant this member, so that the same row finds them again.
+    row_digest = models.CharField(max_length=32, blank=True, default="", db_default="")
     joined_at = models.DateTimeField(default=time.now, editable=False)
 
     class Meta:

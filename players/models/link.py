@@ -23,6 +23,11 @@ class Link(models.Model):
         return f"{self.purpose} link"
 
     def confirmed_elsewhere(self) -> Player | None:
-        """The other account for which this link's address is already confirmed."""
-        holders = Player.objects.filter(email=self.email, email_confirmed=True)
-        return None if self.player.email_confirmed else holders.first()
+        """The other account for which this link's address is already confirmed, if that bars it.
+
+        An address is confirmed for one adult only, the first, and for any number of juniors.
+        """
+        if self.player.email_confirmed or self.player.is_junior:
+            return None
+        holders = Player.objects.filter(email=self.email, email_confirmed=True, is_junior=False)
+        return holders.exclude(pk=self.player_id).first()

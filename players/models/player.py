@@ -6,7 +6,7 @@ from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
 
-from players import likeness, visibility
+from players import aliases, likeness, visibility
 from players.account_names import check_name
 from web.refusals import Refusal
 
@@ -92,7 +92,9 @@ class Player(AbstractBaseUser):
     is_superuser = models.BooleanField("runs the site", default=False)
     is_active = models.BooleanField("active", default=True)
     listed = models.BooleanField(default=True)  # see players.visibility
+    # Set these through players.services.juniors. Blank stands for the alias of players.aliases.
     is_junior = models.BooleanField("junior", default=False, db_default=False)
+    chosen_alias = models.CharField("alias", max_length=40, blank=True, default="", db_default="")
     # A bot that was suspended only because its owner was, and so comes back with them.
     suspended_with_owner = models.BooleanField(default=False)
     version = models.CharField(max_length=64, blank=True)
@@ -127,7 +129,12 @@ class Player(AbstractBaseUser):
                 fields=["id"], condition=models.Q(is_active=False), name="player_inactive"
             ),
         ]
-        constraints = [models.UniqueConstraint(Lower("name"), name="player_name_any_case")]
+        constraints = [
+            models.UniqueConstraint(Lower("name"), name="player_name_any_case"),
+            models.CheckConstraint(
+                condition=~models.Q(is_junior=True, listed=True), name="junior_is_unlisted"
+            ),
+        ]
 
     def __str__(self) -> str:
         return self.name
@@ -158,7 +165,14 @@ class Player(AbstractBaseUser):
 
     @property
     def shown_label(self) -> str:
-        return visibility.pseudonymous_label(self.pk) if self.is_hidden else self.distinct_label
+        return self.outside_label if self.is_hidden else self.distinct_label
+
+    @property
+    def outside_label(self) -> str:
+        """What outsiders are shown while the account is unlisted: a junior's alias, or a number."""
+        if self.is_junior:
+            return aliases.alias_of(self.pk, self.chosen_alias)
+        return visibility.pseudonymous_label(self.pk)
 
     @property
     def plain_label(self) -> str:

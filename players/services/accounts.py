@@ -35,6 +35,7 @@ def draft(
     managing_club: Club | None = None,
     email_vouched: bool = False,
     listed: bool | None = None,
+    junior: bool = False,
     affiliation: Mapping[str, str] | None = None,
 ) -> Player:
     """A checked but unsaved human or bot. The caller checks who may create it."""
@@ -45,6 +46,10 @@ def draft(
         raise bad_field("kind", "Only a human can be an organiser.")
     if owner is not None and (kind, owner.kind) != ("bot", "human"):
         raise Refusal(400, "invalid_owner", "Only a bot has an owner, and the owner is a human.")
+    if junior or (owner and owner.is_junior):
+        if listed:
+            raise _stays_unlisted()
+        listed = False
     email = names.clean_email(email)
     return Player(
         name=name,
@@ -54,6 +59,7 @@ def draft(
         email=email,
         email_vouched=email_vouched and bool(email),
         is_organiser=organiser,
+        is_junior=junior,
         created_by=created_by,
         managing_club=managing_club,
         # A bot's name often gives its owner away, so an unlisted person's bots start unlisted.
@@ -61,6 +67,11 @@ def draft(
         password=UNUSABLE_PASSWORD_PREFIX,
         **names.clean_affiliation(affiliation or {}),
     )
+
+
+def _stays_unlisted() -> Refusal:
+    detail = "A junior and their bots are always unlisted. The club's staff can end that."
+    return Refusal(403, "junior_is_unlisted", detail, field="listed")
 
 
 def create_player(name: str, *, password: str | None = None, **details: Any) -> Player:
@@ -157,6 +168,8 @@ def update_profile(
     if listed is not None:
         changes["listed"] = listed
     with transaction.atomic():
+        if listed and Player.objects.filter(pk=player.person_id, is_junior=True).exists():
+            raise _stays_unlisted()
         Player.objects.filter(pk=player.pk, closed_at=None).update(**changes)
         former_look = player.label_look
         for field, value in changes.items():

@@ -102,7 +102,7 @@ def _message(letter: Letter) -> EmailMessage:
     if letter.kind in Link.Purpose.values:
         # The link of a failed attempt is left to expire, as that letter may have arrived after all.
         # It is always on SITE_URL: whoever asks for a reset chooses the request's Host header.
-        [context["url"]] = links.issue_links([letter.player], letter.kind)
+        [context["url"]] = links.issue_links([letter.player], letter.kind, mailed=True)
     subject, _, body = render_to_string(f"players/mail/{letter.kind}.txt", context).partition(
         "\n\n"
     )

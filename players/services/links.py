@@ -30,7 +30,9 @@ def signin_link(player: Player, *, base: str | None = None) -> str:
     return issue_links([player], Link.Purpose.SIGNIN, base=base)[0]
 
 
-def issue_links(players: Sequence[Player], purpose: str, *, base: str | None = None) -> list[str]:
+def issue_links(
+    players: Sequence[Player], purpose: str, *, base: str | None = None, mailed: bool = False
+) -> list[str]:
     for player in players:
         if player.kind != "human":
             raise Refusal(400, "humans_only", f"{player.name} is not a person, and plays by token.")
@@ -43,7 +45,7 @@ def issue_links(players: Sequence[Player], purpose: str, *, base: str | None = N
             digest=_digest(secret),
             player=player,
             purpose=purpose,
-            email="" if purpose == Link.Purpose.SIGNIN else player.email,
+            email=player.email if mailed or purpose != Link.Purpose.SIGNIN else "",
             created_at=now,
             expires_at=now + LIFETIMES[purpose],
         )
@@ -79,17 +81,16 @@ def use_link(link: Link) -> Player:
         if not deleted:
             raise _spent()
         # A reset confirms nothing: a stranger may have typed the reader's address into the account.
-        if link.purpose == Link.Purpose.CONFIRM and not _confirm(player, link.email):
+        if link.purpose == Link.Purpose.CONFIRM and not _confirm(link):
             raise _spent()
     return player
 
 
-def _confirm(player: Player, email: str) -> bool:
-    """An address is confirmed for one account only: the first."""
-    sharing = Player.objects.filter(email=email)
+def _confirm(link: Link) -> bool:
+    player, sharing = link.player, Player.objects.filter(email=link.email)
     # Writing the rows makes two confirmations of one address take turns, on either database.
-    sharing.update(email=email)
-    if not player.email_confirmed and sharing.exclude(pk=player.pk).filter(email_confirmed=True):
+    sharing.update(email=link.email)
+    if link.confirmed_elsewhere():
         return False
     if not sharing.filter(pk=player.pk).update(email_confirmed=True):
         return False

@@ -130,6 +130,8 @@ def set_organiser(actor: Player, player: Player, organiser: bool) -> None:
         raise Refusal(403, "administrators_only", "Only an administrator appoints organisers.")
     if player.kind != "human":
         raise Refusal(400, "invalid_kind", "Only a human can be an organiser.")
+    if organiser and player.is_junior:
+        raise Refusal(409, "is_junior", "A junior cannot be an organiser.", field="is_organiser")
     if actor.pk == player.pk:
         raise Refusal(403, "own_account", "You cannot change your own role.")
     with transaction.atomic():
@@ -145,6 +147,8 @@ def set_organiser(actor: Player, player: Player, organiser: bool) -> None:
 
 def make_independent(player: Player) -> None:
     """Take a person and their bots from their creator, and end the person's links and tokens."""
+    if player.is_junior:
+        raise Refusal(403, "is_junior", "A junior's account stays in their club's care.")
     with transaction.atomic():
         theirs = Player.objects.filter(Q(pk=player.pk) | Q(owner=player))
         theirs.update(created_by=None, managing_club=None)

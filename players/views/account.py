@@ -18,6 +18,8 @@ from web.forms import refusals_on
 def account(request: HttpRequest, player: Player) -> HttpResponse:
     initial = {field: getattr(player, field) for field in forms.ProfileForm.base_fields}
     profile = forms.ProfileForm(posted(request, "profile"), initial=initial)
+    if player.is_junior:
+        del profile.fields["listed"]
     email = forms.EmailForm(request, posted(request, "email"), initial={"email": player.email})
     if profile.is_valid():
         with refusals_on(profile):

@@ -1,16 +1,19 @@
 """Rating lists that organisers keep over chosen events, apart from the site's own ratings."""
 
 import datetime
+from collections.abc import Iterator
 from typing import Any, Self
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, Subquery
+from django.db.models.query import ModelIterable
 from django.urls import reverse
 
 from games.models.game import new_game_id
 from games.models.imported import ImportedEvent
 from players import visibility
+from players.aliases import alias_of
 from players.models import Player
 from players.models.player import AFFILIATION
 from web import time
@@ -238,12 +241,35 @@ class Calculation(models.Model):
         return str(self.publication)
 
 
+class _UnderAliases(ModelIterable):
+    """Takes a hidden junior's details out of their row as it is read, so no caller shows them."""
+
+    def __iter__(self) -> Iterator[Any]:
+        for row in super().__iter__():
+            if row.hidden_junior:
+                row.name, row.player = alias_of(row.hidden_junior, row.chosen_alias), None
+                for field in AFFILIATION:
+                    setattr(row, field, "")
+            yield row
+
+
 class ListRowQuerySet(models.QuerySet["ListRow"]):
     def visible_to(self, viewer: Any) -> Self:
-        """A member's account may have become known only after the row was published."""
+        """A hidden junior's row has their alias, and `hidden_junior` set. Others' are left out.
+
+        A member's account may have become known only after the row was published.
+        """
         hidden = _hidden_from(viewer)
-        shown = self.exclude(player__in=hidden).exclude(member__player__in=hidden)
-        return shown.select_related("player")
+        adults = hidden.filter(is_junior=False)
+        either = models.Q(pk=OuterRef("player")) | models.Q(pk=OuterRef("member__player"))
+        junior = hidden.filter(either).order_by("pk")
+        shown = self.exclude(player__in=adults).exclude(member__player__in=adults)
+        rows: Any = shown.select_related("player").annotate(
+            hidden_junior=Subquery(junior.values("pk")[:1]),
+            chosen_alias=Subquery(junior.values("chosen_alias")[:1]),
+        )
+        rows._iterable_class = _UnderAliases
+        return rows
 
 
 class ListRow(Person):

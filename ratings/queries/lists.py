@@ -60,6 +60,8 @@ def find_publication(viewer: Any, list_id: str, date: str) -> Publication:
 
 def rows_of(viewer: Any, publication: Publication, search: str = "") -> QuerySet[ListRow]:
     rows = publication.rows.visible_to(viewer).filter(_having(search, DETAILS)).defer("curve")
+    if search:  # A match would tell the viewer who is behind an alias.
+        rows = rows.filter(Q(hidden_junior=None))
     # A draft's rows are written a few at a time.
     complete = publication.status in (Publication.Status.DRAFT, Publication.Status.PUBLISHED)
     return rows if complete else rows.none()

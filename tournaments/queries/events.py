@@ -73,5 +73,6 @@ def hidden_entrants(event: Tournament) -> str:
     if event.audience:
         return names
     unlisted = Entry.everyone.filter(tournament=event, player__listed=False).order_by("player")
-    hidden = [pk for pk in unlisted.values_list("player", flat=True) if not visibility.knows(pk)]
+    shown_as = unlisted.values_list("player", "player__is_junior", "player__chosen_alias")
+    hidden = [row for row in shown_as if not visibility.knows(row[0])]
     return names + (hashlib.sha256(repr(hidden).encode()).hexdigest()[:16] if hidden else "")

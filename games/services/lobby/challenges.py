@@ -19,6 +19,7 @@ from games.services.lobby import blocks
 from games.services.play import notices
 from games.services.play.start import Participant, require_able, start_game
 from players.models import Player
+from players.opponents import require_may_meet
 from players.services.names import clean_line
 from web.refusals import Refusal
 from web.time import now_ms
@@ -228,6 +229,7 @@ def _start_if_full(challenge_id: str) -> Challenge:
     found = _read(challenge_id)
     parties = list(found.parties.all())
     require_able(found.variant.rules, (party.player for party in parties))
+    require_may_meet([party.player for party in parties if not party.vacant])
     if all(party.joined for party in parties):
         participants = [
             Participant(p.player, p.guest_key, p.guest_label, p.symbol) for p in _seated(parties)

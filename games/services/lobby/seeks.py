@@ -11,6 +11,7 @@ from games.services.lobby import challenges
 from games.services.lobby.challenges import Terms
 from games.services.play.start import can_follow, require_able
 from players.models import Player
+from players.opponents import may_meet
 from web.time import now_ms
 
 LIFETIME_MS = 120_000
@@ -51,6 +52,8 @@ def renew(found: Challenge, actor: Actor) -> None:
 def _suits(found: Challenge, player: Player, terms: Terms) -> bool:
     parties = found.parties.all()
     if terms.side is not None and any(party.seat == terms.side for party in parties):
+        return False
+    if not may_meet([player, *(party.player for party in parties if not party.vacant)]):
         return False
     return not any(
         not other.is_active

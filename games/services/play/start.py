@@ -15,8 +15,10 @@ from games.services import events, waiting
 from games.services.play.turn import begin_turn
 from games.storage import store
 from games.storage.state import GameState, SeatState
+from players import opponents
 from players.likeness import Named, look, namesakes, told_apart
 from players.models import Player
+from players.services import managed_accounts
 from web import time
 from web.refusals import Refusal
 
@@ -65,6 +67,11 @@ def start_requested_game(
         if all(player.kind == Player.Kind.HOUSE for player in players):
             detail = "Take a seat yourself or give one to your bot."
             raise Refusal(403, "permission_denied", detail)
+    if not opponents.may_meet(players):
+        # Those who look after a junior choose their opponents, as they do in an event.
+        juniors = {player.person_id for player in players if opponents.counts_as_junior(player)}
+        if managed_accounts.managed_by(by).filter(pk__in=juniors).count() < len(juniors):
+            opponents.require_may_meet(players)
     organiser_id = by.pk if by.is_organiser else None
     return start_game(variant, players, clock=clock, rated=rated, organiser_id=organiser_id, by=by)
 

@@ -36,7 +36,7 @@ def seed_from(actor: Player, tournament: Tournament, list_id: str) -> Seeded:
         detail = "There is no such rating list, or it has not been published yet."
         raise Refusal(400, "unknown_rating_list", detail, field="rating_list")
     publication = lists.find_publication(actor, list_id, lists.LATEST)
-    rows = lists.rows_of(actor, publication).select_related("member")
+    rows = lists.rows_of(actor, publication).filter(Q(hidden_junior=None)).select_related("member")
     listed = {row: Who(row.name, row.federation_id, row.member.player_id) for row in rows}
     with locked(tournament) as t:
         rights.require_open(t)

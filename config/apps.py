@@ -12,6 +12,7 @@ class SiteConfig(AppConfig):
         from config.celery import app, schedule
 
         modules_of("alerts")
+        modules_of("notifications")
         modules_of("tasks")
         schedule(app)
 

@@ -1,4 +1,4 @@
-"""Alerts for a match that waits for Ready or an event for a check-in, and for missing either."""
+"""Alerts for a match that waits for Ready or an event for a check-in."""
 
 from datetime import timedelta
 
@@ -7,8 +7,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.text import get_text_list
 
-from games.alerts import Alert, Button, Found, Urgency, news, source, time_of
-from games.models.actor import Actor
+from games.alerts import Alert, Button, Found, Urgency, source, time_of
 from players.models import Player
 from tournaments import store
 from tournaments.models import Booking, Entry, Match, Tournament, Venue
@@ -100,22 +99,3 @@ def _check_in(event: Tournament, me: Player) -> Alert:
 
 def _forms_of(event: Tournament) -> str:
     return reverse("tournament-join", args=[event.pk])
-
-
-def _forfeited(match_id: str, actor: Actor) -> news.Text | None:
-    lost = Match.objects.filter(pk=match_id, status=Match.Status.FINISHED)
-    match = lost.exclude(winner__player=actor.player_id).first()
-    if match is None:
-        return None
-    detail = f"You were not ready in time for {match.title} · {match.tournament.name}"
-    return news.Text("You forfeited a match", detail)
-
-
-def _left_out(entry_id: str, actor: Actor) -> news.Text | None:
-    entry = Entry.objects.filter(pk=entry_id).exclude(status=Entry.Status.ACTIVE).first()
-    if entry is None:
-        return None
-    return news.Text("You missed the check-in", f"{entry.tournament.name} began without you")
-
-
-news.wordings.update(forfeited=_forfeited, left_out=_left_out)

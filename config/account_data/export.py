@@ -14,6 +14,7 @@ from games.storage import store
 from hosting.queries.files import exported_logs, exported_submissions
 from players.models import Player
 from players.models.player import AFFILIATION
+from players.notifications import preferences
 from players.services.tokens import tokens_of
 from ratings.queries import ledger, lists
 from tournaments.models import Enrolment
@@ -58,10 +59,17 @@ def _account(player: Player) -> dict[str, Any]:
         "tournament", "alias", "seed", "status", "created_at", tournament_name=F("tournament__name")
     )
     enrolments = Enrolment.objects.filter(entry__player=player).order_by("pk")
+    chosen = preferences.of(player)
     organised = player.tournaments.order_by("created_at")
     return {
         **{field: getattr(player, field) for field in _FIELDS},
         "tokens": list(tokens_of(player).values(id=F("token_key"), created_at=F("created"))),
+        "notifications": list(
+            player.notifications.order_by("pk").values(
+                "kind", "subject", "values", "created_at", "read_at"
+            )
+        ),
+        "notification_settings": {"mail": chosen.mail, "kinds": chosen.levels},
         "entries": list(entries),
         "blocks": list(player.blocks.order_by("pk").values("created_at", name=F("blocked__name"))),
         "roster_rows": [

@@ -76,6 +76,8 @@ class Found:
     topics: set[str] = field(default_factory=set)
     crowd_topics: set[str] = field(default_factory=set)
     """Topics that wake many people at once, who are then served one after another."""
+    unread: int = 0
+    """The count of notifications, for the header."""
 
     def apart_from(self, subject: str) -> list[Alert]:
         return [alert for alert in self.alerts if not subject or alert.subject != subject]
@@ -96,15 +98,16 @@ def collect(request: HttpRequest) -> Found:
     found = Found(topics=set(_topics_of([actor])))
     for part in (read(request) for read in _sources if found.topics):
         found.alerts += part.alerts
+        found.unread += part.unread
         found.topics |= part.topics
         found.crowd_topics |= part.crowd_topics
     found.alerts.sort(key=lambda alert: (alert.urgency, alert.until_ms or float("inf")))
     return found
 
 
-def version_of(player_id: int | None, alerts: Sequence[Alert]) -> str:
+def version_of(player_id: int | None, alerts: Sequence[Alert], unread: int) -> str:
     """Tells a page whether it still shows what the server would draw."""
-    facts = [player_id, *((alert.key, alert.until_ms) for alert in alerts)]
+    facts = [player_id, unread, *((alert.key, alert.until_ms) for alert in alerts)]
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
 
 

@@ -22,6 +22,7 @@ class Bar:
     subject: str
     reader: str
     """Whom the page was drawn for: an account's id, or nothing for a guest."""
+    unread: int
 
     @property
     def in_view(self) -> list[Alert]:
@@ -37,6 +38,10 @@ class Bar:
     def title(self) -> str:
         """What stands before the page's own title."""
         return f"({len(self.alerts)}) {self.alerts[0].title} · " if self.alerts else ""
+
+    @property
+    def unread_text(self) -> str:
+        return "99+" if self.unread > 99 else str(self.unread or "")
 
     @property
     def awaits_game(self) -> bool:
@@ -56,8 +61,9 @@ def bar_of_page(request: HttpRequest, subject: str) -> Bar | None:
 
 def bar_for(request: HttpRequest, subject: str, reader: str | None, page: str) -> Bar:
     """`reader` is whom the page at the address `page` was drawn for, if it was drawn earlier."""
-    alerts, now = collect(request).apart_from(subject), str(request.user.pk or "")
-    version = version_of(request.user.pk, alerts)
+    found, now = collect(request), str(request.user.pk or "")
+    alerts = found.apart_from(subject)
+    version = version_of(request.user.pk, alerts, found.unread)
     if reader and not now:
         back = Button("Sign in", f"{reverse('signin')}?{urlencode({'next': page})}")
         detail = "Your clocks keep running."
@@ -66,4 +72,4 @@ def bar_for(request: HttpRequest, subject: str, reader: str | None, page: str) -
         detail = f"This browser is now signed in as {request.user}."
         reload = Button("Reload", "")
         alerts.insert(0, Alert("other-account", Urgency.NOW, "Another account", detail, reload))
-    return Bar(alerts, version, subject, now if reader is None else reader)
+    return Bar(alerts, version, subject, now if reader is None else reader, found.unread)

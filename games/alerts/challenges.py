@@ -24,7 +24,7 @@ def challenges(request: HttpRequest) -> Found:
 
 def _alert(found: Challenge) -> Alert:
     page, rematch = reverse("challenge", args=[found.pk]), found.rematch_of_id
-    terms = f"{found.variant} · {found.clock or 'Untimed'} · {'Rated' if found.rated else 'Casual'}"
+    terms = wording.terms(found)
     key, subject = f"challenge:{found.pk}:{found.status}", rematch or found.pk
     if found.status == Challenge.Status.DECLINED:
         title, note = wording.declined(found), found.decline_reason

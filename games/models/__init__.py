@@ -1,13 +1,4 @@
-from games.models import (  # noqa: F401
-    block,
-    challenge,
-    house,
-    imported,
-    news,
-    notice,
-    review,
-    uptime,
-)
+from games.models import block, challenge, house, imported, notice, review, uptime  # noqa: F401
 from games.models.delivery import Delivery, Heartbeat
 from games.models.game import Game, Move, Ruling, Seat, Viewer
 from games.models.variant import Variant

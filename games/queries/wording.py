@@ -118,6 +118,10 @@ def names(game: GameState) -> list[str]:
     return [label(game, game.seat_now(player)) for player in range(len(game.seats))]
 
 
+def terms(found: Challenge) -> str:
+    return f"{found.variant} · {found.clock or 'Untimed'} · {'Rated' if found.rated else 'Casual'}"
+
+
 def declined(challenge: Challenge) -> str:
     """Who declined is known where only one player had yet to answer."""
     what = "rematch" if challenge.rematch_of_id else "challenge"

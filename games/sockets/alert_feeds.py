@@ -107,7 +107,7 @@ class AlertFeed:
             return set(), set()
         before, self._sent = self._sent, {}
         for watcher, subject in self.subjects.items():
-            version = alerts.version_of(player_id, found.apart_from(subject))
+            version = alerts.version_of(player_id, found.apart_from(subject), found.unread)
             self._sent[watcher] = player_id, version
             if watcher in before and before[watcher][0] != player_id:
                 # The session has ended. The browser may have a new one, which a new socket sends.

@@ -5,10 +5,11 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.cache import never_cache
 
-from games.alerts import news
 from games.alerts.bar import bar_for
+from games.alerts.unread import notifications_of
 from games.queries.visitors import actor_of
 from games.views.actions import by_script
+from players.notifications.telling import mark_read
 from players.pages import form_page
 
 
@@ -18,7 +19,7 @@ def alerts(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         seen = request.POST.get("seen", "")
         if seen.isascii() and seen.isdigit() and len(seen) < 19:
-            news.mark_seen(actor_of(request), pk=seen)
+            mark_read(notifications_of(actor_of(request)).filter(pk=seen))
         return JsonResponse({}) if by_script(request) else redirect("home")
     asked = request.GET
     bar = bar_for(request, asked.get("subject", ""), asked.get("reader"), asked.get("page", "/"))

@@ -10,7 +10,7 @@ from django.shortcuts import render
 from django.urls import path, reverse
 
 from games import narration, rules
-from games.alerts import news
+from games.alerts.unread import notifications_of
 from games.drawing.pieces import piece_name
 from games.models import Game
 from games.models.actor import Actor
@@ -25,6 +25,7 @@ from games.services.play.leaving import may_abort
 from games.storage.state import GameState
 from games.templatetags.boards import seat_rows
 from games.views.scene import Scene
+from players.notifications.telling import mark_read
 from players.pages import fresh_page
 
 # Whether stones show their move numbers. game-view.js sets it too.
@@ -86,7 +87,7 @@ def _context(request: HttpRequest, state: GameState) -> dict[str, Any]:
     actor = actor_of(request)
     mine, seats = state.seats_of(actor), seat_rows(state)
     if mine and (state.drop_outs or not state.playing):
-        news.mark_seen(actor, subject=state.id)
+        mark_read(notifications_of(actor).filter(kind="flagged", subject=state.id))
     game = Game.objects.select_related("variant").get(pk=state.id)
     for row, seat in zip(seats, game.seats.select_related("player"), strict=True):
         row["stored"] = seat

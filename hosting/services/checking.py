@@ -15,6 +15,7 @@ from hosting.queries import contests
 from hosting.runner import practice
 from hosting.services import availability, submissions
 from hosting.services.programs import program_of
+from players.notifications.telling import Told, tell
 from web.time import now_ms
 
 logger = logging.getLogger("inarow.hosting")
@@ -110,3 +111,6 @@ def _finish(submission: Submission, works: bool, log: str) -> None:
         if works:
             submissions.hold(submission.player_id)
             submissions.adopt(submission)
+        else:
+            bot = submission.player
+            tell("failed_submission", [Told(bot.owner_id, bot.pk, submission.pk)], replace=True)

@@ -2,6 +2,16 @@ from players.models.club import Club, Membership
 from players.models.handout import Handout
 from players.models.letter import Letter
 from players.models.link import Link
+from players.models.notification import Notification, Preferences
 from players.models.player import Player
 
-__all__ = ["Club", "Handout", "Letter", "Link", "Membership", "Player"]
+__all__ = [
+    "Club",
+    "Handout",
+    "Letter",
+    "Link",
+    "Membership",
+    "Notification",
+    "Player",
+    "Preferences",
+]

@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from players.account_names import CLOSED_PREFIX
-from players.models import Player
+from players.models import Player, Preferences
 from players.services import namesakes, tokens
 from web import time
 
@@ -27,6 +27,8 @@ def erase(player: Player) -> None:
         namesakes.refresh([player])
         tokens.tokens_of(player).delete()
         player.links.all().delete()
+        player.notifications.all().delete()
+        Preferences.objects.filter(player=player).delete()
         player.letters.all().delete()
         Player.objects.filter(created_by=player).update(created_by=None)
     player.refresh_from_db()

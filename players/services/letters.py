@@ -3,14 +3,16 @@
 import logging
 import smtplib
 import threading
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import timedelta
 from email.utils import make_msgid, parseaddr
+from typing import NamedTuple
 
 from django.conf import settings
 from django.core.mail import EmailMessage, get_connection
 from django.db import InterfaceError, OperationalError, transaction
-from django.db.models import F, Q
+from django.db.models import Case, F, Q, When
 from django.template.loader import render_to_string
 from django.utils.encoding import punycode
 
@@ -31,6 +33,21 @@ _BATCH = 50
 _sending = threading.Lock()
 
 
+class Draft(NamedTuple):
+    text: str
+    """The subject, a blank line and the body."""
+    headers: Mapping[str, str] = {}
+
+
+Writer = Callable[[Letter], Draft | None]
+_writers: dict[str, Writer] = {}
+
+
+def writer(kind: str) -> Callable[[Writer], Writer]:
+    """For a kind that needs more than its template. None drops a letter that has become moot."""
+    return lambda function: _writers.setdefault(kind, function)
+
+
 def post(player: Player, kind: str) -> bool:
     """Put a letter in the outbox, unless the player has had the hour's allowance.
 
@@ -47,18 +64,23 @@ def post(player: Player, kind: str) -> bool:
             waiting.exclude(error="").filter(due_at__gt=soon).update(due_at=soon)
             return True
         counted = Q(sent_at__gt=now - timedelta(hours=1)) | Q(due_at__isnull=False)
-        if player.letters.filter(counted).count() >= LETTERS_AN_HOUR:
+        asked_for = player.letters.exclude(kind=Letter.NOTIFICATIONS)
+        if asked_for.filter(counted).count() >= LETTERS_AN_HOUR:
             return False
-        domain = parseaddr(settings.DEFAULT_FROM_EMAIL)[1].rpartition("@")[2] or "localhost"
-        player.letters.create(
-            kind=kind,
-            email=player.email,
-            message_id=make_msgid(domain=punycode(domain)),
-            created_at=now,
-            due_at=now,
-        )
+        add(player, kind)
         enqueue("players.tasks.mail.send_letters")
     return True
+
+
+def add(player: Player, kind: str) -> Letter:
+    domain = parseaddr(settings.DEFAULT_FROM_EMAIL)[1].rpartition("@")[2] or "localhost"
+    return player.letters.create(
+        kind=kind,
+        email=player.email,
+        message_id=make_msgid(domain=punycode(domain)),
+        created_at=time.now(),
+        due_at=time.now(),
+    )
 
 
 def send_due() -> None:
@@ -67,7 +89,10 @@ def send_due() -> None:
         return
     try:
         due = Letter.objects.filter(due_at__lte=time.now()).select_related("player")
-        for letter in due.order_by("due_at", "pk")[:_BATCH]:
+        # Someone is waiting for a link, so those go first.
+        for letter in due.order_by(
+            Case(When(kind=Letter.NOTIFICATIONS, then=1), default=0), "due_at", "pk"
+        )[:_BATCH]:
             _attempt(letter)
     finally:
         _sending.release()
@@ -85,7 +110,10 @@ def _attempt(letter: Letter) -> None:
     server = get_connection()
     try:
         server.open()
-        server.send_messages([_message(letter)])
+        if message := _message(letter):
+            server.send_messages([message])
+        else:
+            row.delete()
     except (OperationalError, InterfaceError):
         raise  # The database failed, not the letter, which falls due again.
     except Exception as error:
@@ -97,17 +125,22 @@ def _attempt(letter: Letter) -> None:
             server.close()
 
 
-def _message(letter: Letter) -> EmailMessage:
+def _message(letter: Letter) -> EmailMessage | None:
+    draft = _writers.get(letter.kind, _from_template)(letter)
+    if draft is None:
+        return None
+    subject, _, body = draft.text.partition("\n\n")
+    headers = {"Message-ID": letter.message_id, "Auto-Submitted": "auto-generated", **draft.headers}
+    return EmailMessage(subject, body, to=[letter.email], headers=headers)
+
+
+def _from_template(letter: Letter) -> Draft:
     context = {"player": letter.player, "site": settings.SITE_NAME}
     if letter.kind in Link.Purpose.values:
         # The link of a failed attempt is left to expire, as that letter may have arrived after all.
         # It is always on SITE_URL: whoever asks for a reset chooses the request's Host header.
         [context["url"]] = links.issue_links([letter.player], letter.kind, mailed=True)
-    subject, _, body = render_to_string(f"players/mail/{letter.kind}.txt", context).partition(
-        "\n\n"
-    )
-    headers = {"Message-ID": letter.message_id, "Auto-Submitted": "auto-generated"}
-    return EmailMessage(subject, body, to=[letter.email], headers=headers)
+    return Draft(render_to_string(f"players/mail/{letter.kind}.txt", context))
 
 
 def _back_off(letter: Letter, error: Exception) -> None:

@@ -1,4 +1,4 @@
-"""Deletes expired sessions, links, letters and failed sign-ins."""
+"""Deletes expired sessions, links, letters, notifications and failed sign-ins."""
 
 from typing import Any
 
@@ -7,7 +7,8 @@ from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.db.models import QuerySet
 
-from players.models import Letter, Link
+from players.models import Letter, Link, Notification
+from players.notifications.telling import KEPT_FOR
 from players.services.letters import TRIED_FOR
 from web import time
 from web.jobs import periodic
@@ -23,6 +24,7 @@ def clear_expired() -> None:
         Session.objects.filter(expire_date__lt=now),
         Link.objects.filter(expires_at__lte=now),
         Letter.objects.filter(due_at=None, created_at__lt=now - 2 * TRIED_FOR),
+        Notification.objects.filter(created_at__lt=now - KEPT_FOR),
         AccessAttempt.objects.filter(attempt_time__lt=now - settings.AXES_COOLOFF_TIME),
     ]
     for expired in tables:

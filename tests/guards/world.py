@@ -20,6 +20,7 @@ from hosting.models import Submission, Upload
 from hosting.sandbox import probe
 from hosting.sources.archives import zip_of
 from players.models import Player
+from players.notifications import addresses
 from players.services import accounts, links, tokens
 from ratings.models import Change
 from ratings.models.lists import Member, Publication
@@ -181,6 +182,7 @@ class World:
             "seek": self.api("ada", "seeks/", variant="renju")["id"],
             "token": self.api("ada", "players/adabot/tokens/", "get")["results"][0]["id"],
             "link": links.signin_link(rita).split("/")[-2],
+            "unsubscribe": addresses.unsubscribe_url(rita).split("/")[-2],
             "ada": ada.pk,
             "entry": Entry.objects.get(tournament=self.events["swiss"], player=ada).pk,
             "variant": variant.pk,

@@ -52,6 +52,7 @@ function draw(fresh) {
   drawnAt = performance.now();
   tick();
   setAlertTitle(fresh.dataset.title);
+  document.getElementById("unread")?.replaceChildren(fresh.dataset.unread);
   if (focused) bar.querySelector(".button")?.focus({ preventScroll: true });
   const news = all(".alert").filter((alert) => !before.includes(alert.dataset.key));
   const sentences = news.flatMap((alert) => [...alert.querySelectorAll("[data-spoken]")].map((part) => part.textContent));

@@ -19,6 +19,7 @@ from games.services.lobby import blocks
 from games.services.play import notices
 from games.services.play.start import Participant, require_able, start_game
 from players.models import Player
+from players.notifications import telling
 from players.opponents import require_may_meet
 from players.services.names import clean_line
 from web.refusals import Refusal
@@ -113,6 +114,10 @@ def propose(
     for order, party in enumerate(parties):
         party.challenge, party.order = made, order
     Party.objects.bulk_create(parties)
+    if not rematch_of:  # A rematch is offered to someone who is at the board.
+        asked = [p.player for p in parties if p.player and not p.joined]
+        people = [player for player in asked if player.kind == Player.Kind.HUMAN]
+        telling.tell("challenge", [telling.Told(player.pk, made.pk) for player in people])
     return _start_if_full(made.pk)
 
 
@@ -265,4 +270,8 @@ def _seated(parties: list[Party]) -> list[Party]:
 def _close(found: Challenge, status: Challenge.Status, decline_reason: str = "") -> None:
     found.status, found.decline_reason = status.value, decline_reason
     found.save(update_fields=["status", "decline_reason"])
+    if any(p.invited and p.player and p.player.kind == "human" for p in found.parties.all()):
+        # Otherwise challenging and cancelling over and over would fill someone's list.
+        settle = telling.take_back if status == Status.CANCELLED else telling.mark_read
+        settle(telling.about("challenge", found.pk))
     waiting.announce(found)

@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 
 from games import rules
-from games.alerts import news
 from games.models import Delivery, Game
-from games.models.actor import Actor
 from games.services import events
 from games.services.play import evidence
 from games.services.play.turn import begin_turn, charge_turn
 from games.storage import store
 from games.storage.state import GameState
 from players.models import Player
+from players.notifications.telling import Told, tell
 from web.time import now_ms
 
 
@@ -74,4 +73,4 @@ def flag(game: GameState) -> None:
         drop_out(game, seat, "forfeit" if game.event and not game.has_moved(seat) else "timeout")
     flagged = game.seats[seat]
     if flagged.guest_key or flagged.kind == Player.Kind.HUMAN:
-        news.tell("flagged", [(Actor(flagged.player_id, flagged.guest_key), game.id)])
+        tell("flagged", [Told(flagged.player_id, game.id, guest_key=flagged.guest_key)])

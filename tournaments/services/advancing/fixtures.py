@@ -6,6 +6,7 @@ from tournaments import store
 from tournaments.formats.snapshot import Pairing
 from tournaments.models import Entry, Match, Stage, Tournament
 from tournaments.scoring.results import BYE
+from tournaments.services import notifying
 from tournaments.services.matchplay import match_games, settling
 from web.time import now
 
@@ -19,6 +20,7 @@ def add_matches(t: Tournament, stage: Stage, pairings: Sequence[Pairing]) -> lis
         _set_opening_state(match, held)
     Match.objects.bulk_create(matches)
     _book(t, matches)
+    notifying.paired(t, matches)
     return matches
 
 
@@ -33,6 +35,7 @@ def change_lineup(t: Tournament, match: Match, lineup: Sequence[int | None]) -> 
     _set_opening_state(match, _held_steps(match.stage))
     store.save_match(match)
     _book(t, [match])
+    notifying.paired(t, [match])
 
 
 def remove_matches(match_ids: Sequence[int]) -> None:

@@ -2,9 +2,8 @@
 
 from django.db.models import F, QuerySet
 
-from games.alerts import news
-from games.models.actor import Actor
 from players.models import Player
+from players.notifications.telling import Told, tell
 from ratings.models import Rating
 from tournaments.models import Booking, Entry, Match, Round, Stage, Tournament
 from tournaments.queries.advice import check_field
@@ -41,7 +40,7 @@ def begin(actor: Player | System, t: Tournament, *, pair: bool) -> None:
     if t.check_in:
         missing = active.filter(checked_in=False)
         people = missing.filter(player__kind=Player.Kind.HUMAN).values_list("player", "pk")
-        news.tell("left_out", [(Actor(player), entry) for player, entry in people])
+        tell("left_out", [Told(player, entry) for player, entry in people])
         missing.update(status=Entry.Status.WITHDRAWN, left_stage=1, missed_check_in=True)
     t.status, t.started_at = Tournament.Status.RUNNING, now()
     programs.pin_at_start(t)

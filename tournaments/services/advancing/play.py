@@ -12,7 +12,7 @@ from tournaments.queries.availability import capacity
 from tournaments.queries.outcomes import can_play, result_of, set_result
 from tournaments.scoring import match_score
 from tournaments.scoring.results import parse
-from tournaments.services import jobs
+from tournaments.services import jobs, notifying
 from tournaments.services.advancing import progress
 from tournaments.services.event_log import log
 from tournaments.services.matchplay import match_games, settling
@@ -91,6 +91,7 @@ def take_result(t: Tournament, match: Match, match_game: MatchGame) -> bool:
         match.bookings.filter(entry__in=there).update(ready_at_ms=now_ms())
     if not live:
         log(t, SYSTEM, "ruled", game=match_game.number + 1, match=match, old=old, new=match.results)
+        notifying.corrected(t, match, old, match.results)
     return True
 
 

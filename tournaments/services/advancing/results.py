@@ -10,7 +10,7 @@ from tournaments.queries.outcomes import set_result
 from tournaments.scoring import match_score
 from tournaments.scoring.results import InvalidResult, parse
 from tournaments.scoring.typed import read_result
-from tournaments.services import jobs, rights
+from tournaments.services import jobs, notifying, rights
 from tournaments.services.advancing import progress
 from tournaments.services.event_log import log
 from tournaments.services.locking import locked, reload
@@ -61,6 +61,9 @@ def enter_results(
                 matches=[asdict(affected) for affected in voided],
             )
         lost_matches = [(reload(t, lost.id).title_values, lost.results) for lost in voided]
+        for lost in voided:
+            if any(lost.results):
+                notifying.corrected(t, reload(t, lost.id), lost.results, [])
         for number, result in changes.items():
             match_games.rule(rights.account_of(actor), t, match, number, result, reason)
             set_result(match, number, result)
@@ -119,3 +122,5 @@ def _changes(match: Match, results: Sequence[str | None]) -> Changes:
 def _log(actor: Player | System, t: Tournament, match: Match, old: Results, reason: str) -> None:
     kind = "corrected" if match.results[: len(old)] != old else "result"
     log(t, actor, kind, reason=reason, match=match, old=old, new=match.results)
+    if kind == "corrected" and any(old):
+        notifying.corrected(t, match, old, match.results, rights.account_of(actor))

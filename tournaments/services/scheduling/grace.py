@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 from django.db.models import F
 
-from games.alerts import news
-from games.models.actor import Actor
+from players.notifications.telling import Told, tell
 from tournaments import store
 from tournaments.models import Match
 from tournaments.queries.availability import Waiting, missing_players, states_of
@@ -64,5 +63,5 @@ def _forfeit(seen: Waiting) -> None:
             settling.settle(t, match)
             log(t, SYSTEM, "forfeited", match=match, old=old, new=match.results)
             people = [side for side in waiting.sides if side.human and side.entry_id in absent]
-            news.tell("forfeited", [(Actor(side.player_id), match.pk) for side in people])
+            tell("forfeited", [Told(side.player_id, match.pk, t.revision) for side in people])
             progress.advance(t, match.stage)

@@ -1,0 +1,43 @@
+"""The words for a challenge, and for a game that was lost on time."""
+
+from django.urls import reverse
+from django.utils.text import get_text_list
+
+from games.models.actor import Actor
+from games.models.challenge import Challenge
+from games.queries import wording
+from games.storage import store
+from players.models import Notification
+from players.notifications.kinds import Text, kind
+
+_FLAGS = {
+    "timeout": "You ran out of time",
+    "forfeit": "You forfeited: your time ran out",
+    "abandoned": "You lost a game that you had left",
+    "aborted": "Your game lapsed unplayed",
+}
+
+
+@kind("challenge", "Someone challenges me")
+def _challenge(notification: Notification) -> Text | None:
+    found = Challenge.objects.whole(Challenge.objects.filter(pk=notification.subject)).first()
+    if found is None:
+        return None
+    answered = all(party.joined for party in found.parties_of(Actor(notification.player_id)))
+    moot = answered or found.state != Challenge.Status.OPEN
+    title = f"{found.maker} challenged you" if moot else f"{found.maker} challenges you"
+    return Text(title, wording.terms(found), reverse("challenge", args=[found.pk]), moot)
+
+
+@kind("flagged", "My time ran out", in_bar=True)
+def _flagged(notification: Notification) -> Text | None:
+    game = store.load(notification.subject)
+    if game is None or game.reason in ("reported", "voided"):
+        return None
+    mine = game.seats_of(Actor(notification.player_id, notification.guest_key))
+    reason = next((why for _, seat, why in game.drop_outs if seat in mine), game.reason)
+    others = [wording.label(game, seat) for seat in range(len(game.seats)) if seat not in mine]
+    if reason not in _FLAGS or not others:
+        return None
+    detail = f"Against {get_text_list(others, 'and')}"
+    return Text(_FLAGS[reason], detail, reverse("game", args=[game.id]))

@@ -1,0 +1,50 @@
+"""Telling people of their pairings and corrected results. The caller holds the event's lock."""
+
+from collections.abc import Sequence
+
+from django.db.models import Min
+
+from players.models import Player
+from players.notifications.telling import Told, tell
+from tournaments.models import Entry, Match, Tournament
+
+
+def paired(t: Tournament, matches: Sequence[Match]) -> None:
+    """Tell each person of their next match only, however much of a schedule is stored at once.
+
+    A bot learns of its games by polling, and whoever is paired from a queue is at the screen.
+    """
+    if t.is_for_bots or not matches or matches[0].stage.rules.open_ended:
+        return
+    first: dict[int, Match] = {}
+    for match in sorted(filter(_is_news, matches), key=lambda match: match.step, reverse=True):
+        first |= dict.fromkeys(match.lineup, match)
+    people = Entry.objects.filter(pk__in=first, player__kind=Player.Kind.HUMAN)
+    told = []
+    for entry, player, step in people.values_list("pk", "player", Min("bookings__match__step")):
+        match = first[entry]
+        if step is None or match.step <= step:
+            values = {"match": match.pk, "lineup": match.lineup}
+            told.append(Told(player, t.pk, f"{match.pk} {t.revision}", values))
+    tell("pairing", told, replace=True)
+
+
+def _is_news(match: Match) -> bool:
+    if match.is_bye:
+        return match.stage.rules.pairs_by_round
+    return None not in match.lineup and match.status != Match.Status.FINISHED
+
+
+def corrected(
+    t: Tournament,
+    match: Match,
+    old: Sequence[str | None],
+    new: Sequence[str | None],
+    by: Player | None = None,
+) -> None:
+    """Tell the match's players, or their owners, apart from whoever made the correction."""
+    players = Player.objects.filter(entries__in=match.lineup)
+    people = {player.person_id for player in players} - {by and by.pk}
+    values = {"match": match.pk, "title": match.title_values, "lineup": match.lineup}
+    values |= {"old": list(old), "new": list(new)}
+    tell("correction", [Told(pk, t.pk, f"{match.pk} {t.revision}", values) for pk in people])

@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
+from typing import IO
 
 from web.text import decode
 
@@ -25,6 +26,10 @@ _FOREIGN = {
     b"<!DOC": "a web page",
     b"<table": "a web page",
 }
+
+
+def read_upload(file: IO[bytes], encoding: str = "") -> Table:
+    return read_file(file.read(MAX_BYTES + 1), encoding)
 
 
 def read_file(data: bytes, encoding: str = "", most_rows: int = MAX_ROWS) -> Table:

@@ -3,15 +3,15 @@
 from typing import Any
 
 from django.urls import path
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers as s
 from rest_framework.parsers import MultiPartParser
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from players.api.rosters import DRY_RUN, DRY_RUN_PARAMETER, dry_run_in_query
 from tournaments.api.fields import EventView
-from tournaments.api.rosters import DRY_RUN, dry_run_in_query
 from tournaments.api.standings import ListView
 from tournaments.models.grading import MOST_POINTS
 from tournaments.queries.grades import Grades, Student
@@ -73,7 +73,7 @@ class ClassZipView(EventView):
         summary="Upload a class's work as one zip",
         request=ClassZipSerializer,
         responses=IntakeSerializer,
-        parameters=[OpenApiParameter("dry_run", bool, description=DRY_RUN)],
+        parameters=[DRY_RUN_PARAMETER],
     )
     def post(self, request: Request, id: str) -> Response:
         """Each match becomes a submission, which is then checked. Before the start only."""

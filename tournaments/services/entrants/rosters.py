@@ -4,34 +4,29 @@ from functools import partial
 from typing import NamedTuple
 
 from django.conf import settings
-from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
 
 from players.models import Link, Player
-from players.rosters.files import read_file
-from players.rosters.table import MAX_BYTES, Table
+from players.rosters.table import Table
 from players.services import accounts, links, managed_accounts, names, tokens
+from players.services.rosters.findings import id_digest, row_digest
+from players.services.rosters.reading import affiliation_of
 from tournaments import store
 from tournaments.grading.bot_names import made_up_name
 from tournaments.models import Entry, RosterRow, Tournament
 from tournaments.services import rights
 from tournaments.services.entrants import entries
-from tournaments.services.entrants.roster_accounts import id_digest, row_digest
 from tournaments.services.entrants.roster_plan import (
     Options,
     Plan,
     Step,
-    affiliation_of,
     plan_roster,
     read_roster,
 )
 from tournaments.services.grading.enrolments import enrol
 from tournaments.services.locking import locked
-from web.refusals import Refusal
-
-_PROBLEMS_NAMED = 5
 
 
 class Credentials(NamedTuple):
@@ -51,10 +46,6 @@ class Credentials(NamedTuple):
 def link_base(request: HttpRequest) -> str:
     """The public URL or, on a site without one, the address that the organiser reaches it by."""
     return settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
-
-
-def read_upload(file: UploadedFile, encoding: str) -> Table:
-    return read_file(file.read(MAX_BYTES + 1), encoding)
 
 
 def preview_roster(actor: Player, tournament: Tournament, table: Table, options: Options) -> Plan:
@@ -97,7 +88,7 @@ def import_roster(
         store.lock_rosters()
         with locked(tournament.pk) as event:
             plan = plan_roster(actor, event, roster, gradebook, options)
-            require_sound(plan)
+            plan.require_sound()
             handed = _create_accounts(actor, event, plan, base)
             managed_accounts.fill_affiliations(plan.affiliations)
             entered = plan.entered | _enter(actor, event, _in_order_of_entry(event, plan))
@@ -192,17 +183,3 @@ def _enter(actor: Player, event: Tournament, steps: list[Step]) -> dict[int, Ent
         for step, entry in zip(steps, added, strict=True)
     )
     return {step.person.line: entry for step, entry in zip(steps, added, strict=True)}
-
-
-def require_sound(plan: Plan) -> None:
-    if not (problems := plan.problems):
-        return
-    named = " ".join(f"Line {line}: {why}" for line, why in problems[:_PROBLEMS_NAMED])
-    more = len(problems) - _PROBLEMS_NAMED
-    raise Refusal(
-        400,
-        "invalid_roster",
-        f"Nobody was entered. {named}" + (f" {more} more lines have problems." if more > 0 else ""),
-        problems=[problem._asdict() for problem in problems],
-        columns=[column._asdict() for column in plan.columns],
-    )

@@ -4,43 +4,40 @@ A row reuses an account only where something trustworthy agrees and nothing disa
 choose an account name or a display name and type an address, so none of those is trustworthy.
 """
 
-import hashlib
-import json
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Lower
 
-from players.models import Player
+from players.models import Club, Player
 from players.rosters.headings import FILE_ID
 from players.rosters.names import fits_account_name, name_key, same_name
 from players.rosters.rows import Person
-from tournaments.models import Entry, RosterRow, Tournament
-
-_MOST_CANDIDATES = 10
-
-
-class Finding(NamedTuple):
-    """One of three: the row's `account`; a `doubt` among `candidates`; or neither, a newcomer."""
-
-    account: Player | None = None
-    doubt: str = ""
-    candidates: tuple[Player, ...] = ()
-    note: str = ""
+from players.services.rosters.findings import Finding, ask, id_digest, row_digest
+from players.services.rosters.members import Members
 
 
-def row_digest(person: Person) -> str:
-    return _digest(name_key(person.name), person.email, person.account.lower(), person.id)
+class EarlierRow(NamedTuple):
+    """Whom a row of an earlier import meant. `here`: that import was into the same list."""
+
+    player_id: int
+    here: bool
+    digest: str
+    id_heading: str = ""
+    id_digest: str = ""
 
 
-def id_digest(person: Person) -> str:
-    return _digest(person.id) if person.id else ""
+class Target(NamedTuple):
+    """The list that a roster adds to: an event's entrants, or a club's members."""
 
-
-def _digest(*values: str) -> str:
-    return hashlib.sha256(json.dumps(values).encode()).hexdigest()[:32]
+    # Each with the name that an earlier roster gave them, if one did.
+    entrants: Sequence[tuple[Player, str]] = ()
+    earlier: Sequence[EarlierRow] = ()
+    private: bool = False
+    # One whose staff the actor is on. Its members are looked at first.
+    club: Club | None = None
 
 
 def _holder(account: Player) -> Player:
@@ -57,21 +54,20 @@ class Accounts:
     def __init__(
         self,
         actor: Player,
-        tournament: Tournament,
+        target: Target,
         people: list[Person],
         also_named: Iterable[str],
         match_names: bool | None,
     ) -> None:
         self._actor, self._match_names = actor, match_names
-        self._private = tournament.access == Tournament.Access.PRIVATE
-        entries = tournament.entries.select_related("player__owner").order_by("pk")
-        self.entries: dict[int, Entry] = {entry.player_id: entry for entry in entries}
-        self._entrants: dict[str, list[Entry]] = defaultdict(list)
+        self._private = target.private
+        self._entrants: dict[str, list[tuple[Player, str]]] = defaultdict(list)
         self._aliases: dict[int, str] = {}
-        for entry in entries:
-            self._entrants[name_key(entry.alias or entry.plain_label)].append(entry)
-            if entry.alias:
-                self._aliases[entry.player.person_id] = entry.alias
+        for entrant, alias in target.entrants:
+            self._entrants[name_key(alias or entrant.plain_label)].append((entrant, alias))
+            if alias:
+                self._aliases[entrant.person_id] = alias
+        self.members = Members(actor, target.club, people) if target.club else None
 
         visible = Player.objects.visible_to(actor).filter(closed_at=None).order_by("pk")
         wanted = {*also_named, *(person.account for person in people)}
@@ -88,44 +84,40 @@ class Accounts:
         if any(not person.email and not person.account for person in people):
             for one in humans.filter(created_by=actor, is_active=True):
                 self._by_name[name_key(one.label)].append(one)
-        self._read_earlier_rows(tournament, people, visible.select_related("owner"))
+        self._read_earlier_rows(target.earlier, people, visible.select_related("owner"))
 
     def _read_earlier_rows(
-        self, tournament: Tournament, people: list[Person], visible: QuerySet[Player]
+        self, rows: Sequence[EarlierRow], people: list[Person], visible: QuerySet[Player]
     ) -> None:
-        here = Q(entry__tournament=tournament)
-        rows = RosterRow.objects.filter(here | Q(entry__tournament__organiser=self._actor))
-        # A column called just ID may count the rows, so it says nothing about other events.
-        with_id = rows.filter(
-            here | ~Q(id_heading=FILE_ID),
-            id_heading__in={person.id_heading for person in people if person.id},
-        )
-        same = rows.filter(digest__in=[row_digest(person) for person in people]).order_by("pk")
-        accounts = visible.filter(pk__in=(with_id | same).values("player")).in_bulk()
+        accounts = visible.in_bulk({row.player_id for row in rows})
+        digests = set(map(row_digest, people))
         self._ids: dict[tuple[int, str], set[str]] = defaultdict(set)
         self._by_id: dict[tuple[str, str], list[Player]] = defaultdict(list)
-        numbers = with_id.values_list("player", "id_heading", "id_digest").distinct()
-        for player, heading, digest in numbers.order_by("player"):
-            self._ids[player, heading].add(digest)
-            if heading != FILE_ID and player in accounts:
-                self._by_id[heading, digest].append(accounts[player])
         self._here: dict[str, Player] = {}
         self._elsewhere: dict[str, Player] = {}
-        for event, digest, player in same.values_list("entry__tournament", "digest", "player"):
-            if player in accounts:
-                earlier = self._here if event == tournament.pk else self._elsewhere
-                earlier[digest] = accounts[player]
-        self._taken = {one.person_id for one in self._here.values()}
+        for player, here, digest, heading, number in rows:
+            # A column called just ID may count the rows, so it says nothing about other lists.
+            if number and (here or heading != FILE_ID):
+                is_new = number not in self._ids[player, heading]
+                self._ids[player, heading].add(number)
+                if is_new and heading != FILE_ID and player in accounts:
+                    self._by_id[heading, number].append(accounts[player])
+            if digest in digests and player in accounts:
+                (self._here if here else self._elsewhere)[digest] = accounts[player]
+        self.taken = {one.person_id for one in self._here.values()}
 
     def imported_before(self, person: Person) -> Player | None:
-        """The account that this very row got in this event, whatever has changed about it since."""
+        """The account that this very row got in this list, whatever has changed about it since."""
         return self._here.get(row_digest(person))
 
     def take(self, account: Player) -> None:
         """A row means this account, so no later row means it by name alone."""
-        self._taken.add(account.person_id)
+        self.taken.add(account.person_id)
 
     def find(self, person: Person) -> Finding:
+        names_an_account = person.account.lower() in self.by_account
+        if self.members and (member := self.members.find(person, self.taken, names_an_account)):
+            return member
         identified = person.email or person.account or person.id_heading not in ("", FILE_ID)
         if identified and (earlier := self._elsewhere.get(row_digest(person))):
             return Finding(earlier)
@@ -133,7 +125,7 @@ class Accounts:
         if named := self.by_account.get(person.account.lower()):
             return self._as_named(person, named, sharing)
         # An account with this address that another row has taken is a relative's.
-        taken = [one for one in sharing if one.pk in self._taken]
+        taken = [one for one in sharing if one.pk in self.taken]
         relatives = [one for one in taken if self._objection(person, one)]
         if others := [one for one in sharing if one not in relatives]:
             return self._by_address(person, others)
@@ -166,7 +158,7 @@ class Accounts:
             return Finding(named)
         else:
             doubt = f"You did not create the account {named}, and nothing shows that it is theirs."
-        return _doubt(doubt, [named, *(one for one in sharing if one != holder)])
+        return ask(doubt, [named, *(one for one in sharing if one != holder)])
 
     def _by_address(self, person: Person, sharing: list[Player]) -> Finding:
         fitting = [one for one in sharing if not self._objection(person, one)]
@@ -177,11 +169,11 @@ class Accounts:
         if len(fitting) == len(possible) == 1:
             if person.account and not entered:
                 doubt = f"The address belongs to the account {fitting[0]}, not to {person.account}."
-                return _doubt(doubt, fitting)
+                return ask(doubt, fitting)
             return Finding(fitting[0])
         if len(sharing) == 1:
-            return _doubt(self._objection(person, sharing[0]), sharing)
-        return _doubt(f"{len(sharing)} accounts have this address.", sharing)
+            return ask(self._objection(person, sharing[0]), sharing)
+        return ask(f"{len(sharing)} accounts have this address.", sharing)
 
     def _by_number(self, person: Person, numbered: list[Player]) -> Finding:
         holder = _holder(numbered[0])
@@ -192,33 +184,33 @@ class Accounts:
         )
         if agrees and len(numbered) == 1:
             return Finding(numbered[0])
-        return _doubt(f"“{holder.label}” had this ID on an earlier roster.", numbered)
+        return ask(f"“{holder.label}” had this ID on an earlier roster.", numbered)
 
     def _by_name_alone(self, person: Person) -> Finding:
         def could_be(account: Player) -> bool:
             holder = _holder(account)
             if person.email and holder.email not in ("", person.email):
                 return False
-            return holder.pk not in self._taken and not self._id_differs(person, holder)
+            return holder.pk not in self.taken and not self._id_differs(person, holder)
 
         if not person.name:
             return Finding()
         key, bare = name_key(person.name), not (person.email or person.account)
-        if entered := [entry for entry in self._entrants[key] if could_be(entry.player)]:
-            first = entered[0]
-            if bare and (first.alias or self._is_own(_holder(first.player))):
-                return Finding(first.player)
-            return _doubt("Someone of this name is already entered.", [e.player for e in entered])
+        if entered := [entrant for entrant in self._entrants[key] if could_be(entrant[0])]:
+            first, alias = entered[0]
+            if bare and (alias or self._is_own(_holder(first))):
+                return Finding(first)
+            return ask("Someone of this name is already entered.", [one for one, _ in entered])
         namesakes = [one for one in self._by_name[key] if could_be(one)] if bare else []
         if not namesakes:
             return Finding()
         if self._match_names is False:
             return Finding(note=f"Gets a new account, though your {namesakes[0]} has this name.")
         if person.first_name_only:
-            return _doubt("A first name alone does not show who this is.", namesakes)
+            return ask("A first name alone does not show who this is.", namesakes)
         if self._match_names and len(namesakes) == 1:
             return Finding(namesakes[0])
-        return _doubt("You made an account of this name before. Is it the same person?", namesakes)
+        return ask("You made an account of this name before. Is it the same person?", namesakes)
 
     def _objection(self, person: Person, holder: Player) -> str:
         """What speaks against an account that has the row's address; empty if nothing does."""
@@ -241,8 +233,3 @@ class Accounts:
 
     def _is_own(self, holder: Player) -> bool:
         return self._actor.pk in (holder.pk, holder.created_by_id)
-
-
-def _doubt(why: str, candidates: list[Player]) -> Finding:
-    open_ones = [one for one in candidates if one.is_active]
-    return Finding(doubt=why, candidates=tuple(open_ones[:_MOST_CANDIDATES]))

@@ -1,4 +1,4 @@
-"""Finds the modules of one layer (`api`, `views`, `tasks`, `admin`, `audit`) in every app."""
+"""Finds the modules of one layer (`api`, `views`, `tasks`, `admin`, `audit`, ...) in every app."""
 
 import pkgutil
 from importlib import import_module, util

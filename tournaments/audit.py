@@ -4,8 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
+from typing import Any
 
 from django.db.models import Prefetch
+from django.db.models.functions import Coalesce
 
 from games.models import Delivery, Game, Seat
 from tournaments.models import Booking, Entry, Match, MatchGame, Stage, Tournament
@@ -17,6 +19,8 @@ from tournaments.scoring.results import BYE, parse
 from tournaments.scoring.tally import MatchRecord
 
 _CHUNK = 2000
+# A merge moves entries and seats at different moments, and may leave an entry with the duplicate.
+_ACCOUNT = Coalesce("player__merged_into", "player")
 
 
 def differences() -> Iterator[str]:
@@ -40,24 +44,22 @@ def _of_submissions(t: Tournament) -> Iterator[str]:
 
 
 def _of_matches(t: Tournament, stage: Stage, pending: set[str]) -> Iterator[str]:
-    entries: dict[int | None, int] = dict(
-        Entry.everyone.filter(tournament=t).values_list("player", "pk")
-    )
+    players = dict(Entry.everyone.filter(tournament=t).values_list("pk", _ACCOUNT))
     games = MatchGame.objects.select_related("game").defer("game__moves", "game__board")
     matches = stage.matches.prefetch_related(
         Prefetch("games", games),
         Prefetch(
             "games__game__seats",
-            Seat.objects.only("game", "index", "starting_seat", "player", "place"),
+            Seat.objects.only("game", "index", "starting_seat", "place").annotate(account=_ACCOUNT),
         ),
         Prefetch("bookings", Booking.objects.all()),
     )
     for match in matches.order_by("pk").iterator(_CHUNK):
-        faults = [*_of_games(match, entries, pending), *_of_score(match), *_of_bookings(t, match)]
+        faults = [*_of_games(match, players, pending), *_of_score(match), *_of_bookings(t, match)]
         yield from (f"match {match.pk} {fault}." for fault in faults)
 
 
-def _of_games(match: Match, entries: dict[int | None, int], pending: set[str]) -> Iterator[str]:
+def _of_games(match: Match, players: dict[int, int], pending: set[str]) -> Iterator[str]:
     size, stored = len(match.lineup), dict(enumerate(match.results))
     with_game = set()
     for match_game in match.games.all():
@@ -66,10 +68,10 @@ def _of_games(match: Match, entries: dict[int | None, int], pending: set[str]) -
             with_game.add(match_game.number)
         if game.pk in pending:
             continue
-        seats = game.seats.all()
-        seated = [entries.get(seat.player_id, 0) for seat in seats]
+        seats: Any = game.seats.all()
         started = starting_order(match.lineup, match_game.number)
-        if len(seats) != size or seated != [started[seat.starting_seat] for seat in seats]:
+        seated = [started[seat.starting_seat] for seat in seats] if len(seats) == size else []
+        if [players.get(entry) for entry in seated] != [seat.account for seat in seats]:
             yield f"has other players than its game {game.pk}"
             continue
         if (game.status == Game.Status.PLAYING) != (match.live_number == match_game.number):

@@ -63,10 +63,8 @@ _OF_MATCH = """
 """
 _LOAD_MATCH = f"SELECT {_MATCH} FROM tournaments_match m {_OF_MATCH} WHERE m.id = %s"
 _LOAD_MATCH_GAME = f"""
-    SELECT {_columns(l=MatchGame, g=Game)}, {_MATCH}, (
-        SELECT e.id FROM tournaments_entry e
-        WHERE e.tournament_id = m.tournament_id AND e.player_id = seat.player_id
-    ) FROM tournaments_matchgame l
+    SELECT {_columns(l=MatchGame, g=Game)}, {_MATCH}, seat.starting_seat
+    FROM tournaments_matchgame l
     JOIN games_seat seat ON seat.game_id = l.game_id
     JOIN games_game g ON g.id = l.game_id
     JOIN tournaments_match m ON m.id = l.match_id {_OF_MATCH}
@@ -131,7 +129,7 @@ def load_match_game(game_id: str) -> MatchGame | None:
     row = iter(rows[0])
     match_game = _take(MatchGame, row)
     match_game.game, match_game.match = _take(Game, row), _take_match(row)
-    match_game.seated = [each[-1] for each in rows]
+    match_game.starting_seats = [each[-1] for each in rows]
     return match_game
 
 

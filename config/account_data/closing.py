@@ -9,7 +9,7 @@ from config.account_data import departure
 from games.models import Seat
 from games.services.lobby import blocks
 from hosting.services import submissions
-from players.models import Player
+from players.models import Merge, Player
 from players.services import closing, managed_accounts
 from ratings.services.lists import members
 from tournaments.formats.registry import keys_with
@@ -36,6 +36,8 @@ def obstacle(player: Player) -> str:
     others = Player.objects.filter(is_superuser=True, is_active=True).exclude(pk=player.pk)
     if player.is_superuser and not others.exists():
         return "This is the site's only administrator. Create another first."
+    if player.merges.filter(status=Merge.Status.RUNNING).exists():
+        return "Another account is being merged into this one. Try again in a moment."
     unfinished = player.tournaments.exclude(status__in=Tournament.OVER)
     if event := unfinished.exclude(stages__format__in=keys_with("is_comparison")).first():
         return f"This account organises “{event.name}”. Finish or cancel that event first."
@@ -50,10 +52,11 @@ def close_account(actor: Player, name: str) -> None:
     player = closable_by(actor, name)
     if reason := obstacle(player):
         raise Refusal(409, "cannot_close", reason)
-    accounts = [player, *player.bots.filter(closed_at=None)]
+    accounts = [player, *player.bots.filter(closed_at=None), *player.duplicates.all()]
     for account in accounts:
         _leave_everything(account)
     with transaction.atomic():
+        Merge.objects.filter(Q(kept=player) | Q(duplicate=player)).delete()
         for account in accounts:
             _forget_copies_of_name(account)
             members.forget(account)

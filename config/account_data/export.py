@@ -70,6 +70,11 @@ def _account(player: Player) -> dict[str, Any]:
             )
         ),
         "notification_settings": {"mail": chosen.mail, "kinds": chosen.levels},
+        "merges": list(
+            player.merges.values(
+                "status", "former_label", "former_email", name=F("duplicate__name")
+            )
+        ),
         "entries": list(entries),
         "blocks": list(player.blocks.order_by("pk").values("created_at", name=F("blocked__name"))),
         "roster_rows": [

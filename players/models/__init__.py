@@ -2,6 +2,7 @@ from players.models.club import Club, Membership
 from players.models.handout import Handout
 from players.models.letter import Letter
 from players.models.link import Link
+from players.models.merge import Merge
 from players.models.notification import Notification, Preferences
 from players.models.player import Player
 
@@ -11,6 +12,7 @@ __all__ = [
     "Letter",
     "Link",
     "Membership",
+    "Merge",
     "Notification",
     "Player",
     "Preferences",

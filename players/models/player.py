@@ -24,8 +24,9 @@ class PlayerManager(BaseUserManager["Player"]):
 
     def find(self, name: str) -> "Player | None":
         """The open account of that name, unless it is hidden from the active viewer."""
-        player = self.called(name).filter(is_active=True).first()
-        return None if player is None or player.is_hidden else player
+        called = self.called(name).first()
+        player = called and (called.merged_into or called)
+        return player if player and player.has_profile else None
 
     def named(self, name: str) -> "Player":
         player = self.find(name)
@@ -114,6 +115,10 @@ class Player(AbstractBaseUser):
     # A closed account keeps its row, nameless, as ratings and standings are replayed through it.
     # One that is inactive but not closed is suspended.
     closed_at = models.DateTimeField(null=True, blank=True)
+    # A duplicate that was closed by a merge keeps its name, which then means this account.
+    merged_into = models.ForeignKey(
+        "self", models.PROTECT, null=True, blank=True, related_name="duplicates"
+    )
 
     objects: ClassVar[PlayerManager] = PlayerManager()
 
@@ -170,6 +175,8 @@ class Player(AbstractBaseUser):
     @property
     def outside_label(self) -> str:
         """What outsiders are shown while the account is unlisted: a junior's alias, or a number."""
+        if self.merged_into_id:
+            return self.label
         if self.is_junior:
             return aliases.alias_of(self.pk, self.chosen_alias)
         return visibility.pseudonymous_label(self.pk)

@@ -8,10 +8,14 @@ from players.services import namesakes, tokens
 from web import time
 
 LABEL = "Closed account"
+MERGED_LABEL = "Merged account"
 
 
-def erase(player: Player) -> None:
-    """Keep the row, and nothing in it that says who it was or lets anyone in."""
+def erase(player: Player, merged_into: Player | None = None) -> None:
+    """Keep the row, and nothing in it that says who it was or lets anyone in.
+
+    A duplicate keeps its name, hidden, until the account that it was merged into is closed too.
+    """
     blank = Player(
         pk=player.pk,
         name=f"{CLOSED_PREFIX}{player.pk}",
@@ -19,7 +23,11 @@ def erase(player: Player) -> None:
         kind=player.kind,
         is_active=False,
         closed_at=time.now(),
+        merged_into_id=player.merged_into_id,
     )
+    if merged_into:
+        blank.name, blank.display_name = player.name, MERGED_LABEL
+        blank.merged_into, blank.listed = merged_into, False
     blank.set_unusable_password()
     with transaction.atomic():
         # Saving a fresh instance resets every other column, those added later included.
@@ -27,7 +35,8 @@ def erase(player: Player) -> None:
         namesakes.refresh([player])
         tokens.tokens_of(player).delete()
         player.links.all().delete()
-        player.notifications.all().delete()
+        if not merged_into:
+            player.notifications.all().delete()
         Preferences.objects.filter(player=player).delete()
         player.letters.all().delete()
         Player.objects.filter(created_by=player).update(created_by=None)

@@ -25,9 +25,18 @@ def count_games(pool: Pool, games: Sequence[Facts]) -> None:
     new = [r for game in changed if game.id not in counted for r in personal(game.results)]
     _extend_streaks(pool, new)
     corrected = [
-        r for game in changed if game.id in counted for r in (*counted[game.id], *game.results)
+        _outcomes(counted[game.id]) ^ _outcomes(game.results)
+        for game in changed
+        if game.id in counted
     ]
-    recount_streaks(pool, {result.competitor_id for result in corrected if result.competitor_id})
+    recount_streaks(
+        pool, {competitor for each in corrected for competitor, *_ in each if competitor}
+    )
+
+
+def _outcomes(results: Sequence[SeatResult]) -> set[tuple[int | None, int, str]]:
+    """All that streaks take from a game."""
+    return {(result.competitor_id, result.seat, result.outcome) for result in personal(results)}
 
 
 def add_tally(pool: Pool, tally: Tally) -> None:

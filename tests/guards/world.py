@@ -94,6 +94,7 @@ class World:
         self.events = self._make_events()
         self.names = self.events | self._make_the_rest(olga, rita, ada) | self._make_rating_lists()
         self.names |= self._make_club(olga, ada)
+        self.names |= self._make_merge(olga)
         with _SANDBOX:
             self.names |= self._make_hosted(olga, ada) | self._make_class(olga, ada)
 
@@ -217,6 +218,17 @@ class World:
         membership.add_member(olga, club, ada)
         return {"club": club.slug}
 
+    def _make_merge(self, olga):
+        """A request that waits for otto, and the fingerprints of two previews."""
+        accounts.create_player("twin", created_by=olga)
+        seen = {
+            keep: self.api("olga", "merges/", keep=keep, duplicate="twin", dry_run=True)
+            for keep in ("bob", "otto")
+        }
+        asking, agreeing = (preview["fingerprint"] for preview in seen.values())
+        merge = self.api("olga", "merges/", keep="otto", duplicate="twin", confirm=agreeing)
+        return {"merge": merge["id"], "asking": asking, "agreeing": agreeing}
+
     def _make_hosted(self, olga, ada):
         """A game in which ada's bot is hosted, and waits for dee's first move."""
         accounts.create_player("olgabot", kind="bot", owner=olga)
@@ -233,7 +245,10 @@ class World:
     def _make_class(self, olga, ada):
         """A hosted event in which ada and bob have handed in the same program."""
         self.events["class"] = event = self._event("gauntlet", "", hosting={})
-        upload = Upload.objects.create(sha256="1" * 64, size=len(SEARCH), content=SEARCH.encode())
+        source = SEARCH.encode()
+        upload = Upload.objects.create(
+            sha256=sha256(source).hexdigest(), size=len(source), content=source
+        )
         sent = {"number": 1, "version": "v1", "upload": upload, "uploaded_by": olga}
         sent |= {"filename": "bot.py", "status": "ready", "event": event, "marked_late": False}
         names = {"class": event}

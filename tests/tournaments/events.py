@@ -31,7 +31,8 @@ def refusal(response):
 
 
 def assert_verifies():
-    assert [fault for app in modules_of("audit") for fault in app.differences()] == []
+    faults = [fault for app in modules_of("audit") for fault in app.differences()]
+    assert not faults, faults
 
 
 class Event:

@@ -79,8 +79,9 @@ class Entry(models.Model):
 
     def seat_label(self, t: Tournament) -> str:
         """The name that a game stores, which is the same for every viewer."""
-        hidden = t.hides_names and self.player.kind == self.player.Kind.BOT
-        return self.player.label if hidden else self.alias or self.player.label
+        player = self.player.merged_into or self.player
+        hidden = t.hides_names and player.kind == player.Kind.BOT
+        return player.label if hidden else self.alias or player.label
 
     @property
     def _alias_is_hidden(self) -> bool:

@@ -120,8 +120,8 @@ class MatchGame(models.Model):
     # in its old place in the rating ledger.
     void = models.BooleanField(default=False)
 
-    # The entry in each seat of the game. It is not stored: store.load_match_game sets it.
-    seated: list[int]
+    # Where the player in each seat began. It is not stored: store.load_match_game sets it.
+    starting_seats: list[int]
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["match", "number"], name="match_game_once")]

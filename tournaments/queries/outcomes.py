@@ -1,7 +1,7 @@
 """From a match's games to its result, without writing anything.
 
 A side is a place in the match's lineup, and a seat is a colour in one game. Players may change
-seats during a game, so a side is always found by the player who sits in the seat.
+seats during a game, so a side is always found by the seat in which its player began.
 """
 
 from collections import Counter

@@ -8,7 +8,7 @@ event's own figures.
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from operator import attrgetter
 from typing import Any
@@ -101,10 +101,36 @@ def judge_imported(game: GameState) -> dict[str, Any]:
 
 
 def settle_repeats(digests: Iterable[int | None]) -> None:
-    """For imported games that were just stored or voided. Call this in the same transaction."""
+    """For games that were just imported, voided or reseated. Call this in that transaction."""
     wanted = sorted({digest for digest in digests if digest is not None})
     store.lock_digests(wanted)
     _count_each_once(wanted)
+
+
+def judge_reseated(games: Sequence[GameState], own: Mapping[str, str]) -> None:
+    """For held games in which a seat has changed hands, and which may now repeat other games.
+
+    `own` gives the `always_unrated` of those in which one person now holds two seats.
+    """
+    stored = Game.objects.filter(pk__in=[game.id for game in games]).only("digest", "counts")
+    rows, digests = stored.in_bulk(), []
+    for game in games:
+        row, unplayed = rows[game.id], why_unplayed(game)
+        digest, counts = row.digest and digest_of(game), row.counts
+        if game.id in own:
+            game.always_unrated = own[game.id]
+            most = _counts_at_most(game)
+            counts = max(counts, most, key=Counts.values.index)
+            game.unrated_reason = unplayed or (
+                Unrated.REPEAT.value if counts != most else own[game.id]
+            )
+            store.save(game)
+            digests.append(row.digest)  # A game that repeated this one may count in its place.
+        if unplayed or _counts_at_most(game) == Counts.NOWHERE:
+            digest = None
+        store.save_ending(game, digest, counts)
+        digests.append(digest)
+    settle_repeats(digests)
 
 
 def _all_have_moved(game: GameState) -> bool:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Lower
 
+from players.former import FormerAccounts
 from players.models import Club, Player
 from players.rosters.headings import FILE_ID
 from players.rosters.names import fits_account_name, name_key, same_name
@@ -67,14 +68,15 @@ class Accounts:
             self._entrants[name_key(alias or entrant.plain_label)].append((entrant, alias))
             if alias:
                 self._aliases[entrant.person_id] = alias
-        self.members = Members(actor, target.club, people) if target.club else None
 
         visible = Player.objects.visible_to(actor).filter(closed_at=None).order_by("pk")
         wanted = {*also_named, *(person.account for person in people)}
         called = visible.alias(folded=Lower("name")).filter(
             folded__in=[name.lower() for name in wanted if name.isascii() and name.isprintable()]
         )
-        self.by_account = {one.name.lower(): one for one in called.select_related("owner")}
+        self.by_account: dict[str, Player] = {
+            one.name.lower(): one for one in called.select_related("owner")
+        }
         humans = visible.filter(kind=Player.Kind.HUMAN)
         self._by_email: dict[str, list[Player]] = defaultdict(list)
         trusted = humans.filter(Q(email_confirmed=True) | Q(email_vouched=True))
@@ -84,7 +86,20 @@ class Accounts:
         if any(not person.email and not person.account for person in people):
             for one in humans.filter(created_by=actor, is_active=True):
                 self._by_name[name_key(one.label)].append(one)
+        self._former = FormerAccounts(humans)
+        self._file_merges()
+        self.members = Members(actor, target.club, people, self._former) if target.club else None
         self._read_earlier_rows(target.earlier, people, visible.select_related("owner"))
+
+    def _file_merges(self) -> None:
+        """The name, address and label of a merged duplicate mean the account that was kept."""
+        self.by_account |= self._former.by_account
+        for merge in self._former.merges:
+            filed = [self._by_email[merge.former_email]] if merge.former_email else []
+            if merge.asked_by_id == self._actor.pk and merge.kept.is_active:
+                filed.append(self._by_name[name_key(merge.former_label)])
+            for accounts in filed:
+                accounts += [] if merge.kept in accounts else [merge.kept]
 
     def _read_earlier_rows(
         self, rows: Sequence[EarlierRow], people: list[Person], visible: QuerySet[Player]
@@ -142,13 +157,14 @@ class Accounts:
         # A bot's row may bear the name of the bot or of its owner.
         as_bot = named != holder and same_name(person.name, named.label)
         name_fits = only_account or as_bot or self._name_agrees(person, holder)
-        known = holder in sharing or holder.pk in self._aliases
+        was_merged = person.account.lower() in self._former.by_account
+        known = holder in sharing or holder.pk in self._aliases or was_merged
         # A stranger may have signed up under a student's username, and would see a private event.
         signed_up = holder.created_by_id is None and holder.has_usable_password()
         merely_listed = only_account and not person.email and not (self._private and signed_up)
         if sharing and holder not in sharing:
             doubt = f"The address belongs to the account {sharing[0]}, not to {named}."
-        elif person.email and holder.email not in ("", person.email):
+        elif self._former.has_other_address(holder, person.email):
             doubt = f"The account {named} has another email address."
         elif holder.display_name and not name_fits:
             doubt = f"The account {named} belongs to “{holder.display_name}”."
@@ -179,7 +195,7 @@ class Accounts:
         holder = _holder(numbered[0])
         agrees = (
             (not person.name or self._name_agrees(person, holder))
-            and (not person.email or holder.email in ("", person.email))
+            and not self._former.has_other_address(holder, person.email)
             and not person.account
         )
         if agrees and len(numbered) == 1:
@@ -189,7 +205,7 @@ class Accounts:
     def _by_name_alone(self, person: Person) -> Finding:
         def could_be(account: Player) -> bool:
             holder = _holder(account)
-            if person.email and holder.email not in ("", person.email):
+            if self._former.has_other_address(holder, person.email):
                 return False
             return holder.pk not in self.taken and not self._id_differs(person, holder)
 
@@ -223,7 +239,7 @@ class Accounts:
 
     def _name_agrees(self, person: Person, holder: Player) -> bool:
         known = [name for name in (holder.display_name, self._aliases.get(holder.pk)) if name]
-        if any(same_name(person.name, name) for name in known):
+        if any(same_name(person.name, name) for name in (*known, *self._former.labels(holder))):
             return True
         return not known and fits_account_name(person.name, holder.name)
 

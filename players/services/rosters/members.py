@@ -7,6 +7,7 @@ becomes a question, as a member who is added twice is as wrong as two who are ta
 from collections import Counter, defaultdict
 from collections.abc import Collection
 
+from players.former import FormerAccounts
 from players.models import Club, Membership, Player
 from players.rosters.headings import FILE_ID
 from players.rosters.names import name_key, same_name
@@ -36,10 +37,15 @@ def differ(one: dict[str, str], other: dict[str, str]) -> bool:
 
 
 class Members:
-    def __init__(self, actor: Player, club: Club, people: list[Person]) -> None:
+    def __init__(
+        self, actor: Player, club: Club, people: list[Person], former: FormerAccounts
+    ) -> None:
+        self._former = former
         rows = club.memberships.filter(player__closed_at=None).select_related("player")
         self.by_player: dict[int, Membership] = {row.player_id: row for row in rows.order_by("pk")}
-        self._by_account: dict[str, Player] = {}
+        self._by_account = {
+            n: one for n, one in former.by_account.items() if one.pk in self.by_player
+        }
         self._by_digest: dict[str, Player] = {}
         self._by_name: dict[str, list[Player]] = defaultdict(list)
         self._by_id: dict[tuple[str, str], list[Player]] = defaultdict(list)
@@ -47,7 +53,8 @@ class Members:
         for row in self.by_player.values():
             player = row.player
             self._by_account[player.name.lower()] = self._by_digest[row.row_digest] = player
-            self._by_name[name_key(player.label)].append(player)
+            for name in set(map(name_key, self._labels(player))):
+                self._by_name[name].append(player)
             self._ids[player] = _ids(row.number, player.federation_id)
             for key in self._ids[player].items():
                 self._by_id[key].append(player)
@@ -56,7 +63,10 @@ class Members:
         # An administrator looks after everyone, but a club's newcomer is not asked about them all.
         own = own.filter(created_by=actor) | own.filter(managing_club=club)
         known = dict.fromkeys([*self._ids, *own.order_by("pk")])
-        self._similar = SimilarNames((player.label, player) for player in known)
+        self._similar = SimilarNames((label, one) for one in known for label in self._labels(one))
+
+    def _labels(self, player: Player) -> list[str]:
+        return [player.label, *self._former.labels(player)]
 
     def find(
         self, person: Person, taken: Collection[int], names_an_account: bool
@@ -74,10 +84,14 @@ class Members:
         ids = ids_of(person)
         numbered = list(dict.fromkeys(one for key in ids.items() for one in self._by_id[key]))
         namesakes = self._by_name[name_key(person.name)]
-        sure = [one for one in numbered if same_name(person.name, one.label)] or [
+        sure = [
+            one for one in numbered if any(same_name(person.name, n) for n in self._labels(one))
+        ] or [
             one
             for one in namesakes
-            if person.email and one.email == person.email and not differ(ids, self._ids[one])
+            if person.email
+            and person.email in (one.email, *self._former.addresses(one))
+            and not differ(ids, self._ids[one])
         ]
         if len(sure) == 1:
             return Finding(sure[0])
@@ -91,7 +105,7 @@ class Members:
         only = namesakes[0]
         if len(namesakes) > 1 or self._rows_called[name_key(person.name)] > 1:
             return ask("Several people have this name.", namesakes)
-        if person.email and only.email not in ("", person.email):
+        if self._former.has_other_address(only, person.email):
             return ask("A member has this name, but another email address.", namesakes)
         if differ(ids_of(person), self._ids[only]):
             return ask("A member has this name, but another ID.", namesakes)

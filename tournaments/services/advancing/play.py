@@ -9,7 +9,7 @@ from games.models import Game
 from tournaments import store
 from tournaments.models import Match, MatchGame, Tournament, Venue
 from tournaments.queries.availability import capacity
-from tournaments.queries.outcomes import can_play, result_of, set_result
+from tournaments.queries.outcomes import can_play, result_of, set_result, starting_order
 from tournaments.scoring import match_score
 from tournaments.scoring.results import parse
 from tournaments.services import jobs, notifying
@@ -73,7 +73,9 @@ def take_result(t: Tournament, match: Match, match_game: MatchGame) -> bool:
     """Copy a game's outcome into its match. False if there is nothing new."""
     if match_game.game.status == Game.Status.PLAYING:
         return False
-    text = result_of(match_game.game, match_game.seated, match.lineup)
+    started = starting_order(match.lineup, match_game.number)
+    seated = [started[seat] for seat in match_game.starting_seats]
+    text = result_of(match_game.game, seated, match.lineup)
     live = match.live_number == match_game.number
     old = list(match.results)
     known = old[match_game.number] if match_game.number < len(old) else None

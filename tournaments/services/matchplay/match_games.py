@@ -235,7 +235,7 @@ def _participants(
     """In a hosted game the runner plays the house too, with a search that no load can change."""
     return [
         Participant(
-            entry.player,
+            entry.player.merged_into or entry.player,
             label=entry.seat_label(t),
             hosted=hosted and entry.player.kind != Player.Kind.HUMAN,
             version=entry.hosted_version or "",

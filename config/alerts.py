@@ -1,0 +1,26 @@
+"""The alert for a request to merge another account into the reader's."""
+
+from django.http import HttpRequest
+
+from config.account_data.merging.rights import waiting_for
+from games.alerts import Alert, Button, Found, Urgency, source
+from players.models import Player
+
+
+@source
+def merge_requests(request: HttpRequest) -> Found:
+    if not isinstance(request.user, Player):
+        return Found()
+    return Found(
+        [
+            Alert(
+                f"merge:{merge.pk}",
+                Urgency.ANSWER,
+                "Is this account yours too?",
+                f"{merge.asked_by.label} asks to merge it into yours.",
+                Button("Answer", merge.get_absolute_url()),
+                subject=merge.pk,
+            )
+            for merge in waiting_for(request.user)
+        ]
+    )

@@ -1,0 +1,152 @@
+"""What a merge does with the two accounts themselves, their bots and their memberships."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+
+from players.models import Membership, Merge, Player, Preferences
+from players.models.player import AFFILIATION
+from players.services import accounts, closing, juniors, mail, managed_accounts
+from players.services.merge_parts import Part, Preview, fill_blanks
+
+_EMAIL = ("email", "email_confirmed", "email_vouched")
+
+
+class Accounts(Part):
+    """Whoever could sign in as the duplicate gains no way into the kept account, and vice versa."""
+
+    def describe(self, preview: Preview) -> None:
+        kept, duplicate = self.kept, self.duplicate
+        self._find_obstacles(preview)
+        bots = duplicate.bots.filter(closed_at=None).order_by("name")
+        known = set(Player.objects.visible_to(preview.viewer).filter(owner=duplicate))
+        preview.name("bots", "Bots", (bot.name if bot in known else "A bot" for bot in bots))
+        if duplicate.is_organiser:
+            created = Player.objects.filter(created_by=duplicate)
+            preview.count("managed_accounts", "Accounts that it created", created.count())
+        preview.notes += [
+            f"{duplicate} is closed, and its sign-in links, tokens and sessions end.",
+            f"A roster that gives the name or address of {duplicate} finds {kept}.",
+        ]
+        if self._passes_to_holder:
+            preview.notes.append(
+                f"No organiser looks after {duplicate}, so none will look after {kept}. It takes "
+                f"the password and address of {duplicate}, and its own links and tokens end."
+            )
+        elif self._takes_address:
+            preview.notes.append(f"{kept} takes the address of {duplicate}.")
+        else:
+            preview.notes.append(f"{kept} keeps its own password and address.")
+        if duplicate.display_name and not kept.display_name:
+            preview.notes.append(f"{kept} takes the display name “{duplicate.display_name}”.")
+        if duplicate.is_junior:
+            preview.notes.append(f"{duplicate} is a junior, so {kept} will be an unlisted junior.")
+        elif kept.listed and not duplicate.listed:
+            preview.notes.append(f"{duplicate} is unlisted, so {kept} will be unlisted.")
+
+    def _find_obstacles(self, preview: Preview) -> None:
+        kept, duplicate = self.kept, self.duplicate
+        for account in kept, duplicate:
+            if not account.is_active:
+                preview.refuse("suspended", f"{account} is suspended. Lift the suspension first.")
+        if duplicate.is_organiser > kept.is_organiser or duplicate.is_superuser > kept.is_superuser:
+            detail = f"{duplicate} has a role that {kept} lacks. Keep {duplicate} instead."
+            preview.refuse("has_role", detail)
+        if duplicate.is_junior and kept.is_organiser:
+            preview.refuse("junior", f"{duplicate} is a junior, which an organiser cannot be.")
+        if Merge.objects.filter(kept__in=[kept, duplicate], status=Merge.Status.RUNNING).exists():
+            preview.refuse("merging", "An earlier merge is still running. Try again in a moment.")
+
+    @property
+    def _passes_to_holder(self) -> bool:
+        """Otherwise an administrator's merge would hand a person's own account to an organiser."""
+        return _keeper(self.kept) is not None and _keeper(self.duplicate) is None
+
+    @property
+    def _takes_address(self) -> bool:
+        """Whoever chose the address could have a new password mailed to it."""
+        same_hands = _keeper(self.duplicate) in (None, _keeper(self.kept))
+        return same_hands and bool(self.duplicate.email) and not self.kept.email
+
+    def begin(self) -> None:
+        kept, duplicate = self.kept, self.duplicate
+        former = [_trusted_address(account) for account in (duplicate, kept)]
+        self._settle_ways_in()
+        Merge.objects.filter(duplicate=duplicate).update(
+            former_label=duplicate.display_name,
+            former_email=next((each for each in former if each and each != kept.email), ""),
+        )
+        fill_blanks(kept, duplicate, AFFILIATION)
+        if duplicate.is_junior and not kept.is_junior:
+            kept.chosen_alias = duplicate.outside_label
+        kept.save(update_fields=[*_EMAIL, "password", *AFFILIATION, "chosen_alias"])
+        if kept.is_junior or duplicate.is_junior:
+            juniors.make_juniors([kept, duplicate])  # Both, for the sake of their bots.
+        accounts.update_profile(
+            kept,
+            display_name=kept.display_name or duplicate.display_name,
+            listed=False if kept.listed and not duplicate.listed else None,
+        )
+        Player.objects.filter(created_by=duplicate).exclude(pk=kept.pk).update(created_by=kept)
+        closing.erase(Player.objects.get(pk=duplicate.pk), merged_into=kept)
+
+    def _settle_ways_in(self) -> None:
+        kept, duplicate = self.kept, self.duplicate
+        if self._passes_to_holder:
+            managed_accounts.make_independent(kept)
+            mail.change_email(kept, "")
+            kept.password = duplicate.password
+            # They hold the secret of the calendar's address.
+            Preferences.objects.filter(player=kept).delete()
+            Preferences.objects.filter(player=duplicate).update(player=kept)
+        if self._takes_address:
+            kept.email = duplicate.email
+        if kept.email == duplicate.email:
+            kept.email_confirmed |= duplicate.email_confirmed
+            kept.email_vouched |= duplicate.email_vouched
+
+    def left_behind(self) -> list[QuerySet[Any]]:
+        return [Merge.objects.filter(duplicate=self.duplicate)]
+
+
+def _keeper(account: Player) -> tuple[str, int] | None:
+    """Who, besides its holder and the administrators, can get into the account."""
+    if account.is_organiser:
+        return None
+    if account.managing_club_id:
+        return "club", account.managing_club_id
+    return ("organiser", account.created_by_id) if account.created_by_id else None
+
+
+def _trusted_address(account: Player) -> str:
+    return account.email if account.email_confirmed or account.email_vouched else ""
+
+
+class Memberships(Part):
+    """In a club that has both, the higher role holds, and the kept account's own details win."""
+
+    def describe(self, preview: Preview) -> None:
+        moving = self.duplicate.memberships.select_related("club").order_by("club")
+        preview.name("memberships", "Memberships", map(_in_words, moving))
+
+    def begin(self) -> None:
+        own = {each.club_id: each for each in self.kept.memberships.all()}
+        for other in self.duplicate.memberships.filter(club__in=own):
+            membership = own[other.club_id]
+            membership.role = max(membership.role, other.role, key=Membership.Role.values.index)
+            membership.categories = other.categories | membership.categories
+            membership.joined_at = min(membership.joined_at, other.joined_at)
+            fill_blanks(membership, other, ["starting_rating", "number", "row_digest"])
+            other.delete()  # First, since a club has only one secretary.
+            membership.save()
+        self.duplicate.memberships.update(player=self.kept)
+
+
+def _in_words(membership: Membership) -> str:
+    details = [f"{name}: {value}" for name, value in sorted(membership.categories.items())]
+    if membership.starting_rating is not None:
+        details.append(f"Starting rating: {membership.starting_rating:.0f}")
+    return " · ".join([membership.club.name, membership.get_role_display(), *details])
+
+
+PARTS = [Memberships, Accounts]

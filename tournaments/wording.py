@@ -40,6 +40,8 @@ LOG_KINDS = {
     "check_in_extended": ("postponed", f"{_DOWN} Check-in was extended."),
     "timetable_moved": ("postponed", f"{_DOWN} The rest of the timetable was put back by as long."),
     "rounds_extended": ("postponed", f"{_DOWN} The rounds that were open are due that much later."),
+    "repeat_failed": ("repeat", "The next event could not be made, so the repeat has ended."),
+    "series_full": ("series", "This event was left out of a series that is full."),
     "entered": ("entered", "Entered after the start."),
     "withdrew": ("withdrawn", "Withdrew."),
     "withdrawn": ("withdrawn", "Was withdrawn."),

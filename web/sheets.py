@@ -44,7 +44,7 @@ def as_csv(sheet: Sheet) -> bytes:
     """UTF-8 with the byte order mark, without which Excel garbles accents."""
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(sheet.columns)
+    writer.writerow(map(_defused, sheet.columns))
     writer.writerows(map(_defused, row) for row in sheet.rows)
     return text.getvalue().encode("utf-8-sig")
 

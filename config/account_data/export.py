@@ -82,6 +82,7 @@ def _account(player: Player) -> dict[str, Any]:
             for tournament, cells in enrolments.values_list("entry__tournament", "cells")
         ],
         "tournaments_organised": list(organised.values("id", "name", "description", "status")),
+        "series_organised": list(player.series.values("id", "name", "description")),
         **ledger.export_for(player),
         **lists.export_for(player),
     }

@@ -95,6 +95,7 @@ class World:
         self.names = self.events | self._make_the_rest(olga, rita, ada) | self._make_rating_lists()
         self.names |= self._make_club(olga, ada)
         self.names |= self._make_merge(olga)
+        self.names |= self._make_season()
         with _SANDBOX:
             self.names |= self._make_hosted(olga, ada) | self._make_class(olga, ada)
 
@@ -228,6 +229,14 @@ class World:
         asking, agreeing = (preview["fingerprint"] for preview in seen.values())
         merge = self.api("olga", "merges/", keep="otto", duplicate="twin", confirm=agreeing)
         return {"merge": merge["id"], "asking": asking, "agreeing": agreeing}
+
+    def _make_season(self):
+        """A series, and a weekly repeat of `open` with one week skipped."""
+        repeat = f"tournaments/{self.events['open']}/repeat/"
+        self.api("olga", repeat, "put", every="week", first_day="2099-01-01", time="19:00")
+        self.api("olga", f"{repeat}skips/", day="2099-01-15")
+        events = [self.events[name] for name in ("past", "swiss", "open")]
+        return {"series": self.api("olga", "series/", name="Winter", tournaments=events)["id"]}
 
     def _make_hosted(self, olga, ada):
         """A game in which ada's bot is hosted, and waits for dee's first move."""

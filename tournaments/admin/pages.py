@@ -58,6 +58,7 @@ def show(
         "grades": "Grades" if event.is_graded else "",
         "similarity": "Similarity" if event.hosted else "",
         "timetable": "" if stage.rules.open_ended else "Timetable",
+        "season": "" if stage.rules.is_comparison else "Season",
         "log": "Log",
         "export": "Export",
         "settings": "Settings",

@@ -9,6 +9,7 @@ from tournaments.admin.grading import contest, grades, similarity, work
 from tournaments.admin.people import entrant, entrants, handout, list_seeding, roster
 from tournaments.admin.planning import settings, timetable
 from tournaments.admin.results import board, match, pairing, sheet
+from tournaments.admin.season import event as season
 from tournaments.models import Tournament
 
 _EVENT_PAGES = [
@@ -27,6 +28,7 @@ _EVENT_PAGES = [
     ("pairings/<int:number>/", pairing.by_hand, "by-hand"),
     ("timetable/", timetable.timetable, "timetable"),
     ("standings/", reports.standings_page, "standings"),
+    ("season/", season.season, "season"),
     ("work/", work.work, "work"),
     ("work/upload/", work.upload, "upload"),
     ("grades/", grades.grades, "grades"),

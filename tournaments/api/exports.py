@@ -1,5 +1,8 @@
 """An event's standings and results as files."""
 
+from collections.abc import Iterable
+from typing import Any
+
 from django.http import HttpResponse
 from django.urls import path
 from django.utils.http import content_disposition_header
@@ -7,9 +10,23 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 
-from players.models import Player
-from tournaments.api.fields import EventView
-from tournaments.exports.files import MEDIA_TYPES, REPORTS, export
+from tournaments.api.fields import CATEGORY, EventView
+from tournaments.exports.files import MEDIA_TYPES, REPORTS, Download, export
+
+
+def file_responses(extensions: Iterable[str]) -> dict[Any, Any]:
+    return {
+        (200, MEDIA_TYPES[kind]): OpenApiTypes.OBJECT if kind == "json" else OpenApiTypes.BINARY
+        for kind in extensions
+    }
+
+
+def as_response(file: Download) -> HttpResponse:
+    charset = "; charset=utf-8" if file.media_type.startswith("text/") else ""
+    response = HttpResponse(file.content, content_type=file.media_type + charset)
+    response["Content-Disposition"] = content_disposition_header(True, file.name) or ""
+    response["Cache-Control"] = "private, no-store"
+    return response
 
 
 class ExportView(EventView):
@@ -20,26 +37,20 @@ class ExportView(EventView):
             OpenApiParameter("report", str, "path", enum=list(REPORTS)),
             OpenApiParameter("extension", str, "path", enum=list(MEDIA_TYPES)),
             OpenApiParameter("stage", int, description="From 1; by default the whole event."),
+            CATEGORY,
         ],
-        responses={
-            (200, media): OpenApiTypes.OBJECT if kind == "json" else OpenApiTypes.BINARY
-            for kind, media in MEDIA_TYPES.items()
-        },
+        responses=file_responses(MEDIA_TYPES),
     )
     def get(self, request: Request, id: str, report: str, extension: str) -> HttpResponse:
-        """`standings` and `results` come as csv, xlsx or json; a format's own report as trf.
+        """`standings`, `prizes` and `results` come as csv, xlsx or json; a format's report as trf.
 
         `grades.csv` is for the organiser.
         """
         t = self.event(id)
         stage = self.stage(t) if self.number("stage") else None
-        viewer = request.user if isinstance(request.user, Player) else None
-        file = export(t, report, extension, stage=stage, viewer=viewer)
-        charset = "; charset=utf-8" if file.media_type.startswith("text/") else ""
-        response = HttpResponse(file.content, content_type=file.media_type + charset)
-        response["Content-Disposition"] = content_disposition_header(True, file.name) or ""
-        response["Cache-Control"] = "private, no-store"
-        return response
+        return as_response(
+            export(t, report, extension, stage=stage, viewer=request.user, category=self.category())
+        )
 
 
 urlpatterns = [

@@ -11,11 +11,15 @@ from rest_framework.generics import GenericAPIView
 from games.api.shapes import validated
 from players.models import Player
 from tournaments.models import Match, Stage, Tournament
+from tournaments.queries.season.categories import Category, category_named
 from tournaments.services import rights
 from web.paging import whole_number
 from web.refusals import Refusal, or_404
 
 STAGE = OpenApiParameter("stage", int, description="From 1; by default the current one.")
+CATEGORY = OpenApiParameter(
+    "category", description="`junior`, or a heading and a value such as `School:Oakfield`."
+)
 
 
 class LocalTimeField(s.DateTimeField):
@@ -80,6 +84,9 @@ class EventView(GenericAPIView):
     def number(self, name: str) -> int | None:
         given = self.request.query_params.get(name)
         return whole_number(self.request.query_params, name, 1, 1) if given else None
+
+    def category(self) -> Category | None:
+        return category_named(self.request.query_params.get("category"))
 
     def stage(self, t: Tournament) -> Stage:
         return t.stage(self.number("stage"))

@@ -10,9 +10,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from players.models import Player
-from tournaments.api.fields import STAGE, EventView
+from tournaments.api.fields import CATEGORY, STAGE, EventView
 from tournaments.models import LogEntry
 from tournaments.queries import blockers, standings
+from tournaments.queries.season.categories import cut_by
 from tournaments.queries.shared_standings import shared_standings
 from tournaments.services import rights
 from web.paging import OffsetPages
@@ -24,6 +25,7 @@ class StandingSerializer(s.Serializer):
         help_text="Ties share one: 1, 2, 2, 4. The latest stage's groups are ranked apart. "
         "Null for the disqualified, and for those whom the event started without.",
     )
+    category_rank = s.IntegerField(allow_null=True, help_text="Null without `category`.")
     player = s.CharField(source="entry.player.shown_name")
     label = s.CharField(source="entry.plain_label")  # type: ignore[assignment]
     country = s.CharField(source="affiliation.country", allow_blank=True)
@@ -101,14 +103,18 @@ class ListView(EventView):
 
 class StandingsView(ListView):
     @extend_schema(
-        parameters=[OpenApiParameter("stage", int, description="That stage's table alone.")],
+        parameters=[
+            OpenApiParameter("stage", int, description="That stage's table alone."),
+            CATEGORY,
+        ],
         responses=StandingSerializer(many=True),
     )
     def get(self, request: Request, id: str) -> Response:
         """Every entrant, with figures over all stages. Those of the latest stage come first."""
         t = self.event(id)
         stage = self.stage(t) if self.number("stage") else None
-        return self.answer(shared_standings(t, stage), StandingSerializer)
+        rows = cut_by(self.category(), t, shared_standings(t, stage), request.user)
+        return self.answer(rows, StandingSerializer)
 
 
 class TiebreaksView(ListView):

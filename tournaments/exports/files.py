@@ -9,25 +9,27 @@ import hashlib
 import json
 import threading
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cachetools import LRUCache, cached
 from django.utils.module_loading import import_string
 from django.utils.text import slugify
 
-from players.models import Player
 from tournaments.exports import reports
 from tournaments.formats.registry import FORMATS, keys_with
-from tournaments.models import Stage, Tournament
+from tournaments.models import Series, Stage, Tournament
 from tournaments.queries.grades import Grades
+from tournaments.queries.season.categories import Category
+from tournaments.queries.shared_standings import shared_standings
 from tournaments.services import rights
 from web import sheets
 from web.refusals import Refusal
 
 MEDIA_TYPES = sheets.MEDIA_TYPES | {"json": "application/json", "trf": "text/plain"}
-_TABLE_TYPES = ("csv", "xlsx", "json")
+TABLE_TYPES = ("csv", "xlsx", "json")
 # A TRF file is named after the format that writes it.
-REPORTS: dict[str, tuple[str, ...]] = {"standings": _TABLE_TYPES, "results": _TABLE_TYPES}
+REPORTS: dict[str, tuple[str, ...]] = {"standings": TABLE_TYPES, "results": TABLE_TYPES}
+REPORTS["prizes"] = TABLE_TYPES
 REPORTS["grades"] = ("csv",)
 REPORTS |= dict.fromkeys(keys_with("trf_report"), ("trf",))
 
@@ -41,26 +43,39 @@ class Download(NamedTuple):
 
 
 def export(
-    t: Tournament, report: str, extension: str, *, stage: Stage | None, viewer: Player | None
+    t: Tournament,
+    report: str,
+    extension: str,
+    *,
+    stage: Stage | None,
+    viewer: Any,
+    category: Category | None = None,
 ) -> Download:
     if extension not in REPORTS.get(report, ()):
         known = ", ".join(f"{name}.{kind}" for name, kinds in REPORTS.items() for kind in kinds)
         raise Refusal(404, "not_found", f"The files to choose from are: {known}.")
+    check_cut(report, category)
     if report == "grades":
         rights.require_manager(viewer, t)
         return Download(file_name(t, "grades.csv"), MEDIA_TYPES["csv"], _grades(t))
     state: list[object] = [t.pk, t.revision, t.variant.slug, report, extension, stage and stage.pk]
     if report == "standings":
         # The table is quick to read, and holds ratings and emails that no revision covers.
-        sheet = reports.standings_sheet(t, stage, viewer)
-        content = _made_once((state, sheet), lambda: _encode(t, sheet, extension))
+        sheet = reports.standings_sheet(t, stage, viewer, category)
+        content = encode_once(_about(t), sheet, extension)
+    elif report == "prizes":
+        sheet = reports.prizes_sheet(t, shared_standings(t, stage), viewer)
+        content = encode_once(_about(t), sheet, extension)
     elif report == "results":
         state.append(reports.shown_names(t))
-        content = _made_once(state, lambda: _encode(t, reports.results_sheet(t, stage), extension))
+        content = _made_once(
+            state, lambda: _encode(_about(t), reports.results_sheet(t, stage), extension)
+        )
     else:
         state += [reports.shown_names(t), t.organiser.shown_label]
         content = _made_once(state, lambda: _trf(t, report, stage).encode())
     part = f"-stage-{stage.number}" if stage else ""
+    part += cut_suffix(category)
     return Download(file_name(t, f"{report}{part}.{extension}"), MEDIA_TYPES[extension], content)
 
 
@@ -80,7 +95,16 @@ def _trf(t: Tournament, key: str, stage: Stage | None) -> str:
     raise Refusal(409, f"not_{key}", detail)
 
 
-def file_name(t: Tournament, ending: str) -> str:
+def check_cut(report: str, category: Category | None) -> None:
+    if category and report != "standings":
+        raise Refusal(400, "invalid", "Only the standings are cut by category.", field="category")
+
+
+def cut_suffix(category: Category | None) -> str:
+    return f"-{slugify(category.label)[:40]}" if category else ""
+
+
+def file_name(t: Tournament | Series, ending: str) -> str:
     return f"{slugify(t.name)[:60] or t.pk}-{ending}"
 
 
@@ -95,9 +119,19 @@ def _made_once(state: object, make: Callable[[], bytes]) -> bytes:
     return make()
 
 
-def _encode(t: Tournament, sheet: sheets.Sheet, extension: str) -> bytes:
+def encode_once(about: dict[str, Any], sheet: sheets.Sheet, extension: str) -> bytes:
+    """`about` heads a JSON file."""
+    return _made_once((about, sheet, extension), lambda: _encode(about, sheet, extension))
+
+
+def _about(t: Tournament) -> dict[str, Any]:
+    return {
+        "tournament": {"id": t.pk, "name": t.name, "variant": t.variant.slug, "status": t.status}
+    }
+
+
+def _encode(about: dict[str, Any], sheet: sheets.Sheet, extension: str) -> bytes:
     if extension in sheets.MEDIA_TYPES:
         return sheets.as_file(sheet, extension)
-    event = {"id": t.pk, "name": t.name, "variant": t.variant.slug, "status": t.status}
     rows = [dict(zip(sheet.columns, row, strict=True)) for row in sheet.rows]
-    return json.dumps({"tournament": event, sheet.title.lower(): rows}, ensure_ascii=False).encode()
+    return json.dumps({**about, sheet.title.lower(): rows}, ensure_ascii=False).encode()

@@ -1,13 +1,15 @@
 """An event's standings and results as tables."""
 
 from collections import defaultdict
+from typing import Any
 
 from players.models import Player
 from players.models.player import AFFILIATION
 from players.services import managed_accounts
-from tournaments.models import Entry, MatchGame, Stage, Tournament
+from tournaments.models import Entry, MatchGame, Series, Stage, Tournament
 from tournaments.queries import standings
 from tournaments.queries.events import affiliation_of
+from tournaments.queries.season.categories import USUAL_PRIZES, Categories, Category, cut_by
 from tournaments.queries.shared_standings import shared_standings
 from tournaments.scoring.match_score import game_points
 from tournaments.scoring.results import BYE
@@ -16,18 +18,21 @@ from web.sheets import Sheet, Value
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 
 
-def standings_sheet(t: Tournament, stage: Stage | None, viewer: Player | None) -> Sheet:
+def standings_sheet(
+    t: Tournament, stage: Stage | None, viewer: Any, category: Category | None = None
+) -> Sheet:
     """The event's organiser also gets the emails of the accounts that they look after."""
-    rows = shared_standings(t, stage)
+    rows = cut_by(category, t, shared_standings(t, stage), viewer)
     names = list(dict.fromkeys(name for row in rows for name in row.tiebreaks))
     owners, with_faults = _owners(t), t.hosted or any(row.faults for row in rows)
-    emails = _emails(t, viewer) if viewer and t.managed_by(viewer) else None
+    emails = _emails(t, viewer) if t.managed_by(viewer) else None
     columns = ["rank", "label", "player", "owner", "status", "stage", "group", "points"]
     columns += ["game_points", "played", "won", "drawn", "lost"]
     names = [name for name in names if name not in columns]
     table: list[list[Value]] = [
         [
-            *(row.rank, row.entry.plain_label, _account(row.entry), owners.get(row.entry.pk)),
+            *([row.category_rank] if category else []),
+            *(row.rank, row.entry.plain_label, account_name(row.entry), owners.get(row.entry.pk)),
             *(row.entry.status, row.stage, row.group or None, row.points, row.game_points),
             *(row.played, row.won, row.drawn, row.lost),
             *(row.tiebreaks.get(name) for name in names),
@@ -39,7 +44,21 @@ def standings_sheet(t: Tournament, stage: Stage | None, viewer: Player | None) -
     ]
     columns += [*names, *([] if emails is None else ["email"]), *AFFILIATION, "note"]
     columns += ["faults"] * with_faults
-    return Sheet("Standings", columns, table)
+    return Sheet("Standings", ["category_rank"] * bool(category) + columns, table)
+
+
+def prizes_sheet(owner: Tournament | Series, rows: list[Any], viewer: Any) -> Sheet:
+    table: list[list[Value]] = [
+        [
+            *(prize.category.key if prize.category else None, row.category_rank, row.rank),
+            *(row.entry.plain_label, account_name(row.entry), row.points),
+        ]
+        for prize in Categories(owner, rows, viewer).prizes(USUAL_PRIZES)
+        for row in prize.winners
+    ]
+    return Sheet(
+        "Prizes", ["category", "category_rank", "rank", "label", "player", "points"], table
+    )
 
 
 def _owners(t: Tournament) -> dict[int, str]:
@@ -59,14 +78,14 @@ def _emails(t: Tournament, organiser: Player) -> dict[int, str]:
     return dict((entered | owners).values_list("pk", "email"))
 
 
-def _account(entry: Entry) -> str | None:
+def account_name(entry: Entry) -> str | None:
     return None if entry.player.closed_at else entry.player.shown_name
 
 
 def shown_names(t: Tournament) -> list[tuple[object, ...]]:
     """What the active viewer sees of each entrant. It can change without a new revision."""
     entries = standings.opponents_of(t.pk).items()
-    return [(pk, e.plain_label, _account(e), affiliation_of(e)) for pk, e in entries]
+    return [(pk, e.plain_label, account_name(e), affiliation_of(e)) for pk, e in entries]
 
 
 def results_sheet(t: Tournament, stage: Stage | None) -> Sheet:
@@ -90,9 +109,9 @@ def results_sheet(t: Tournament, stage: Stage | None) -> Sheet:
         points = game_points(results, seats) if any(results) and outcome != BYE else None
         lineup += [None] * (seats - len(lineup))
         for seat, entry in enumerate(map(entries.get, lineup)):
-            row += [entry.plain_label, _account(entry)] if entry else [None, None]
+            row += [entry.plain_label, account_name(entry)] if entry else [None, None]
             row.append(points[seat] if points else None)
-        row += [_account(entries[winner]) if winner in entries else None, decided_by or None]
+        row += [account_name(entries[winner]) if winner in entries else None, decided_by or None]
         row += [_spelled(outcome) or None, "; ".join(map(_spelled, results)) or None]
         row.append(" ".join(games[pk]) or None)
         table.append(row + [text for one in lineup for text in details.get(one, nobody)])

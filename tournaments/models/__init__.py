@@ -2,7 +2,9 @@ from tournaments.models.entry import Absence, Entry
 from tournaments.models.grading import Enrolment, Grading
 from tournaments.models.log import LogEntry
 from tournaments.models.match import Booking, Match, MatchGame
+from tournaments.models.repeat import Occurrence, Repeat
 from tournaments.models.roster import RosterRow
+from tournaments.models.series import Series
 from tournaments.models.stage import Round, Stage
 from tournaments.models.tournament import Tournament, Venue
 
@@ -15,8 +17,11 @@ __all__ = [
     "LogEntry",
     "Match",
     "MatchGame",
+    "Occurrence",
+    "Repeat",
     "RosterRow",
     "Round",
+    "Series",
     "Stage",
     "Tournament",
     "Venue",

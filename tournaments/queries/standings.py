@@ -41,6 +41,8 @@ class StandingRow(Standing):
     """Whether they go on to the next stage. None until this one is over, and in the last."""
     tie_settled_by: str = ""
     faults: int = 0
+    category_rank: int | None = None
+    """Set in a table that is cut by category."""
 
     @property
     def affiliation(self) -> dict[str, str]:

@@ -22,6 +22,7 @@ _GIST_LINES, _GIST_WIDTH = 4, 200
 _SECTIONS = {
     "Tournament": ("Events", ""),
     "Club": ("Clubs", "Keep a club's members, staff, ladder and rating list."),
+    "Series": ("Series", "Add up a season's events to one table."),
     "Player": ("Accounts", "Create an account, or replace a lost sign-in link or token."),
     "Game": ("Games", "Look up a game and its moves."),
     "Variant": ("Variants", "Add a board size or a rule set."),

@@ -2,17 +2,21 @@
 
 from itertools import groupby
 from typing import Any
+from urllib.parse import urlencode
 
 from django.db.models import F
 from django.http import HttpResponse
+from django.template.loader import render_to_string
 
 from tournaments.models import Entry, Stage, Tournament
 from tournaments.queries import standings as queries
 from tournaments.queries.matches import entry_rows
+from tournaments.queries.season.categories import Categories, Category, category_named
 from tournaments.queries.shared_standings import shared_standings
 from tournaments.scoring.tiebreaks.catalogue import TIEBREAKS, Tiebreak
 from tournaments.views.frame import EventPage, event_path, number_in
 from tournaments.views.panels import paged, panel
+from tournaments.views.season.cuts import about_cut
 from web.refusals import Refusal
 
 PAGE_SIZE = 250
@@ -29,10 +33,8 @@ def standings(
     event: Tournament, *, stage: Stage | None, size: int, number: int | None = None
 ) -> dict[str, Any]:
     """One stage's table or, without a stage, everyone's place in the whole event."""
-    query = f"stage={stage.number}&" if stage else "stage=0&"
     rows = [row for row in shared_standings(event, stage) if row.seeded]
-    context = paged(rows, size, number, query)
-    tiebreaks = tiebreaks_of(stage) if stage else []
+    context = paged(rows, size, number, f"{_query(stage)}&")
     places = queries.places_in(rows)
 
     def table_of(row: queries.StandingRow) -> int:
@@ -46,6 +48,20 @@ def standings(
     return context | {
         "groups": [(group, list(each)) for group, each in groupby(context["rows"], table_of)],
         "left_out": left_out,
+        **_columns(event, stage, rows),
+    }
+
+
+def _query(stage: Stage | None, category: Category | None = None) -> str:
+    cut = {"category": category.key} if category else {}
+    return urlencode({"stage": stage.number if stage else 0, **cut})
+
+
+def _columns(
+    event: Tournament, stage: Stage | None, rows: list[queries.StandingRow]
+) -> dict[str, Any]:
+    tiebreaks = tiebreaks_of(stage) if stage else []
+    return {
         "faults": event.hosted or any(row.faults for row in rows),
         "tiebreaks": tiebreaks,
         "game_points": stage
@@ -69,20 +85,32 @@ def podium(event: Tournament) -> dict[str, Any]:
     }
 
 
-def standings_page(page: EventPage) -> HttpResponse:
-    number = number_in(page.request.GET, "page") or 1
+def chosen_table(page: EventPage, size: int) -> dict[str, Any]:
+    """The table that the address asks for, by its stage, category and page."""
+    event, asked = page.event, page.request.GET
+    number, category = number_in(asked, "page") or 1, category_named(asked.get("category"))
     if not page.begun:
-        return page.render("standings", table=entrants(page, size=PAGE_SIZE, number=number))
-    wanted = number_in(page.request.GET, "stage")
-    done = page.event.status == Tournament.Status.FINISHED
+        return {"table": entrants(page, size=size, number=number)}
+    wanted = number_in(asked, "stage")
+    done = event.status == Tournament.Status.FINISHED
     overall = wanted == 0 or (wanted is None and done and len(page.begun) > 1)
     stage = None if overall else page.stage_among(page.begun, "stage")
-    return page.render(
-        "standings",
-        table=standings(page, stage=stage, size=PAGE_SIZE, number=number),
-        stage=stage,
-        tiebreaks=tiebreaks_of(stage) if stage else [],
-    )
+    context = {"stage": stage, "tiebreaks": tiebreaks_of(stage) if stage else []}
+    if category is None:
+        return context | {"table": standings(page, stage=stage, size=size, number=number)}
+    # A cut depends on who is looking, so it is not shared as a panel is.
+    rows = [row for row in shared_standings(event, stage) if row.seeded]
+    categories = Categories(event, rows, page.request.user)
+    cut = paged(categories.cut(category), size, number, f"{_query(stage, category)}&")
+    cut |= _columns(event, stage, rows) | {"tournament": event, "stage": stage, "number": number}
+    cut |= {"groups": [(0, cut["rows"])] if cut["rows"] else [], "is_cut": True}
+    table = render_to_string("tournaments/panels/standings.html", cut)
+    return context | {"table": table, **about_cut(categories, category)}
+
+
+def standings_page(page: EventPage) -> HttpResponse:
+    juniors = page.event.entries.filter(player__is_junior=True).exists
+    return page.render("standings", **{"has_juniors": juniors} | chosen_table(page, PAGE_SIZE))
 
 
 @panel

@@ -1,0 +1,147 @@
+"""Cutting a table by category, and the prize list.
+
+A category is `junior`, or a heading and a value such as `School:Oakfield`. An outsider's cut leaves
+out unlisted players and juniors altogether, `junior` apart: even a gap in its ranks would show who
+belongs to it.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from copy import copy
+from dataclasses import dataclass, field
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+
+from players.models import Membership, Player
+from tournaments.models import Entry, Series, Tournament
+from tournaments.scoring.ranking import ranked
+from web.refusals import Refusal
+
+USUAL_PRIZES = 3
+_MAX_LENGTH = 300
+_FROM_ROSTERS = ("club", "country", "title")
+
+
+class Ranked(Protocol):
+    entry: Entry
+    rank: int | None
+    category_rank: int | None
+
+    @property
+    def came(self) -> bool: ...
+
+
+Row = TypeVar("Row", bound=Ranked)
+
+
+def _folded(text: str) -> str:
+    return " ".join(text.casefold().split())
+
+
+@dataclass(frozen=True, order=True)
+class Category:
+    """Two are equal whatever their case and spacing."""
+
+    folded: str
+    key: str = field(compare=False)
+    label: str = field(compare=False)
+
+    @classmethod
+    def of(cls, heading: str, value: str) -> "Category":
+        folded = ":".join(map(_folded, f"{heading}:{value}".split(":")))
+        return cls(folded, f"{heading}:{value}", f"{heading[:1].upper()}{heading[1:]}: {value}")
+
+    def __str__(self) -> str:
+        return self.key
+
+
+# Its empty `folded` sorts it first.
+JUNIOR = Category("", "junior", "Juniors")
+
+
+def category_named(text: str | None) -> Category | None:
+    """One that nobody is in is no error, as that answer would tell who is in a hidden one."""
+    if not (text := (text or "").strip()):
+        return None
+    if text.casefold() == JUNIOR.key:
+        return JUNIOR
+    heading, _, value = map(str.strip, text.partition(":"))
+    if not (heading and value) or len(text) > _MAX_LENGTH:
+        detail = "A category is `junior`, or a heading and a value such as `School:Oakfield`."
+        raise Refusal(400, "invalid", detail, field="category")
+    return Category.of(heading, value)
+
+
+class Prize(NamedTuple, Generic[Row]):
+    category: Category | None
+    """None for the whole table."""
+    players: int
+    winners: list[Row]
+
+
+class Categories(Generic[Row]):
+    """Which rows of an event's or a series' table are in which category, as the viewer may know."""
+
+    def __init__(self, owner: Tournament | Series, rows: Sequence[Row], viewer: Any) -> None:
+        self.rows = rows
+        self.members: dict[Category, list[Row]] = defaultdict(list)
+        self.withheld = False
+        """Whether someone in the table is kept out of every cut but `junior`."""
+        memberships = Membership.objects.filter(club__in=[owner.club_id] if owner.club_id else [])
+        kept = dict(memberships.values_list("player", "categories"))
+        insider = owner.managed_by(viewer)
+        for row in rows:
+            player = row.entry.player
+            if player.closed_at:
+                continue
+            if player.is_junior:
+                self.members[JUNIOR].append(row)
+            # Knowing an unlisted account, as a fellow entrant does, does not open its club's list.
+            private = player.is_junior or (owner.club_id and not player.listed)
+            if player.is_hidden or (private and not insider and player.pk != viewer.pk):
+                self.withheld = True
+                continue
+            for category in _categories_of(player, kept.get(player.pk, {})):
+                self.members[category].append(row)
+
+    def spelled(self, category: Category) -> Category:
+        """As the table has it, whatever case the address gave."""
+        return next((each for each in self.members if each == category), category)
+
+    def cut(self, category: Category) -> list[Row]:
+        """Its rows, best first, each with its `category_rank`."""
+        return _ranked_apart(self.members.get(category, []))
+
+    def prizes(self, places: int) -> list[Prize[Row]]:
+        """The best of the whole table, then of each category. All who share a place are listed."""
+        tables: list[tuple[Category | None, list[Row]]] = [(None, _ranked_apart(self.rows))]
+        tables += [(category, self.cut(category)) for category in sorted(self.members)]
+        return [Prize(category, len(rows), _best(rows, places)) for category, rows in tables]
+
+
+def _categories_of(player: Player, kept: dict[str, Any]) -> Iterable[Category]:
+    """The club's own word for a member replaces what a roster said under the same heading."""
+    given = [*((name, getattr(player, name)) for name in _FROM_ROSTERS), *kept.items()]
+    return {
+        _folded(heading): Category.of(heading, str(value)) for heading, value in given if value
+    }.values()
+
+
+def _ranked_apart(rows: Sequence[Row]) -> list[Row]:
+    """Copies, as a row may be in several categories. Whoever has no rank gets none here."""
+    placed = []
+    for rank, row in ranked((copy(row) for row in rows if row.rank), lambda row: row.rank):
+        row.category_rank = rank
+        placed.append(row)
+    return placed + [row for row in rows if not row.rank]
+
+
+def _best(rows: list[Row], places: int) -> list[Row]:
+    """As on the podium, nobody wins a prize who never played."""
+    came = _ranked_apart([row for row in rows if row.rank and row.came])
+    return [row for row in came if (row.category_rank or 0) <= places]
+
+
+def cut_by(
+    category: Category | None, owner: Tournament | Series, rows: list[Row], viewer: Any
+) -> list[Row]:
+    return Categories(owner, rows, viewer).cut(category) if category else rows

@@ -14,9 +14,9 @@ from tournaments.queries.matches import entry_rows
 from tournaments.queries.season.categories import Categories, Category, category_named
 from tournaments.queries.shared_standings import shared_standings
 from tournaments.scoring.tiebreaks.catalogue import TIEBREAKS, Tiebreak
+from tournaments.views.cuts import about_cut
 from tournaments.views.frame import EventPage, event_path, number_in
 from tournaments.views.panels import paged, panel
-from tournaments.views.season.cuts import about_cut
 from web.refusals import Refusal
 
 PAGE_SIZE = 250

@@ -5,8 +5,8 @@ from django.shortcuts import render
 from django.urls import path
 
 from tournaments.queries.shared_standings import shared_standings
+from tournaments.views.cuts import prize_list
 from tournaments.views.frame import EventPage, event_path, find_event
-from tournaments.views.season.cuts import prize_list
 from tournaments.views.season.embedding import embeddable
 from tournaments.views.standings import PAGE_SIZE, chosen_table
 from web.time import now

@@ -12,9 +12,9 @@ from players.pages import fresh_page
 from tournaments.models import Series, Tournament
 from tournaments.queries.season.categories import Categories, category_named
 from tournaments.queries.season.table import events_in, series_table
+from tournaments.views.cuts import about_cut, prize_list
 from tournaments.views.frame import number_in
 from tournaments.views.panels import paged
-from tournaments.views.season.cuts import about_cut, prize_list
 from tournaments.views.season.embedding import embeddable
 from tournaments.views.season.events import PRINTED_ROWS
 from web.refusals import or_404

@@ -21,6 +21,19 @@ class OrganiserSite(admin.AdminSite):
         merging = path("merge/", self.admin_view(merge_accounts), name="merge-accounts")
         return [merging, *super().get_urls()]
 
+    def has_permission(self, request: HttpRequest) -> bool:
+        """A club's staff need not be organisers. They get only the sections that let them in."""
+        if super().has_permission(request):
+            return True
+        if not (request.user.is_active and request.user.organises):
+            return False
+        home = reverse("admin:index")
+        return all(
+            section.has_view_permission(request)
+            for model, section in self._registry.items()
+            if request.path.startswith(f"{home}{model._meta.app_label}/{model._meta.model_name}/")
+        )
+
     def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         """The site has one sign-in page, so one throttle guards every password."""
         if self.has_permission(request):

@@ -33,10 +33,6 @@ def known_to(viewer: Any) -> Q:
     known = Q(pk=viewer.person_id) | Q(owner=viewer.person_id) | Q(created_by=viewer.pk)
     if viewer.created_by_id:
         known |= Q(pk=viewer.created_by_id)
-    fellows = get_user_model().objects.filter(
-        is_junior=True, memberships__club__memberships__player=viewer.person_id
-    )
-    known |= Q(pk__in=fellows.values("pk"))
     for through in acquaintances:
         known |= through(viewer)
     return known

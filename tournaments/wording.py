@@ -25,6 +25,9 @@ _NO_START = "Could not start on time:"
 LOG_KINDS = {
     "created": ("created", "The event was created."),
     "edited": ("edited", "Changed the settings: {settings}."),
+    "handed_over": ("edited", "The event was handed to another organiser."),
+    "joined_club": ("edited", "The event was moved to a club."),
+    "left_club": ("edited", "The event was taken out of its club."),
     "started": ("started", "Started with {entrants} entrants."),
     "not_started": ("not_started", f"{_NO_START} the entrants do not suit its format."),
     "too_few_to_start": (

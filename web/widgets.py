@@ -8,6 +8,13 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 
+class DayInput(forms.DateInput):
+    input_type = "date"
+
+    def __init__(self) -> None:
+        super().__init__(format="%Y-%m-%d")
+
+
 class LongSelect(forms.Select):
     """For hundreds of ungrouped choices. Django's own renders two templates for each."""
 

@@ -10,6 +10,7 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
+from clubs.queries.clubs import waiting_in
 from players.models import Club, Player
 from players.pages import personal_page
 
@@ -50,6 +51,7 @@ def show(request: HttpRequest, club: Club, tab: str, **context: Any) -> HttpResp
     pages = sorted((page for page in PAGES if page.tab), key=lambda page: page.order)
     frame = {
         "club": club,
+        "asking": tab != "joining" and waiting_in(club).filter(kind="request").count(),
         "title": next(page.tab for page in pages if page.name == tab),
         "tabs": [(address(club, page.name), page.tab, page.name == tab) for page in pages],
     }

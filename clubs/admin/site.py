@@ -12,7 +12,9 @@ from players.models import Club
 @admin.register(Club)
 class ClubAdmin(admin.ModelAdmin):
     def has_view_permission(self, request: HttpRequest, obj: Club | None = None) -> bool:
-        return request.user.is_staff
+        return request.user.is_active and request.user.organises
+
+    has_module_permission = has_view_permission
 
     def get_urls(self) -> list[URLPattern]:
         guard = self.admin_site.admin_view

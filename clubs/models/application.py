@@ -10,6 +10,7 @@ class Application(models.Model):
     class Kind(models.TextChoices):
         INVITATION = "invitation"  # waits for the player
         REQUEST = "request"  # waits for the staff
+        DECLINED = "declined"  # an invitation, kept so that the club cannot send it again
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="applications")
     player = models.ForeignKey(Player, models.CASCADE, related_name="applications")

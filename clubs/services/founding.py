@@ -1,11 +1,14 @@
 """Founding a club, and changing what it says about itself."""
 
+from typing import Any
+
 from django.db import IntegrityError, transaction
 from django.utils.text import slugify
 
-from clubs.services import rights
+from clubs.services import rating_list, rights
 from players.models import Club, Membership, Player
 from players.services.names import clean_line
+from ratings.models.lists import RatingList
 from web.refusals import Refusal, bad_field
 
 NAME_LENGTH, SLUG_LENGTH, DESCRIPTION_LENGTH = 100, 40, 5000
@@ -26,23 +29,25 @@ def create_club(actor: Player, name: str, *, slug: str = "", description: str = 
         with transaction.atomic():
             club.save()
             club.memberships.create(player=actor, role=Membership.Role.SECRETARY)
+            rating_list.start_list(club, actor)
     except IntegrityError:
         detail = f"Another club has the address '{club.slug}'. Choose another."
         raise Refusal(409, "slug_taken", detail, field="slug") from None
     return club
 
 
-def edit_club(
-    actor: Player, club: Club, *, name: str | None = None, description: str | None = None
-) -> Club:
+def edit_club(actor: Player, club: Club, **changes: Any) -> Club:
+    """Change some of `name`, `description` and `ladder_from`."""
     with rights.locked(club):
         rights.require_staff(actor, club)
         club.refresh_from_db()
-        if name is not None:
-            club.name = _clean_name(name)
-        if description is not None:
-            club.description = _clean_description(description)
-        club.save(update_fields=["name", "description"])
+        name = _clean_name(changes.get("name", club.name))
+        # Unless the staff have given the list a name of its own.
+        RatingList.objects.filter(club=club, name=club.name).update(name=name)
+        club.name = name
+        club.description = _clean_description(changes.get("description", club.description))
+        club.ladder_from = changes.get("ladder_from", club.ladder_from)
+        club.save()
     return club
 
 

@@ -1,12 +1,16 @@
 """Joining a club. It takes both sides: staff cannot make a stranger a member by naming them."""
 
 from clubs.models import Application
-from clubs.services import rights
+from clubs.services import rating_list, rights, roles
+from games import alerts
+from games.models.actor import Actor
 from players.models import Club, Membership, Player
 from players.services import managed_accounts
 from web.refusals import Refusal, bad_field
 
 Role, Kind = Membership.Role, Application.Kind
+
+MOST_WAITING = 2000
 
 
 def add_member(
@@ -20,24 +24,91 @@ def add_member(
     To create accounts for a club, pass it to `accounts.draft` as `managing_club`. Such accounts
     need no consent, so their memberships may be stored in bulk.
     """
-    if role not in (Role.MEMBER, Role.HELPER, Role.STAFF):
-        raise bad_field("role", "The role is member, helper or staff.")
+    roles.require_appointable(role)
     with rights.locked(club):
         (rights.require_staff if role == Role.MEMBER else rights.require_secretary)(actor, club)
         player = _joinable(player)
         membership = club.memberships.filter(player=player).first()
         if membership is None:
             if not _has_agreed(actor, club, player):
-                invitation = {"kind": Kind.INVITATION, "role": role}
-                club.applications.update_or_create(player=player, defaults=invitation)
+                _invite(club, player, role)
                 return None
             managed_accounts.share_with(actor, club, Player.objects.filter(pk=player.pk))
-            club.applications.filter(player=player).delete()
-            membership = club.memberships.create(player=player)
-        if Role.values.index(role) > Role.values.index(membership.role):
-            membership.role = role
-            membership.save(update_fields=["role"])
+            membership = _admit(club, player)
+        if roles.is_above(role, membership.role):
+            roles.give_role(actor, membership, role)
         return membership
+
+
+def appoint(actor: Player, club: Club, player: Player, role: str) -> Membership | None:
+    """As `add_member`, but a member gets just this role, also if it is a lower one."""
+    with rights.locked(club):
+        joined = add_member(actor, club, player, role)
+        return joined and roles.set_role(actor, club, player, role)
+
+
+def join(player: Player, club: Club) -> Membership | None:
+    """Accept the club's invitation, or else ask to join and return None. Harmless to repeat."""
+    with rights.locked(club):
+        player = _joinable(player)
+        if membership := club.memberships.filter(player=player).first():
+            return membership
+        _require_adult(player)
+        if invitation := club.applications.filter(player=player, kind=Kind.INVITATION).first():
+            membership = _admit(club, player)
+            roles.give_role(player, membership, invitation.role)
+            return membership
+        _require_room(club, player, Kind.REQUEST)
+        request = {"kind": Kind.REQUEST, "role": Role.MEMBER}
+        club.applications.update_or_create(player=player, defaults=request)
+        return None
+
+
+def decline(actor: Player, club: Club, player: Player) -> None:
+    """Either side ends a request or an invitation. Harmless to repeat."""
+    with rights.locked(club):
+        theirs = club.applications.filter(player=player)
+        if actor == player:
+            theirs.filter(kind=Kind.INVITATION).update(kind=Kind.DECLINED)
+        else:
+            rights.require_staff(actor, club)
+        theirs.exclude(kind=Kind.DECLINED).delete()
+        alerts.wake([Actor(player.pk)])
+
+
+def _invite(club: Club, player: Player, role: str) -> None:
+    _require_adult(player)
+    _require_room(club, player, Kind.INVITATION)
+    new = {"kind": Kind.INVITATION, "role": role}
+    invitation, _ = club.applications.get_or_create(player=player, defaults=new)
+    if invitation.kind == Kind.DECLINED:
+        detail = f"{player.label} has declined an invitation. They can ask to join instead."
+        raise Refusal(409, "invitation_declined", detail, field="player")
+    if role != Role.MEMBER:
+        club.applications.filter(player=player).update(role=role)
+    alerts.wake([Actor(player.pk)])
+
+
+def _require_adult(player: Player) -> None:
+    """A club's members see a junior's name and can challenge them, so it is not their decision."""
+    if player.is_junior:
+        detail = "A junior is added to a club by someone who looks after their account."
+        raise Refusal(403, "is_junior", detail, field="player")
+
+
+def _require_room(club: Club, player: Player, kind: str) -> None:
+    if club.applications.filter(kind=kind).exclude(player=player).count() >= MOST_WAITING:
+        detail = (
+            f"This club has {MOST_WAITING:,} of these waiting. Its staff must clear some first."
+        )
+        raise Refusal(409, "too_many_waiting", detail)
+
+
+def _admit(club: Club, player: Player) -> Membership:
+    club.applications.filter(player=player).delete()
+    alerts.wake([Actor(player.pk)])
+    rating_list.ask_for_update(club)
+    return club.memberships.create(player=player)
 
 
 def _joinable(player: Player) -> Player:

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
-from django.db.models import F
 
-from players.models import Club, Membership, Player
+from players.models import Club, Player
 from web.refusals import Refusal
 
 
@@ -14,12 +13,8 @@ def role_of(player: Player, club: Club) -> str | None:
     return club.memberships.filter(player=player).values_list("role", flat=True).first()
 
 
-def is_secretary(actor: Player, club: Club) -> bool:
-    return actor.is_superuser or role_of(actor, club) == Membership.Role.SECRETARY
-
-
 def require_secretary(actor: Player, club: Club) -> None:
-    if not is_secretary(actor, club):
+    if not club.led_by(actor):
         raise Refusal(403, "not_the_secretary", "Only this club's secretary may do that.")
 
 
@@ -33,10 +28,14 @@ def require_helper(actor: Player, club: Club) -> None:
         raise Refusal(403, "not_club_staff", "Only this club's staff and helpers may do that.")
 
 
+def require_member(actor: Player, club: Club) -> None:
+    if not (actor.is_superuser or role_of(actor, club)):
+        raise Refusal(403, "not_a_member", "Only this club's members may do that.")
+
+
 @contextmanager
 def locked(club: Club) -> Iterator[None]:
     """Changes to one club take turns. Check rights inside, as a role may just have ended."""
     with transaction.atomic():
-        if not Club.objects.filter(pk=club.pk).update(slug=F("slug")):
-            raise Refusal(404, "not_found", "This club has been deleted.")
+        club.hold()
         yield

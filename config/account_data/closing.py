@@ -5,11 +5,12 @@ from django.contrib.admin.models import LogEntry
 from django.db import transaction
 from django.db.models import Q
 
+from clubs.services import leaving
 from config.account_data import departure
 from games.models import Seat
 from games.services.lobby import blocks
 from hosting.services import submissions
-from players.models import Merge, Player
+from players.models import Membership, Merge, Player
 from players.services import closing, managed_accounts
 from ratings.services.lists import members
 from tournaments.formats.registry import keys_with
@@ -38,9 +39,12 @@ def obstacle(player: Player) -> str:
         return "This is the site's only administrator. Create another first."
     if player.merges.filter(status=Merge.Status.RUNNING).exists():
         return "Another account is being merged into this one. Try again in a moment."
-    unfinished = player.tournaments.exclude(status__in=Tournament.OVER)
+    if led := player.memberships.filter(role=Membership.Role.SECRETARY).first():
+        return f"This account is the secretary of “{led.club}”. Hand that club over first."
+    # A club's events pass to its secretary.
+    unfinished = player.tournaments.filter(club=None).exclude(status__in=Tournament.OVER)
     if event := unfinished.exclude(stages__format__in=keys_with("is_comparison")).first():
-        return f"This account organises “{event.name}”. Finish or cancel that event first."
+        return f"This account organises “{event.name}”. Finish, cancel or hand it over first."
     return ""
 
 
@@ -70,6 +74,7 @@ def close_account(actor: Player, name: str) -> None:
 
 
 def _leave_everything(player: Player) -> None:
+    leaving.forget_player(player)
     departure.cancel_comparisons(player)
     withdrawals.forget_player(player)
     departure.leave_games(player, "resignation")

@@ -8,6 +8,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import F
 from django.http import StreamingHttpResponse
 
+from clubs.queries import games as recorded
 from games.models import Seat
 from games.queries.access import seen_from_seat
 from games.storage import store
@@ -83,6 +84,10 @@ def _account(player: Player) -> dict[str, Any]:
         ],
         "tournaments_organised": list(organised.values("id", "name", "description", "status")),
         "series_organised": list(player.series.values("id", "name", "description")),
+        "club_applications": list(
+            player.applications.values("kind", "role", "created_at", club_name=F("club__name"))
+        ),
+        "recorded_games": recorded.export_for(player),
         **ledger.export_for(player),
         **lists.export_for(player),
     }

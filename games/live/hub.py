@@ -30,6 +30,11 @@ def player_topic(player_id: int) -> str:
     return f"player:{player_id}"
 
 
+def rights_topic(player_id: int) -> str:
+    """Published when a player may have lost the right to see something."""
+    return f"rights:{player_id}"
+
+
 def publish_on_commit(topics: list[str]) -> None:
     transaction.on_commit(lambda: publish(topics))
 

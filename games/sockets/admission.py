@@ -33,6 +33,7 @@ class View(NamedTuple):
 class Admission(NamedTuple):
     views: dict[str, View]  # by game
     counted: bool  # whether the socket adds to the game's number of watchers
+    player_id: int | None
 
 
 def is_own_origin(headers: dict[str, str]) -> bool:
@@ -55,7 +56,7 @@ def admit(scope: dict[str, Any], headers: dict[str, str]) -> Admission:
     views = {g.id: _view(g, actor) for g in games if open_to[g.audience] or g.seats_of(actor)}
     if not views:
         raise no_such_game()
-    return Admission(views, counted=bool(one) and not games[0].seats_of(actor))
+    return Admission(views, bool(one) and not games[0].seats_of(actor), actor.player_id)
 
 
 def _view(game: GameState, actor: Actor) -> View:

@@ -112,8 +112,12 @@ async def _recheck(
     admitted: admission.Admission,
     watcher: Watcher,
 ) -> None:
-    with suppress(Refusal, Error):
-        await asyncio.sleep(RECHECK_SECONDS)
-        while await admit() == admitted:
-            await asyncio.sleep(RECHECK_SECONDS)
+    topics = [hub.rights_topic(admitted.player_id)] if admitted.player_id else []
+    with suppress(Refusal, Error), hub.listen(*topics) as woken:
+        while True:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(woken.wait(), RECHECK_SECONDS)
+            woken.clear()
+            if await admit() != admitted:
+                break
     watcher.close(RECONNECT)

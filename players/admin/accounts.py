@@ -47,7 +47,11 @@ class AccountAdmin(ReadOnly, admin.ModelAdmin):
         found, _ = super().get_search_results(request, queryset, search_term)
         return found | queryset.filter(matching(search_term)), False
 
-    has_add_permission = has_change_permission = ReadOnly.has_view_permission
+    def has_view_permission(self, request: Any, obj: Any = None) -> bool:
+        return bool(request.user.is_active and request.user.organises)
+
+    has_module_permission = has_change_permission = has_view_permission
+    has_add_permission = ReadOnly.has_view_permission
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         # Django would otherwise filter on any column, the password hash included.

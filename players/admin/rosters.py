@@ -20,6 +20,7 @@ from players.pages import posted
 from players.rosters.files import read_pasted, read_upload
 from players.rosters.rows import Person
 from players.rosters.table import MAX_ROWS, Table
+from players.services import managed_accounts
 from players.services.rosters.reading import NEW, SKIP, USE, Choices, Question, Reading
 from web import text
 from web.refusals import Refusal
@@ -94,6 +95,8 @@ class AnswersForm(forms.Form):
 def _describe_account(actor: Player, account: Player) -> str:
     known_as = f" ({account.display_name})" if account.display_name else ""
     maker = "by you" if account.created_by_id == actor.pk else "by someone else"
+    if account.managing_club_id and managed_accounts.is_made_by(actor, account):
+        maker = f"for {account.managing_club}"
     return f"This is {account}{known_as}, made {maker} in {account.created_at:%B %Y}"
 
 

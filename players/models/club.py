@@ -4,14 +4,20 @@ from typing import Any, ClassVar, Self
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.urls import reverse
 
 from players.models.player import Player
 from web import time
+from web.refusals import Refusal
 
 
 class ClubQuerySet(models.QuerySet["Club"]):
     def managed_by(self, user: Any) -> Self:
         return self._where(user, Membership.STAFF)
+
+    def staffed_by(self, user: Any) -> Self:
+        """As `managed_by`, but an administrator too has only the clubs whose staff they are on."""
+        return self.filter(memberships__player=user.pk, memberships__role__in=Membership.STAFF)
 
     def helped_by(self, user: Any) -> Self:
         """Those in which the user may check in and enter results, as staff or as a helper."""
@@ -30,6 +36,8 @@ class Club(models.Model):
     slug = models.SlugField(max_length=40, unique=True)
     name = models.CharField(max_length=100)
     description = models.TextField(blank=True, max_length=5000)
+    # The ladder leaves out earlier games, so that a season can begin it afresh.
+    ladder_from = models.DateField(null=True, blank=True)
     created_at = models.DateTimeField(default=time.now, editable=False)
 
     objects = ClubQuerySet.as_manager()
@@ -40,11 +48,33 @@ class Club(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def get_absolute_url(self) -> str:
+        return reverse("club", args=[self.slug])
+
+    def secretary(self) -> Player:
+        return self.memberships.select_related("player").get(role=Membership.Role.SECRETARY).player
+
+    def hold(self) -> None:
+        """Lock the club until the transaction ends. Do so before locking any of its events."""
+        if not Club.objects.filter(pk=self.pk).update(name=models.F("name")):
+            raise Refusal(404, "not_found", "This club has been deleted.")
+
+    def led_by(self, user: Any) -> bool:
+        """Whether the user is its secretary, or an administrator."""
+        own = self.memberships.filter(player=user.pk, role=Membership.Role.SECRETARY)
+        return bool(user.is_superuser or own.exists())
+
     def managed_by(self, user: Any) -> bool:
         return Club.objects.managed_by(user).filter(pk=self.pk).exists()
 
     def helped_by(self, user: Any) -> bool:
         return Club.objects.helped_by(user).filter(pk=self.pk).exists()
+
+
+class MembershipQuerySet(models.QuerySet["Membership"]):
+    def helping(self) -> Self:
+        """The secretary, the other staff and the helpers."""
+        return self.filter(role__in=Membership.HELPING)
 
 
 class Membership(models.Model):
@@ -69,6 +99,8 @@ class Membership(models.Model):
     # A hash of the imported row that last meant this member, so that the same row finds them again.
     row_digest = models.CharField(max_length=32, blank=True, default="", db_default="")
     joined_at = models.DateTimeField(default=time.now, editable=False)
+
+    objects = MembershipQuerySet.as_manager()
 
     class Meta:
         constraints = [

@@ -5,6 +5,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from players import aliases, likeness, visibility
 from players.account_names import check_name
@@ -205,6 +206,12 @@ class Player(AbstractBaseUser):
     @property
     def is_staff(self) -> bool:
         return self.is_organiser
+
+    @cached_property
+    def organises(self) -> bool:
+        """An organiser, or on a club's staff, who have only that club's part of the admin."""
+        on_staff = self.memberships.filter(role__in=self.memberships.model.STAFF)
+        return self.is_organiser or on_staff.exists()
 
     # The admin site asks these; each admin page grants organisers what they need itself.
     def has_perm(self, perm: str, obj: Any = None) -> bool:

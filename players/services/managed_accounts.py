@@ -11,7 +11,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.dispatch import Signal
 
-from players.models import Club, Link, Player
+from players.models import Club, Link, Membership, Player
 from players.models.player import AFFILIATION
 from players.services import links, mail, names, tokens
 from web.refusals import Refusal
@@ -37,7 +37,27 @@ def managed_by(actor: Player) -> QuerySet[Player]:
     theirs = Q(managing_club__in=Club.objects.managed_by(actor))
     if actor.is_organiser:
         theirs |= Q(created_by=actor, managing_club=None) | Q(owner=actor)
-    return accounts.filter(theirs, is_organiser=False, is_superuser=False)
+    ordinary = accounts.filter(theirs, is_organiser=False, is_superuser=False)
+    return ordinary.exclude(pk__in=_roles_beyond(actor).values("player"))
+
+
+def _roles_beyond(actor: Player) -> QuerySet[Membership]:
+    """The roles in clubs that the actor is not above, and would gain by becoming the holder."""
+    own, role = Membership.objects.filter(player=actor), Membership.Role
+    led = own.filter(role=role.SECRETARY).values("club")
+    run = own.filter(role__in=Membership.STAFF).values("club")
+    return Membership.objects.helping().exclude(Q(club__in=led) | Q(club__in=run, role=role.HELPER))
+
+
+def made_by(actor: Player) -> Q:
+    """A filter for the accounts that the actor or one of their clubs created, and so knows."""
+    return Q(created_by=actor) | Q(managing_club__in=Club.objects.staffed_by(actor))
+
+
+def is_made_by(actor: Player, player: Player) -> bool:
+    if player.managing_club_id is None or player.created_by_id == actor.pk:
+        return player.created_by_id == actor.pk
+    return Player.objects.filter(made_by(actor), pk=player.pk).exists()
 
 
 def share_with(actor: Player, club: Club, accounts: QuerySet[Player]) -> None:

@@ -117,7 +117,7 @@ class ListView(GenericAPIView):
 
     def kept_list(self) -> RatingList:
         rating_list = lists.find_list(self.actor, self.kwargs["id"])
-        keeping.require_keeper(self.actor, rating_list)
+        keeping.require_manager(self.actor, rating_list)
         return rating_list
 
 

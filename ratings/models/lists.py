@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Iterator
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -14,7 +14,7 @@ from games.models.game import new_game_id
 from games.models.imported import ImportedEvent
 from players import visibility
 from players.aliases import alias_of
-from players.models import Player
+from players.models import Club, Membership, Player
 from players.models.player import AFFILIATION
 from web import time
 
@@ -33,19 +33,34 @@ class RatingListQuerySet(models.QuerySet["RatingList"]):
         published = Publication.objects.published().filter(rating_list=OuterRef("pk"))
         readable = Q(public=True)
         if viewer.is_authenticated:
-            readable |= Q(pk__in=Member.objects.filter(player=viewer).values("rating_list"))
+            on_it = Member.objects.filter(player=viewer).values("rating_list")
+            readable |= Q(pk__in=on_it, club=None)
+            readable |= Q(club__in=Membership.objects.filter(player=viewer).values("club"))
         return self.filter(Exists(published), readable) | self.managed_by(viewer)
 
     def managed_by(self, viewer: Any) -> Self:
-        if not viewer.is_staff:
-            return self.none()
-        return self.all() if viewer.is_superuser else self.filter(keeper=viewer)
+        if viewer.is_superuser:
+            return self.all()
+        theirs = Q(club__in=Club.objects.managed_by(viewer))
+        return self.filter(theirs | Q(keeper=viewer) if viewer.is_staff else theirs)
 
 
 class RatingList(models.Model):
+    # The settings on which its figures depend.
+    CALCULATION: ClassVar = (
+        *("method", "k_factor", "drift"),
+        *("initial_rating", "least_games", "counts_from"),
+    )
+
     id = models.CharField(primary_key=True, max_length=8, default=new_game_id, editable=False)
     name = models.CharField(max_length=100)
     keeper = models.ForeignKey(Player, models.PROTECT, editable=False, related_name="rating_lists")
+    # The site publishes a club's list by itself. Its keeper is the club's secretary.
+    club = models.OneToOneField(
+        Club, models.CASCADE, null=True, editable=False, related_name="rating_list"
+    )
+    # For a club's list: a digest of all that it was last worked out from.
+    sources = models.CharField(max_length=20, default="", db_default="", editable=False)
     public = models.BooleanField(
         default=True, help_text="Otherwise only its keeper and the accounts on it can read it."
     )
@@ -100,6 +115,8 @@ class RatingList(models.Model):
         return reverse("rating-list", args=[self.pk])
 
     def managed_by(self, viewer: Any) -> bool:
+        if self.club:
+            return self.club.managed_by(viewer)
         return bool(viewer.is_staff and (viewer.is_superuser or viewer.pk == self.keeper_id))
 
 
@@ -185,7 +202,10 @@ class PublicationQuerySet(models.QuerySet["Publication"]):
 
 
 class Publication(models.Model):
-    """A list as of one date. Once it is published, only closing an account changes any of it."""
+    """A list as of one date. Once it is published, only closing an account changes any of it.
+
+    The exception is a club's latest, which the site replaces until a later day has a game.
+    """
 
     class Status(models.TextChoices):
         PREPARING = "preparing"
@@ -221,7 +241,9 @@ class Publication(models.Model):
     class Meta:
         ordering = ["-date"]
         constraints = [
-            models.UniqueConstraint(fields=["rating_list", "date"], name="one_publication_a_day")
+            models.UniqueConstraint(
+                fields=["rating_list", "date", "status"], name="one_publication_a_day"
+            )
         ]
 
     def __str__(self) -> str:

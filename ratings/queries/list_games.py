@@ -1,6 +1,7 @@
 """The events that a rating list can take, and the games that they give it."""
 
 import re
+from collections.abc import Callable
 from datetime import UTC, date, datetime
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
@@ -9,6 +10,7 @@ from django.db.models import Q, QuerySet
 
 from games.models import Game
 from games.models.imported import ImportedEvent, ImportedGame
+from players.models import Club
 from ratings.models import Result
 from ratings.models.lists import RatingList
 
@@ -17,6 +19,25 @@ _SCORES = {"win": 1.0, "draw": 0.5, "loss": 0.0}
 # The manager of the Tournament model. That app lies above this one, and sets this as the site
 # starts. Lists ask it which events are `visible_to` or `managed_by` someone.
 tournaments: Any = None
+
+
+class Recorded(NamedTuple):
+    """A game that two accounts played in a club outside any event, with the score of the first."""
+
+    game: str
+    day: date
+    at: datetime
+    first: int
+    second: int
+    score: float
+
+
+def _none_recorded(club: Club) -> list[Recorded]:
+    return []
+
+
+# A club's recorded games, in the order played. The clubs app sets this likewise.
+recorded_in: Callable[[Club], list[Recorded]] = _none_recorded
 
 
 def open_to(keeper: Any) -> QuerySet[Any]:
@@ -33,9 +54,20 @@ def seen_by(viewer: Any, event_ids: list[str]) -> QuerySet[Any]:
     return tournaments.visible_to(viewer).filter(pk__in=event_ids).order_by("created_at")
 
 
+def events_of(rating_list: RatingList) -> QuerySet[Any]:
+    """Without those that have since been closed to the keeper.
+
+    A club's list takes the rated ones that people play in. A private event is unrated unless its
+    organiser chose otherwise, so the list gives no private results away.
+    """
+    if rating_list.club_id:
+        own = tournaments.filter(club=rating_list.club_id, rated=True, variant__seats=2)
+        return own.exclude(admits="bots")
+    return open_to(rating_list.keeper).filter(pk__in=rating_list.events)
+
+
 def games_of(rating_list: RatingList) -> QuerySet[Game]:
-    """An event that has since been closed to the keeper gives none."""
-    events = open_to(rating_list.keeper).filter(pk__in=rating_list.events)
+    events = events_of(rating_list)
     return Game.objects.filter(
         Q(event__in=events.values("pk")) | Q(pk__in=_imported(rating_list).values("pk"))
     )
@@ -49,20 +81,22 @@ class Played(NamedTuple):
     first: int
     second: int
     score: float
-    # A tournament's id, or an imported event's.
-    event: str | int
+    # A tournament's id, or an imported event's. None for a recorded game.
+    event: str | int | None
 
 
-def played_in(rating_list: RatingList) -> list[Played]:
-    """The games that their events' own strength fits take, in the order played."""
-    events = open_to(rating_list.keeper).filter(pk__in=rating_list.events)
+def played_in(rating_list: RatingList, recorded: list[tuple[datetime, Played]]) -> list[Played]:
+    """The games that their events' own strength fits take, and `recorded`, in the order played."""
+    events = events_of(rating_list)
     zones = {pk: ZoneInfo(zone) for pk, zone in events.values_list("pk", "time_zone")}
     imported = {
         game: (event, _in_order(label))
         for game, event, label in _imported(rating_list).values_list("pk", "event", "round")
     }
     results = Result.objects.filter(game__in=games_of(rating_list), seat=0, compared=True)
-    found: list[tuple[tuple[datetime, list[int], int], Played]] = []
+    found: list[tuple[tuple[datetime, list[int], int], Played]] = [
+        ((at, [], number), played) for number, (at, played) in enumerate(recorded)
+    ]
     for pk, game, ended_at, first, second, outcome, tournament in results.values_list(
         "pk", "game", "game__ended_at", "competitor", "opponent", "outcome", "event"
     ):
@@ -72,7 +106,7 @@ def played_in(rating_list: RatingList) -> list[Played]:
         # A file may give all the games of an event one date, and only their rounds order them.
         order = (ended_at, round_number, pk)
         found.append((order, Played(game, day, first, second, _SCORES[outcome], event)))
-    return [played for _, played in sorted(found)]
+    return [played for _, played in sorted(found, key=lambda each: each[0])]
 
 
 def _imported(rating_list: RatingList) -> QuerySet[ImportedGame]:

@@ -46,7 +46,8 @@ def find_list(viewer: Any, list_id: str) -> RatingList:
 def publications_for(viewer: Any, rating_list: RatingList) -> PublicationQuerySet:
     """The newest first. Only the keeper sees the draft."""
     publications = rating_list.publications.all()
-    return publications if rating_list.managed_by(viewer) else publications.published()
+    drafts_too = rating_list.club_id is None and rating_list.managed_by(viewer)
+    return publications if drafts_too else publications.published()
 
 
 def find_publication(viewer: Any, list_id: str, date: str) -> Publication:
@@ -75,7 +76,7 @@ def find_row(viewer: Any, publication: Publication, member_id: int) -> ListRow:
 def history_of(viewer: Any, row: ListRow) -> list[ListRow]:
     """The member's rows up to this one, the earliest first."""
     rows = ListRow.objects.visible_to(viewer).filter(
-        member=row.member_id, publication__date__lte=row.publication.date
+        Q(publication__date__lt=row.publication.date) | Q(pk=row.pk), member=row.member_id
     )
     return list(rows.select_related("publication").defer("curve").order_by("publication__date"))
 
@@ -102,6 +103,7 @@ def latest_rows_of(player: Player, viewer: Any) -> QuerySet[ListRow]:
         return ListRow.objects.none()
     latest = lists_for(viewer).filter(pk=OuterRef("member__rating_list")).values("latest")
     rows = ListRow.objects.filter(player=player, publication__date=Subquery(latest))
+    rows = rows.filter(publication__status=Publication.Status.PUBLISHED)
     return rows.visible_to(viewer).select_related("publication__rating_list").defer("curve")
 
 

@@ -18,14 +18,15 @@ def reconcile(game_ids: Sequence[str], **_: Any) -> None:
     variants = Game.objects.filter(pk__in=game_ids).values_list("variant", flat=True)
     pools = [lock_pool(variant_id) for variant_id in sorted(set(variants))]
     # Read after locking. Otherwise a handler could overwrite a correction with what it read before.
-    games = read_facts(game_ids, _register)
+    games = read_facts(game_ids, register)
     for pool in pools:
         its_games = [game for game in games if game.variant_id == pool.pk]
         ledger.enter_games(pool, its_games)
         summaries.count_games(pool, its_games)
 
 
-def _register(identities: Collection[Identity]) -> dict[Identity, int]:
+def register(identities: Collection[Identity]) -> dict[Identity, int]:
+    """The competitor of each account id or imported name, who is made if need be."""
     known = known_competitors(identities)
     # In one order everywhere, so that two transactions never wait for each other's rows.
     new = sorted((each for each in identities if each not in known), key=repr)

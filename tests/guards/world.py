@@ -12,7 +12,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection, transaction
 from rest_framework.test import APIClient
 
-from clubs.services import founding, membership
+from clubs.services import founding, membership, recording
 from games.models import Delivery, Game, Variant
 from games.services.imports import import_jobs
 from games.services.play.start import Participant, start_game
@@ -214,10 +214,20 @@ class World:
         }
 
     def _make_club(self, olga, ada):
-        """olga is its secretary, and ada a member."""
+        """olga is its secretary, dee is staff, and ada and bob are members. cy asks to join."""
         club = founding.create_club(olga, "Riverside")
         membership.add_member(olga, club, ada)
-        return {"club": club.slug}
+        bob, cy, dee = (Player.objects.get(name=name) for name in ("bob", "cy", "dee"))
+        for player in (bob, cy, dee):
+            membership.join(player, club)
+        membership.add_member(olga, club, bob)
+        membership.add_member(olga, club, dee, "staff")
+        return {
+            "club": club.slug,
+            "application": cy.applications.get().pk,
+            "recorded": recording.record_game(olga, club, ada, bob, "1-0").pk,
+            "reported": recording.record_game(bob, club, ada, bob, "draw").pk,
+        }
 
     def _make_merge(self, olga):
         """A request that waits for otto, and the fingerprints of two previews."""

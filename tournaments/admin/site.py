@@ -7,7 +7,7 @@ from django.urls import URLPattern, path
 from tournaments.admin import control, decisions, events, reports
 from tournaments.admin.grading import contest, grades, similarity, work
 from tournaments.admin.people import entrant, entrants, handout, list_seeding, roster
-from tournaments.admin.planning import settings, timetable
+from tournaments.admin.planning import handover, settings, timetable
 from tournaments.admin.results import board, match, pairing, sheet
 from tournaments.admin.season import event as season
 from tournaments.models import Tournament
@@ -39,6 +39,7 @@ _EVENT_PAGES = [
     ("start/", decisions.start, "start"),
     ("finish/", decisions.finish, "finish"),
     ("cancel/", decisions.cancel, "cancel"),
+    ("handover/", handover.hand_over, "handover"),
     ("copy/", decisions.copy, "copy"),
     ("delete/", decisions.delete, "delete"),
 ]
@@ -47,7 +48,9 @@ _EVENT_PAGES = [
 @admin.register(Tournament)
 class EventAdmin(admin.ModelAdmin):
     def has_view_permission(self, request: HttpRequest, obj: Tournament | None = None) -> bool:
-        return request.user.is_staff
+        return request.user.is_active and request.user.organises
+
+    has_module_permission = has_view_permission
 
     def get_urls(self) -> list[URLPattern]:
         guard = self.admin_site.admin_view

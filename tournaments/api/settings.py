@@ -7,6 +7,7 @@ from rest_framework import serializers as s
 
 from games.api.shapes import ClockSerializer
 from games.models import Variant
+from players.models import Club
 from tournaments.api import unused_options
 from tournaments.api.fields import LocalTimeField, count_field
 from tournaments.formats.options import Option
@@ -14,6 +15,7 @@ from tournaments.formats.registry import FORMATS, all_options
 from tournaments.models import Stage, Tournament
 from tournaments.queries.references import references_of
 from tournaments.services.validation import MAX_STAGES
+from web.refusals import Refusal
 
 _OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
 # Given on the event, these hold for each stage that takes them and does not say otherwise.
@@ -67,6 +69,7 @@ class HostingSerializer(s.Serializer):
 
 class TournamentSerializer(s.ModelSerializer):
     organiser = s.CharField(read_only=True)
+    club = s.CharField(max_length=40, help_text="A slug. Its staff share the event.", **_OPTIONAL)
     variant = s.CharField(help_text="A slug.")
     stages = s.ListField(child=StageSerializer(), min_length=1, max_length=MAX_STAGES)
     clock = ClockSerializer(help_text="Default 5 minutes + 3 s.", **_OPTIONAL)
@@ -112,11 +115,25 @@ class TournamentSerializer(s.ModelSerializer):
         return super().get_fields() | shared
 
 
+class TournamentChangeSerializer(TournamentSerializer):
+    organiser = s.CharField(max_length=60, help_text="Hands the event to this account.")
+
+
+def club_named(slug: str | None) -> Club | None:
+    if slug is None:
+        return None
+    if club := Club.objects.filter(slug=slug).first():
+        return club
+    raise Refusal(400, "unknown_club", f"There is no club with the slug {slug!r}.")
+
+
 def as_options(data: dict[str, Any], current: Tournament | None = None) -> dict[str, Any]:
     """From a validated request to the keywords of the set-up services."""
     options = dict(data)
     if "variant" in options:
         options["variant"] = Variant.objects.named(options["variant"])
+    if "club" in options:
+        options["club"] = club_named(options["club"])
     if "clock" in options:
         clock = options.pop("clock")
         options |= clock.as_json() if clock else {"initial_ms": None, "move_ms": None}
@@ -142,12 +159,13 @@ def _shown_references(stage: Stage) -> dict[str, list[str]]:
     return {"references": names} if names else {}
 
 
-def describe(t: Tournament, viewer: Any, warnings: list[str] | None = None) -> dict[str, Any]:
+def describe(t: Tournament, manages: bool, warnings: list[str] | None = None) -> dict[str, Any]:
     clock = {"initial_ms": t.initial_ms, "increment_ms": t.increment_ms, "move_ms": t.move_ms}
     return {
         **{field: getattr(t, field) for field in _PLAIN},
-        **({"code": t.code} if t.managed_by(viewer) else {}),
+        **({"code": t.code} if manages else {}),
         "organiser": t.organiser.shown_name,
+        "club": t.club and t.club.slug,
         "variant": t.variant.slug,
         "clock": clock if t.timed else None,
         "points": {"win": t.points_win, "draw": t.points_draw, "bye": t.points_bye},

@@ -10,13 +10,19 @@ from rest_framework.response import Response
 
 from games.models import Variant
 from players import lookup
-from tournaments.api.fields import EventView
-from tournaments.api.settings import TournamentSerializer, as_options, describe
+from tournaments.api.fields import EventView, named
+from tournaments.api.settings import (
+    TournamentChangeSerializer,
+    TournamentSerializer,
+    as_options,
+    club_named,
+    describe,
+)
 from tournaments.models import Entry, Tournament
 from tournaments.queries import advice
 from tournaments.services import rights
 from tournaments.services.advancing import lifecycle
-from tournaments.services.planning import setup
+from tournaments.services.planning import handover, setup
 
 
 class CopySerializer(s.Serializer):
@@ -30,8 +36,8 @@ class ReasonSerializer(s.Serializer):
 
 class OneEventView(EventView):
     def answer(self, t: Tournament, status: int = 200) -> Response:
-        warnings = advice.warnings(t) if t.managed_by(self.request.user) else []
-        return Response(describe(t, self.request.user, warnings), status)
+        manages = t.managed_by(self.request.user)
+        return Response(describe(t, manages, advice.warnings(t) if manages else []), status)
 
 
 class TournamentsView(OneEventView):
@@ -42,6 +48,7 @@ class TournamentsView(OneEventView):
         parameters=[
             OpenApiParameter("status", enum=Tournament.Status.values),
             OpenApiParameter("variant", description="A slug."),
+            OpenApiParameter("club", description="A slug."),
             OpenApiParameter("player", description="Events that this account is entered in."),
         ],
         responses=TournamentSerializer(many=True),
@@ -53,17 +60,22 @@ class TournamentsView(OneEventView):
             events = events.filter(status=status)
         if slug := query.get("variant"):
             events = events.filter(variant=Variant.objects.named(slug))
+        if slug := query.get("club"):
+            events = events.filter(club=club_named(slug))
         if name := query.get("player"):
             entered = Entry.objects.filter(player=lookup.find(name))
             events = events.filter(pk__in=entered.values("tournament"))
-        events = events.select_related("variant", "organiser").prefetch_related("stages")
+        events = events.select_related("variant", "organiser", "club").prefetch_related("stages")
         page = self.paginate_queryset(events) or []
-        return self.get_paginated_response([describe(t, request.user) for t in page])
+        mine = Tournament.objects.managed_by(request.user).filter(pk__in=[t.pk for t in page])
+        managed = set(mine.values_list("pk", flat=True))
+        return self.get_paginated_response([describe(t, t.pk in managed) for t in page])
 
     @extend_schema(request=TournamentSerializer, responses={201: TournamentSerializer})
     def post(self, request: Request) -> Response:
-        """Create an event. For organisers."""
-        rights.require_organiser(self.actor)
+        """Create an event. For organisers, and for a club's staff in their club."""
+        if "club" not in request.data:
+            rights.require_organiser(self.actor)
         options = as_options(self.read(TournamentSerializer))
         return self.answer(setup.create_tournament(self.actor, **options), 201)
 
@@ -74,16 +86,27 @@ class TournamentView(OneEventView):
         """One event."""
         return self.answer(self.event(id))
 
-    @extend_schema(request=TournamentSerializer, responses=TournamentSerializer)
+    @extend_schema(request=TournamentChangeSerializer, responses=TournamentSerializer)
     def patch(self, request: Request, id: str) -> Response:
         """Change settings. `stages`, if given, is the whole list."""
         t = self.managed_event(id)
-        data, read_from = self.read(TournamentSerializer, partial=True), setup.settings_digest(t)
+        data = self.read(TournamentChangeSerializer, partial=True)
+        read_from, successor = setup.settings_digest(t), data.pop("organiser", None)
         options = as_options(data, t)
         if "stages" in options and "stages" not in data:
             options["based_on"] = read_from
-        setup.edit_tournament(self.actor, t, **options)
-        return self.answer(self.event(id))
+        club = options.pop("club", t.club)
+        if successor is None and club == t.club:
+            setup.edit_tournament(self.actor, t, **options)
+            return self.answer(self.event(id))
+        with handover.holding(t.club, club):
+            if options:
+                setup.edit_tournament(self.actor, t, **options)
+            handover.move(self.actor, t, club)
+            if successor:
+                handover.hand_over(self.actor, t, named(successor))
+        # Not `self.event`: the caller may just have given a private event away.
+        return self.answer(Tournament.objects.get(pk=id))
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, id: str) -> Response:

@@ -32,7 +32,7 @@ def acquaintances_of(viewer: Player) -> Q:
         pk__in=Entry.objects.filter(player__in=own).values("tournament")
     )
     fellows = Entry.everyone.filter(tournament__in=entered.filter(access=Tournament.Access.PRIVATE))
-    entrants = Entry.everyone.filter(tournament__organiser=viewer.pk)
+    entrants = Entry.everyone.filter(tournament__in=Tournament.objects.managed_by(viewer))
     return (
         Q(pk__in=fellows.values("player"))
         | Q(pk__in=entrants.values("player"))

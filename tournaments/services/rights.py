@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from django.db.models import Q
 
-from players.models import Player
+from players.models import Club, Player
 from tournaments.models import Entry, Tournament
 from web.refusals import Refusal
 
@@ -42,8 +42,20 @@ def require_helper(actor: Player | System | None, t: Tournament) -> None:
         raise Refusal(403, "not_the_organiser", detail)
 
 
-def require_organiser(actor: Player | System | None) -> None:
-    if not (isinstance(actor, System) or (actor and (actor.is_organiser or actor.is_superuser))):
+def require_trusted(actor: Player | System | None, t: Tournament) -> None:
+    """Any bot author manages their own duel, but cannot enter its results or make accounts."""
+    if t.club_id is None:
+        require_organiser(actor)
+
+
+def require_organiser(actor: Player | System | None, club: Club | None = None) -> None:
+    """For something that is to be a club's, it takes that club's staff instead."""
+    if club and isinstance(actor, Player):
+        if not club.managed_by(actor):
+            raise Refusal(
+                403, "not_club_staff", "Only that club's staff may do that.", field="club"
+            )
+    elif not (isinstance(actor, System) or (actor and (actor.is_organiser or actor.is_superuser))):
         raise Refusal(403, "not_an_organiser", "Only an organiser may do that.")
 
 

@@ -7,7 +7,7 @@ from django.urls import path
 from django.views.decorators.http import require_safe
 
 from players import lookup
-from players.models import Player
+from players.models import Club, Player
 from tournaments.models import Entry, Tournament
 from tournaments.queries.events import IN_THE_FIELD
 
@@ -35,7 +35,8 @@ def tournaments(request: HttpRequest) -> HttpResponse:
     elif show == "mine" and isinstance(me, Player):
         us = Player.objects.filter(Q(pk=me.pk) | Q(owner=me))
         entered = Entry.objects.filter(player__in=us).values("tournament")
-        events = visible.filter(Q(organiser=me) | Q(pk__in=entered))
+        run = Q(organiser=me) | Q(club__in=Club.objects.staffed_by(me))
+        events = visible.filter(run | Q(pk__in=entered))
     elif show == "finished":
         events = visible.filter(status__in=Tournament.OVER)
     else:

@@ -16,6 +16,7 @@ from players.models import Club, Player
 from players.rosters.headings import FILE_ID
 from players.rosters.names import fits_account_name, name_key, same_name
 from players.rosters.rows import Person
+from players.services import managed_accounts
 from players.services.rosters.findings import Finding, ask, id_digest, row_digest
 from players.services.rosters.members import Members
 
@@ -61,6 +62,7 @@ class Accounts:
         match_names: bool | None,
     ) -> None:
         self._actor, self._match_names = actor, match_names
+        self._clubs = set(Club.objects.staffed_by(actor).values_list("pk", flat=True))
         self._private = target.private
         self._entrants: dict[str, list[tuple[Player, str]]] = defaultdict(list)
         self._aliases: dict[int, str] = {}
@@ -84,7 +86,7 @@ class Accounts:
             self._by_email[one.email].append(one)
         self._by_name: dict[str, list[Player]] = defaultdict(list)
         if any(not person.email and not person.account for person in people):
-            for one in humans.filter(created_by=actor, is_active=True):
+            for one in humans.filter(managed_accounts.made_by(actor), is_active=True):
                 self._by_name[name_key(one.label)].append(one)
         self._former = FormerAccounts(humans)
         self._file_merges()
@@ -248,4 +250,5 @@ class Accounts:
         return bool(person.id and known and id_digest(person) not in known)
 
     def _is_own(self, holder: Player) -> bool:
-        return self._actor.pk in (holder.pk, holder.created_by_id)
+        made = self._actor.pk in (holder.pk, holder.created_by_id)
+        return made or holder.managing_club_id in self._clubs

@@ -12,13 +12,7 @@ from ratings.services.lists.keeping import MOST_EVENTS
 from ratings.services.lists.starting import MOST_PEOPLE
 from web import text
 from web.refusals import Refusal
-
-
-class _DayInput(forms.DateInput):
-    input_type = "date"
-
-    def __init__(self) -> None:
-        super().__init__(format="%Y-%m-%d")
+from web.widgets import DayInput
 
 
 class SettingsForm(forms.ModelForm):
@@ -28,7 +22,7 @@ class SettingsForm(forms.ModelForm):
             *("name", "public", "method", "k_factor", "drift"),
             *("initial_rating", "least_games", "counts_from"),
         ]
-        widgets = {"method": forms.RadioSelect, "counts_from": _DayInput()}
+        widgets = {"method": forms.RadioSelect, "counts_from": DayInput()}
 
 
 class EventsForm(forms.Form):
@@ -67,7 +61,7 @@ def _describe(event: Any) -> str:
 
 class DraftForm(forms.Form):
     date = forms.DateField(
-        label="The list's date", widget=_DayInput(), help_text="Games up to and on this day count."
+        label="The list's date", widget=DayInput(), help_text="Games up to and on this day count."
     )
 
 

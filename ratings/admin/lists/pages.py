@@ -42,6 +42,8 @@ def _list_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponseB
     @wraps(view)
     def page(request: HttpRequest, actor: Player, list_id: str, **more: Any) -> HttpResponse:
         kept = get_object_or_404(RatingList.objects.managed_by(actor), pk=list_id)
+        if kept.club:
+            return redirect("admin:club-ratings", kept.club.slug)
         return view(request, actor, kept, **more)
 
     return personal_page(page)
@@ -111,7 +113,7 @@ def publish(request: HttpRequest, actor: Player, kept: RatingList) -> HttpRespon
         with refusals_on(form):
             publishing.prepare(actor, kept, form.cleaned_data["date"])
             return redirect("admin:list-publish", kept.pk)
-    chosen = list_games.open_to(kept.keeper).filter(pk__in=kept.events)
+    chosen = list_games.events_of(kept)
     page = _show(
         request,
         kept,

@@ -22,9 +22,17 @@ def require_organiser(actor: Player) -> None:
         raise Refusal(403, "not_an_organiser", "Only an organiser may keep a rating list.")
 
 
-def require_keeper(actor: Player, rating_list: RatingList) -> None:
+def require_manager(actor: Player, rating_list: RatingList) -> None:
+    """For what a club's staff may do to its list too."""
     if not rating_list.managed_by(actor):
         raise Refusal(403, "not_the_keeper", "Only the keeper of this rating list may do that.")
+
+
+def require_keeper(actor: Player, rating_list: RatingList) -> None:
+    require_manager(actor, rating_list)
+    if rating_list.club_id:
+        detail = "The site keeps a club's list from its members and games. Change those instead."
+        raise Refusal(409, "club_list", detail)
 
 
 @contextmanager
@@ -53,6 +61,11 @@ def create_list(actor: Player, **settings: Any) -> RatingList:
 
 
 def edit_list(actor: Player, rating_list: RatingList, **settings: Any) -> RatingList:
+    chooses_events = any(settings.get(field) for field in ("events", "imported_events"))
+    if rating_list.club_id and not chooses_events:
+        require_manager(actor, rating_list)
+        with locked(rating_list.pk) as held:
+            return _set_up(held, **settings)
     with changing(actor, rating_list) as held:
         return _set_up(held, **settings)
 

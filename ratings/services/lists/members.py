@@ -170,6 +170,7 @@ def forget(player: Player) -> None:
     for list_id in members.order_by("rating_list_id").values_list("rating_list", flat=True):
         with locked(list_id) as rating_list:
             rating_list.publications.unpublished().delete()
+            RatingList.objects.filter(pk=list_id).update(sources="")  # A club's needs a new draft.
     # Games under an imported name stay public under it. They go to a member with no tie to the
     # account, or the next draft would list the person again and rate them as a newcomer.
     kept = ("rating_list_id", "imported_names", "starting_rating", "starting_games")

@@ -1,12 +1,13 @@
 """Working out the draft of a rating list, and publishing it.
 
 The keeper asks for a draft, a worker fills it in, and the keeper publishes just what they saw.
+The draft of a club's list is asked for by the site, and published as soon as it is ready.
 """
 
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 from django.db.models import F, QuerySet
 
@@ -20,7 +21,7 @@ from ratings.queries import list_games
 from ratings.queries.list_games import Played
 from ratings.queries.lists import DETAILS
 from ratings.services import results
-from ratings.services.lists import members
+from ratings.services.lists import club_members, members
 from ratings.services.lists.keeping import changing, locked, require_keeper
 from web import time
 from web.child import ChildFailed, run_in_child
@@ -54,6 +55,26 @@ def prepare(actor: Player, rating_list: RatingList, day: date) -> Publication:
         draft = held.publications.create(date=day, method=held.method)
         enqueue("ratings.tasks.lists.work_out_list", draft.pk)
     return draft
+
+
+def renew(rating_list: RatingList, sources: str) -> None:
+    """Ask for a club's list anew, unless it was last worked out from these `sources`."""
+    if sources == rating_list.sources:
+        return
+    too_large = list_games.games_of(rating_list).count() > MOST_GAMES
+    with locked(rating_list.pk) as held:
+        if sources == held.sources:
+            return
+        held.sources = sources
+        held.save(update_fields=["sources"])
+        held.publications.unpublished().delete()
+        latest = held.publications.first()
+        draft = held.publications.create(
+            date=latest.date if latest else time.now().date(),
+            method=held.method,
+            status=Status.FAILED if too_large else Status.PREPARING,
+        )
+        enqueue("ratings.tasks.lists.work_out_list", draft.pk)
 
 
 def _fault_of(rating_list: RatingList, day: date) -> str:
@@ -121,6 +142,8 @@ def _fill(draft: Publication) -> None:
     with _step(draft) as rating_list:
         draft.rows.all().delete()
         member_of = members.enrol(rating_list, {c for p in played for c in (p.first, p.second)})
+        if rating_list.club_id:
+            club_members.follow_club(rating_list)
     people = rating_list.members.select_related("player").order_by("pk").in_bulk()
     inputs = _inputs(draft, people, _meetings(draft, played, member_of))
     figures = run_in_child(listing.figures_for, inputs, timeout=TIME_LIMIT_SECONDS, lane="fit")
@@ -132,6 +155,18 @@ def _fill(draft: Publication) -> None:
     with _step(draft):
         Calculation.objects.create(publication=draft, inputs=inputs)
         draft.save()
+        if rating_list.club_id:
+            _replace_latest(draft)
+
+
+def _replace_latest(draft: Publication) -> None:
+    """A club's list has one publication for each day of play, which readers never find missing."""
+    published = draft.rating_list.publications.published()
+    if not (draft.players or published.exists()):
+        draft.delete()
+        return
+    published.filter(date=draft.date).delete()
+    _ours(draft).update(status=Status.PUBLISHED, published_at=time.now())
 
 
 def _games_for(draft: Publication) -> list[Played]:
@@ -143,10 +178,25 @@ def _games_for(draft: Publication) -> list[Played]:
     )
     for game_ids in chunks(list(waiting.order_by("pk").values_list("game", flat=True)), 200):
         results.reconcile(game_ids)
-    played, first = list_games.played_in(rating_list), rating_list.counts_from or date.min
+    played = list_games.played_in(rating_list, _recorded_for(rating_list))
+    first = rating_list.counts_from or date.min
+    if rating_list.club_id and played:
+        latest = rating_list.publications.published().first()
+        draft.date = max(latest.date if latest else date.min, *(game.day for game in played))
     draft.earlier_games = sum(game.day < first for game in played)
     draft.later_games = sum(game.day > draft.date for game in played)
     return [game for game in played if first <= game.day <= draft.date]
+
+
+def _recorded_for(rating_list: RatingList) -> list[tuple[datetime, Played]]:
+    games = list_games.recorded_in(rating_list.club) if rating_list.club else []
+    competitor = results.register(
+        {player for game in games for player in (game.first, game.second)}
+    )
+    return [
+        (at, Played(game, day, competitor[first], competitor[second], score, None))
+        for game, day, at, first, second, score in games
+    ]
 
 
 def _meetings(draft: Publication, played: list[Played], member_of: dict[int, int]) -> list[Meeting]:
@@ -204,7 +254,7 @@ def _inputs(draft: Publication, people: dict[int, Member], meetings: list[Meetin
 
 
 def _last_published(draft: Publication) -> Publication | None:
-    return draft.rating_list.publications.published().first()
+    return draft.rating_list.publications.published().filter(date__lt=draft.date).first()
 
 
 def _row(draft: Publication, position: int, figures: Figures, member: Member) -> dict[str, object]:

@@ -12,6 +12,7 @@ from players.likeness import tagged_name
 from players.models import Player
 from players.pages import posted
 from players.presence import is_present
+from players.services import managed_accounts
 from tournaments.admin.pages import event_page, go, number_in, paged, reporting, show
 from tournaments.formats.base import count
 from tournaments.models import Entry, Tournament
@@ -41,7 +42,8 @@ def _named(actor: Player, event: Tournament, typed: str) -> list[Player]:
         parts = [part.strip() for part in re.split("[,;]", typed)]
         spelt_out = {(tagged_name(part) or part).lower() for part in parts}
         for player in players:
-            own = actor.pk in (player.person_id, player.created_by_id) or player.kind == "house"
+            own = actor.pk == player.person_id or player.kind == "house"
+            own = own or managed_accounts.is_made_by(actor, player)
             if not own and player.name.lower() not in spelt_out:
                 detail = (
                     f"Nobody was added. You did not create the account called “{player.label}”. "

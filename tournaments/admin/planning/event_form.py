@@ -7,6 +7,7 @@ from django import forms
 from django.utils import timezone
 
 from games.models import Variant
+from players.models import Club, Player
 from players.services.accounts import time_zones
 from tournaments.admin.fields import WallClockField, chips, figure, on_the_wall, tick, whole
 from tournaments.formats.size import MAX_ENTRIES
@@ -121,6 +122,19 @@ class EventForm(forms.Form):
         if event and event.status != Tournament.Status.OPEN:
             self._freeze(event)
 
+    def offer_clubs(self, actor: Player, wanted: str) -> None:
+        """For a new event. Staff who are not organisers can create one only in their club."""
+        if clubs := Club.objects.managed_by(actor):
+            self.fields["club"] = forms.ModelChoiceField(
+                clubs,
+                to_field_name="slug",
+                initial=wanted,
+                required=not actor.is_organiser,
+                empty_label="No club" if actor.is_organiser else None,
+                help_text="Its staff share the event.",
+            )
+            self.order_fields(["name", "description", "club"])
+
     def _freeze(self, event: Tournament) -> None:
         """Offer only the changes that a started event accepts."""
         editable = {*EDITABLE_WHILE_RUNNING, *_UNITS}
@@ -169,7 +183,7 @@ class EventForm(forms.Form):
                 given[name] = getattr(Tournament(), name)
         if given.get("points_bye", 0) is None:
             given["points_bye"] = given["points_win"]
-        return {name: value for name, value in given.items() if name in FIELDS}
+        return {name: value for name, value in given.items() if name in (*FIELDS, "club")}
 
     def _deadline(self, typed: datetime | None) -> datetime | None:
         """The stored one if it was left as it was, since the form shows no seconds."""

@@ -72,6 +72,7 @@ class _Forms:
 @personal_page
 def create(request: HttpRequest, actor: Player) -> HttpResponse:
     forms = _Forms(request, None)
+    forms.event.offer_clubs(actor, request.GET.get("club", ""))
     if forms.is_valid():
         with refusals_on(forms.event):
             event = setup.create_tournament(actor, **forms.settings())

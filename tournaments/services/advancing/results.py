@@ -23,7 +23,7 @@ from web.refusals import Refusal
 def preview_results(actor: Player | System, match: Match, results: Sequence[str | None]) -> Preview:
     """Only reads, and takes no lock."""
     rights.require_manager(actor, match.tournament)
-    rights.require_organiser(actor)
+    rights.require_trusted(actor, match.tournament)
     t = Tournament.objects.select_related("variant").get(pk=match.tournament_id)
     match = reload(t, match.pk)
     return preview(t, match, _changes(match, results))
@@ -42,7 +42,7 @@ def enter_results(
     `confirm` is the ids of exactly the matches that this voids, or True for whichever they are.
     """
     rights.require_manager(actor, match.tournament)
-    rights.require_organiser(actor)
+    rights.require_trusted(actor, match.tournament)
     with locked(match.tournament_id) as t:
         match = reload(t, match.pk)
         changes, old = _changes(match, results), list(match.results)

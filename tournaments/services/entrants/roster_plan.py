@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.db.models import Q
 
-from players.models import Player
+from players.models import Club, Player
 from players.rosters.rows import Person, Roster, parse
 from players.rosters.table import Remark, Table
 from players.services.rosters.findings import row_digest
@@ -90,6 +90,7 @@ def earlier_rows(
 ) -> list[EarlierRow]:
     """The rows of this event's rosters, and of the actor's others, that may be these people's."""
     whose = Q(entry__tournament=tournament) | Q(entry__tournament__organiser=actor)
+    whose |= Q(entry__tournament__club__in=Club.objects.staffed_by(actor))
     same = Q(digest__in=[row_digest(person) for person in people])
     numbered = Q(id_heading__in={person.id_heading for person in people if person.id})
     rows = RosterRow.objects.filter(whose, same | numbered).order_by("pk")

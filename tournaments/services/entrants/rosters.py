@@ -51,7 +51,7 @@ def link_base(request: HttpRequest) -> str:
 def preview_roster(actor: Player, tournament: Tournament, table: Table, options: Options) -> Plan:
     """The plan, refused as the import would be. It only reads, so games go on meanwhile."""
     rights.require_manager(actor, tournament)
-    rights.require_organiser(actor)
+    rights.require_trusted(actor, tournament)
     plan = plan_roster(actor, tournament, *read_roster(table, options), options)
     if plan.steps and not plan.problems:
         entries.admissible(tournament, list(map(_entrant, plan.steps)))
@@ -80,7 +80,7 @@ def import_roster(
     With `options.bots`, each person's bot is entered in their place, and made if they have none.
     """
     rights.require_manager(actor, tournament)
-    rights.require_organiser(actor)
+    rights.require_trusted(actor, tournament)
     roster, gradebook = read_roster(table, options)
     with transaction.atomic():
         # Imports take turns, as two events' rosters may name the same newcomer. This lock comes
@@ -119,7 +119,11 @@ def _create_accounts(
     """
     steps, private = plan.steps, event.access == Tournament.Access.PRIVATE
     draft = partial(
-        accounts.draft, created_by=actor, listed=False if private else None, email_vouched=True
+        accounts.draft,
+        created_by=actor,
+        managing_club=event.club,
+        listed=False if private else None,
+        email_vouched=True,
     )
     free = names.FreeNames()
     # The names that rows ask for are claimed first, so that no made-up name takes one of them.

@@ -18,4 +18,6 @@ def reset_viewers(t: Tournament) -> None:
     if t.audience:
         playing = Entry.everyone.filter(tournament=t).values_list("player", "player__owner")
         people = {t.organiser_id}.union(*playing)
+        if t.club:
+            people.update(t.club.memberships.helping().values_list("player", flat=True))
         Viewer.objects.bulk_create(Viewer(audience=t.pk, player_id=pk) for pk in people if pk)

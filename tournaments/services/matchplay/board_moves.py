@@ -50,7 +50,7 @@ def set_steps(
 
     Harmless to repeat. A game that has not begun is at `seq` 0.
     """
-    rights.require_organiser(actor)
+    rights.require_trusted(actor, match.tournament)
     with managing(actor, match.tournament) as t:
         match = reload(t, match.pk)
         old = game_taking_moves(t, match, number)
@@ -78,7 +78,7 @@ def _log_change(actor: Player, match: Match, number: int, old: GameState, new: G
 
 def remove_steps(actor: Player, match: Match, number: int) -> None:
     """A result stays, without its moves. A relay is called off. Harmless to repeat."""
-    rights.require_organiser(actor)
+    rights.require_trusted(actor, match.tournament)
     with managing(actor, match.tournament) as t:
         match = reload(t, match.pk)
         game = game_of(match, number)

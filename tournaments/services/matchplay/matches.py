@@ -34,7 +34,7 @@ def declare_ready(actor: Player, match: Match, ready: bool = True) -> None:
 def set_venue(actor: Player | System, match: Match, venue: str) -> None:
     """Play one match over the board in an online event, or the other way round."""
     rights.require_manager(actor, match.tournament)
-    rights.require_organiser(actor)
+    rights.require_trusted(actor, match.tournament)
     if venue not in Venue.values:
         raise Refusal(400, "invalid", "The venue is online or board.")
     with locked(match.tournament_id) as t:

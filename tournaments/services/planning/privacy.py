@@ -20,7 +20,7 @@ def unlist_newcomers(t: Tournament) -> None:
         ),
         ~Exists(Entry.objects.filter(person).exclude(tournament=t)),
         ~Exists(Seat.objects.filter(person)),
-        created_by=t.organiser_id,
+        Q(managing_club=t.club) if t.club else Q(created_by=t.organiser_id),
         is_organiser=False,
     )
     found = list(newcomers)

@@ -11,7 +11,7 @@ from django.db.models import Q, QuerySet
 
 from games.models import Variant, Viewer
 from games.services.play.start import require_able
-from players.models import Player
+from players.models import Club, Player
 from tournaments.digest import digest
 from tournaments.models import Entry, Stage, Tournament
 from tournaments.queries.advice import check_field
@@ -21,7 +21,7 @@ from tournaments.services.entrants import entries, viewers
 from tournaments.services.event_log import log
 from tournaments.services.grading.schemes import copy_grading
 from tournaments.services.locking import locked
-from tournaments.services.planning import hosting, privacy
+from tournaments.services.planning import handover, hosting, privacy
 from tournaments.services.planning.openings import build_openings
 from tournaments.services.planning.stages import build_stage, edit_stages, format_of
 from tournaments.services.validation import check_settings, check_zone, invalid, read_time
@@ -40,10 +40,19 @@ FIELDS = (
 )
 
 
-def create_tournament(actor: Player, **options: Any) -> Tournament:
+def create_tournament(actor: Player, club: Club | None = None, **options: Any) -> Tournament:
     """A `rated` that is None or left out means: rated, unless the event is private."""
-    rights.require_organiser(actor)
-    return build_tournament(actor, **options)
+    rights.require_organiser(actor, club)
+    if options.get("hosting") is not None:
+        _require_may_host(actor, club)
+    return build_tournament(actor, club=club, **options)
+
+
+def _require_may_host(actor: Player, club: Club | None) -> None:
+    """A hosted event lets its entrants run programs on the site, which no club can grant."""
+    if club and not actor.is_organiser:
+        detail = "Only an organiser can have the site run an event's bots."
+        raise Refusal(403, "not_an_organiser", detail)
 
 
 def build_tournament(
@@ -52,12 +61,14 @@ def build_tournament(
     name: str,
     variant: Variant,
     stages: Sequence[Mapping[str, Any]],
+    club: Club | None = None,
     **fields: Any,
 ) -> Tournament:
     """Create an event without asking whether its owner is an organiser."""
     t = Tournament(
         organiser=owner, name=name, variant=variant, time_zone=owner.time_zone or settings.TIME_ZONE
     )
+    t.club = club
     for rules in map(format_of, stages):
         if rules.needs_openings and fields.get("openings") is None and not variant.rules.procedure:
             fields["openings"] = {}
@@ -71,6 +82,10 @@ def _store(t: Tournament, stages: list[Stage]) -> Tournament:
     check_settings(t, stages)
     timetable.check_event_times(t, {})
     check_field(t, stages, t.max_entries or 0, starting=False)
+    if t.club:
+        t.club.hold()
+        rights.require_organiser(t.organiser, t.club)
+        t.organiser = handover.organiser_in(t.club, t.organiser)
     t.save(force_insert=True)
     Stage.objects.bulk_create(stages)
     references.enter_references(t, stages)
@@ -128,6 +143,8 @@ def edit_tournament(
 ) -> Tournament:
     """A caller that restates settings which it read earlier gives their digest as `based_on`."""
     rights.require_manager(actor, tournament)
+    if fields.get("hosting") is not None and not tournament.hosted:
+        _require_may_host(actor, tournament.club)
     given = _with_openings_built(tournament, fields)
     with locked(tournament) as t:
         openings_are_stale = (
@@ -213,10 +230,12 @@ def copy_tournament(
     actor: Player, source: Tournament, *, name: str | None = None, with_entries: bool = False
 ) -> Tournament:
     """The same settings, without results or times, and with an invitation code of its own."""
-    rights.require_organiser(actor)
+    rights.require_trusted(actor, source)
     rights.require_manager(actor, source)
+    if source.hosted:
+        _require_may_host(actor, source.club)
     same = {field: getattr(source, field) for field in (*FIELDS, "rated_by_choice")}
-    t = Tournament(organiser=actor, **same)
+    t = Tournament(organiser=actor, club=source.club, **same)
     name = name or f"{source.name[:93]} (copy)"
     t.hosting = t.hosting and t.hosting | {"deadline": None}
     _assign(t, {"name": name, "starts_at": None, "ends_at": None, "code": ""})

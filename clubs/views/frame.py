@@ -1,0 +1,41 @@
+"""What a club's public pages share."""
+
+from typing import Any
+
+from django.core.paginator import Page, Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+
+from players.models import Club
+
+_TABS = {
+    "club": "Club",
+    "club-events": "Events",
+    "club-ladder": "Ladder",
+    "club-games": "Games",
+    "club-members": "Members",
+}
+_PER_PAGE = 60
+
+
+def show(request: HttpRequest, club: Club, tab: str, template: str, **context: Any) -> HttpResponse:
+    me = request.user
+    membership = club.memberships.filter(player=me.pk).first() if me.is_authenticated else None
+    frame = {
+        "club": club,
+        "membership": membership,
+        "manages": club.managed_by(me),
+        "may_record": bool(membership or me.is_superuser),
+        "title": _TABS[tab],
+        "tabs": [(reverse(key, args=[club.slug]), name, key == tab) for key, name in _TABS.items()],
+    }
+    return render(request, f"clubs/{template}.html", frame | context)
+
+
+def paged(request: HttpRequest, rows: Any) -> Page:
+    return Paginator(rows, _PER_PAGE).get_page(request.GET.get("page"))
+
+
+def searched(request: HttpRequest) -> str:
+    return request.GET.get("q", "").strip()[:100]

@@ -13,10 +13,11 @@ from games.models import Delivery, Game, Seat
 from tournaments.models import Booking, Entry, Match, MatchGame, Stage, Tournament
 from tournaments.queries import history
 from tournaments.queries.outcomes import result_of, starting_order, winning_side
-from tournaments.queries.standings import entries_of, qualifiers
+from tournaments.queries.standings import competitors_of, qualifiers
 from tournaments.scoring import match_score
 from tournaments.scoring.results import BYE, parse
 from tournaments.scoring.tally import MatchRecord
+from tournaments.teams import boards as team_boards
 
 _CHUNK = 2000
 # A merge moves entries and seats at different moments, and may leave an entry with the duplicate.
@@ -31,6 +32,8 @@ def differences() -> Iterator[str]:
         for stage, following in zip(stages, [*stages[1:], None], strict=True):
             for fault in (*_of_matches(t, stage, pending), *_of_stage(t, stage, following)):
                 yield f"Tournament {t.pk}, stage {stage.number}: {fault}"
+            for fault in _of_boards(stage) if t.teams else ():
+                yield f"Tournament {t.pk}, stage {stage.number}: {fault}"
         if t.hosted:
             yield from (f"Tournament {t.pk}: {fault}" for fault in _of_submissions(t))
 
@@ -41,6 +44,19 @@ def _of_submissions(t: Tournament) -> Iterator[str]:
     for player, version in seats.order_by().values_list("player", "version").distinct():
         if version != (fixed := versions.get(player)):
             yield f"account {player} played {version}, but its entry has {fixed or 'none'}."
+
+
+def _of_boards(stage: Stage) -> Iterator[str]:
+    """Whoever plays must be seated for their own team, in its order and from the top board."""
+    order = list(stage.tournament.entries.order_by("board_order", "pk").values_list("pk", "team"))
+    for match in stage.team_matches.prefetch_related("boards"):
+        stored = {board.board: board.lineup for board in match.boards.all()}
+        playing = {entry for lineup in stored.values() for entry in lineup}
+        line_ups = [
+            [pk for pk, of in order if of == team and pk in playing] for team in match.lineup
+        ]
+        if stored != (team_boards.seat(line_ups, match.first_side) if match.has_two_teams else {}):
+            yield f"the boards of team match {match.pk} are not in its teams' board order."
 
 
 def _of_matches(t: Tournament, stage: Stage, pending: set[str]) -> Iterator[str]:
@@ -131,7 +147,7 @@ def _of_stage(t: Tournament, stage: Stage, following: Stage | None) -> Iterator[
     if following is None:
         if finished != (t.status == Tournament.Status.FINISHED):
             yield f"it is {stage.status}, but the event is {t.status}."
-    elif following.seeds != (qualifiers(stage, following, entries_of(t.pk)) if finished else []):
+    elif following.seeds != (qualifiers(stage, following, competitors_of(t)) if finished else []):
         yield "the next stage's seeds are not its qualifiers."
 
 

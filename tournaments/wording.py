@@ -62,6 +62,19 @@ LOG_KINDS = {
     "corrected": ("corrected", "{match}: result corrected."),
     "ruled": ("corrected", "{match}: a ruling on game {game} changed its result."),
     "voided": ("voided", "{voided} was voided by the correction of {corrected}."),
+    "team_entered": ("entered", "{team} entered after the start."),
+    "team_edited": ("edited", "{team}: its players, captain or name changed."),
+    "team_withdrawn": ("withdrawn", "{team} was withdrawn."),
+    "team_disqualified": ("disqualified", "{team} was disqualified."),
+    "team_reinstated": ("reinstated", "The disqualification of {team} was lifted."),
+    "team_rejoined": ("rejoined", "{team} rejoined."),
+    "team_bye_requested": ("absence", "{team} sits out round {round} for {points:g}."),
+    "team_bye_cancelled": ("absence", "{team} plays round {round} after all."),
+    "team_swapped": ("swapped", "{team} changed places in round {round}."),
+    "line_up": ("line_up", "{team} set its line-up for round {round}."),
+    "reported": ("reported", "{team_match}: {team} reported the results."),
+    "confirmed": ("reported", "{team_match}: the report of {team} was confirmed."),
+    "disputed": ("disputed", "{team_match}: the report of {team} was disputed."),
     "relay_began": ("moves", "{match}: game {game} is relayed live."),
     "relay_stopped": ("moves", "{match}: the relay of game {game} was called off."),
     "moves_attached": ("moves", "{match}: the moves of game {game} were entered."),
@@ -77,7 +90,8 @@ def round_title(title: Mapping[str, Any]) -> str:
 
 
 def match_title(title: Mapping[str, Any]) -> str:
-    return _TITLES[title["kind"]][1].format_map(title)
+    name = _TITLES[title["kind"]][1].format_map(title)
+    return f"{name}, board {title['board']}" if "board" in title else name
 
 
 def log_text(kind: str, values: Mapping[str, Any]) -> str:
@@ -85,7 +99,7 @@ def log_text(kind: str, values: Mapping[str, Any]) -> str:
 
 
 def _worded(name: str, value: Any) -> Any:
-    if name in ("match", "voided", "corrected"):
+    if name in ("match", "team_match", "voided", "corrected"):
         return match_title(value)
     if name == "settings":
         return ", ".join(value) or "nothing"

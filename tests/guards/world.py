@@ -33,6 +33,7 @@ CALLERS = {"v": None, "p": "ada", "o": "otto", "b": "adabot", "O": "olga", "R": 
 # Ordinary accounts with one role each. They fare as otto does, except where the matrix says.
 LIKE_OTTO = {
     "h": "hana",  # helps in olga's events
+    "c": "cara",  # is the captain of ada's team, and does not play
 }
 CALLERS |= LIKE_OTTO
 # No request here runs a program, so a machine without the sandbox can try them all.
@@ -96,6 +97,7 @@ class World:
         self.names |= self._make_club(olga, ada)
         self.names |= self._make_merge(olga)
         self.names |= self._make_season()
+        self.names |= self._make_teams()
         with _SANDBOX:
             self.names |= self._make_hosted(olga, ada) | self._make_class(olga, ada)
 
@@ -154,6 +156,23 @@ class World:
         relay = f"matches/{self._match(made['over_board'])}/games/1/moves/"
         made["relayed"] = self.api("olga", relay, "put", text="b2")["id"]
         return made | {"match": self._match(made["swiss"])}
+
+    def _make_teams(self):
+        """A Swiss in which the other captain's report of round 1 waits, and one that is open."""
+        made = {}
+        for key in ("open_teams", "teams"):
+            options = {"teams": {"boards": 1, "reserves": 1}, "venue": "board"}
+            self.events[key] = made[key] = event = self._event("swiss", "", **options)
+            teams = f"tournaments/{event}/teams/"
+            north = self.api("olga", teams, name="North", players=["ada", "bob"], captain="cara")
+            self.api("olga", teams, name="South", players=["cy"])
+            made[key.removesuffix("s")] = north["id"]
+        self.api("olga", f"{teams}{north['id']}/absences/", round=3)
+        self.api("olga", f"tournaments/{event}/rounds/", round=1, pairs=[["North", "South"]])
+        tie = self.api("olga", f"tournaments/{event}/team-matches/", "get")["results"][0]["id"]
+        boards = [{"board": 1, "results": ["0-1"]}]
+        report = self.api("cy", f"team-matches/{tie}/report/", "put", boards=boards)["report"]
+        return made | {"team_match": tie, "report": report["id"]}
 
     def _make_the_rest(self, olga, rita, ada):
         def game(*players, **options):

@@ -41,6 +41,11 @@ class MatchSerializer(s.Serializer):
         child=s.CharField(allow_null=True),
         help_text="players[0] opens game 1. Null is not known yet; a bye has one.",
     )
+    teams = s.ListField(
+        child=s.CharField(), allow_null=True, help_text="Of a board, in the order of `players`."
+    )
+    team_match = s.IntegerField(allow_null=True, help_text="The id of a board's team match.")
+    board = s.IntegerField(allow_null=True, help_text="From 1, within its team match.")
     status = s.ChoiceField(Match.Status.values)
     venue = s.ChoiceField(Venue.values)
     results = _results()
@@ -112,6 +117,9 @@ def describe(row: MatchRow) -> dict[str, Any]:
         "number": match.number,
         "title": row.title,
         "players": [entry and entry.player.shown_name for entry in row.entries],
+        "teams": row.teams and [team.name for team in row.teams],
+        "team_match": match.team_match_id,
+        "board": match.board or None,
         "status": match.status,
         "venue": match.venue,
         "results": row.results,

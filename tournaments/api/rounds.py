@@ -1,5 +1,6 @@
 """Pairing round by round, and timing the rounds of any format."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django.urls import path
@@ -15,6 +16,7 @@ from tournaments.formats.size import MAX_ENTRIES
 from tournaments.models import Round, Stage, Tournament
 from tournaments.services import timetable
 from tournaments.services.advancing import rounds
+from tournaments.services.teams import squads
 from web.paging import OffsetPages
 
 
@@ -33,7 +35,7 @@ class PairingSerializer(WhichRoundSerializer):
         max_length=MAX_ENTRIES // 2,
         required=False,
         allow_null=True,
-        help_text="To pair by hand: everyone who is not absent, the first mover first.",
+        help_text="To pair by hand: each player or team that is to play, the first mover first.",
     )
     bye = s.CharField(required=False, allow_null=True)
 
@@ -74,6 +76,14 @@ def _describe(t: Tournament, stage: Stage, round: Round) -> dict[str, Any]:
     }
 
 
+def _finder(t: Tournament) -> Callable[[str], rounds.Named]:
+    """From a name in a request to the account or, in a team event, to the team."""
+    if t.teams:
+        return squads.finder(t)
+    known = {player.name: player for player in Player.objects.filter(entries__tournament=t)}
+    return lambda name: known.get(name) or named(name)
+
+
 class RoundView(EventView):
     def answer(self, t: Tournament, data: dict[str, Any]) -> Response:
         stage, number = t.stage(data["stage"]), data["round"]
@@ -104,10 +114,10 @@ class RoundsView(RoundView):
         t = self.managed_event(id)
         data = self.read(PairingSerializer)
         data["stage"] = t.stage(data.get("stage")).number
+        find = _finder(t)
         if data.get("pairs") is not None:
-            known = {p.name: p for p in Player.objects.filter(entries__tournament=t)}
-            data["pairs"] = [[known.get(n) or named(n) for n in pair] for pair in data["pairs"]]
-        data["bye"] = named(data["bye"]) if data.get("bye") else None
+            data["pairs"] = [list(map(find, pair)) for pair in data["pairs"]]
+        data["bye"] = find(data["bye"]) if data.get("bye") else None
         rounds.pair_round(self.actor, t, **data)
         return self.answer(t, data)
 
@@ -118,7 +128,7 @@ class SwapsView(RoundView):
         """In a stage paired round by round, swap two players whose matches have not begun."""
         t = self.managed_event(id)
         data: dict[str, Any] = {"stage": t.current_stage} | self.read(SwapSerializer)
-        first, second = map(named, data["players"])
+        first, second = map(_finder(t), data["players"])
         rounds.swap_players(self.actor, t, data["round"], first, second, stage=data["stage"])
         return self.answer(t, data)
 

@@ -15,6 +15,7 @@ from tournaments.formats.registry import FORMATS, all_options
 from tournaments.models import Stage, Tournament
 from tournaments.queries.references import references_of
 from tournaments.services.validation import MAX_STAGES
+from tournaments.teams import rules as team_rules
 from web.refusals import Refusal
 
 _OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
@@ -32,8 +33,9 @@ _PLAIN = (
 def _option_field(option: Option) -> s.Field:
     """The services check the range, since it may differ between formats."""
     takers = ", ".join(each.label for each in FORMATS.values() if option.name in each.defaults)
+    scope = f"For: {takers}. " if takers else ""
     default = option.blank or json.dumps(option.default)
-    text = f"{option.label}: {option.allowed}. For: {takers}. Default: {default}. {option.note}"
+    text = f"{option.label}: {option.allowed}. {scope}Default: {default}. {option.note}"
     about = {"help_text": text.strip(), **_OPTIONAL}
     if option.type is list and not option.choices:
         return s.ListField(child=s.CharField(max_length=60), max_length=int(option.most), **about)
@@ -67,6 +69,11 @@ class HostingSerializer(s.Serializer):
     deadline = LocalTimeField()
 
 
+class TeamsSerializer(s.Serializer):
+    def get_fields(self) -> dict[str, s.Field]:
+        return {option.name: _option_field(option) for option in team_rules.OPTIONS}
+
+
 class TournamentSerializer(s.ModelSerializer):
     organiser = s.CharField(read_only=True)
     club = s.CharField(max_length=40, help_text="A slug. Its staff share the event.", **_OPTIONAL)
@@ -82,6 +89,7 @@ class TournamentSerializer(s.ModelSerializer):
     hosting = HostingSerializer(
         help_text="`{}` has the site play each bot's submission. Default null.", **_OPTIONAL
     )
+    teams = TeamsSerializer(help_text="The formats then pair teams. Default null.", **_OPTIONAL)
     real_names = s.BooleanField(
         help_text="Whether others see a bot under the name that a roster gave. "
         "By default they do, unless the event is hosted.",
@@ -139,6 +147,8 @@ def as_options(data: dict[str, Any], current: Tournament | None = None) -> dict[
         options |= clock.as_json() if clock else {"initial_ms": None, "move_ms": None}
     if options.get("hosting") is not None and current and current.hosting:
         options["hosting"] = current.hosting | options["hosting"]
+    if options.get("teams") is not None and current and current.teams:
+        options["teams"] = current.teams | options["teams"]
     options |= {f"points_{name}": worth for name, worth in options.pop("points", {}).items()}
     shared = {key: options.pop(key) for key in _SHARED if key in options}
     stored = list(current.stages.all()) if current else []
@@ -170,6 +180,7 @@ def describe(t: Tournament, manages: bool, warnings: list[str] | None = None) ->
         "clock": clock if t.timed else None,
         "points": {"win": t.points_win, "draw": t.points_draw, "bye": t.points_bye},
         "hosting": t.hosting and {"memory_mb": t.memory_mb, "deadline": t.deadline},
+        "teams": t.teams,
         "opening_count": len(t.openings),
         "stages": [
             {"number": each.number, "status": each.status, "rounds_paired": each.rounds_paired}

@@ -15,6 +15,7 @@ from tournaments.models import LogEntry
 from tournaments.queries import blockers, standings
 from tournaments.queries.season.categories import cut_by
 from tournaments.queries.shared_standings import shared_standings
+from tournaments.scoring.tiebreaks.ordering import Explanation
 from tournaments.services import rights
 from web.paging import OffsetPages
 
@@ -94,6 +95,14 @@ class LogEntrySerializer(s.ModelSerializer):
         fields = ["at", "by", "action", "text", "reason", "player", "match", "old", "new"]
 
 
+def with_opponents(explained: list[Explanation], names: dict[int, str]) -> list[dict[str, Any]]:
+    return [
+        vars(each)
+        | {"terms": [t._asdict() | {"opponent": names.get(t.opponent or 0)} for t in each.terms]}
+        for each in explained
+    ]
+
+
 class ListView(EventView):
     pagination_class: Any = OffsetPages
 
@@ -124,16 +133,7 @@ class TiebreaksView(ListView):
         t = self.event(id)
         entry = rights.entry_of(t, Player.objects.named(player))
         names = {pk: each.player.shown_name for pk, each in standings.opponents_of(t.pk).items()}
-        explained = [
-            vars(each)
-            | {
-                "terms": [
-                    term._asdict() | {"opponent": names.get(term.opponent or 0)}
-                    for term in each.terms
-                ]
-            }
-            for each in standings.explain(self.stage(t), entry)
-        ]
+        explained = with_opponents(standings.explain(self.stage(t), entry), names)
         return self.answer(explained, ExplanationSerializer)
 
 

@@ -56,6 +56,9 @@ def check_event(options: Options, current: Tournament | None) -> None:
         formats = [FORMATS[stage["format"]] for stage in options["stages"]]
     else:
         formats = [stage.rules for stage in before.stages.all()]
+    for stage in options.get("stages", ()) if value("teams") is not None else ():
+        if stage.get("playoff_games") and not _is_default("playoff_games", stage["playoff_games"]):
+            raise invalid("playoff_games", "Teams have no play-off: the boards decide a tie.")
     has_byes = any(rules.gives_byes for rules in formats)
     if "points_bye" in options and is_asked("points_bye", value("points_win")) and not has_byes:
         raise invalid("points_bye", "No stage of this event gives a bye that scores.")

@@ -48,6 +48,8 @@ class Format:
     takes_late_entries = False
     takes_tables = False
     """Whether a game may seat more than two."""
+    takes_teams = False
+    """Whether its competitors may be teams, whose matches are played on several boards."""
     gives_byes = False
     ranks_by_rating = False
     reads_game_times = False

@@ -6,6 +6,7 @@ from tournaments.models.repeat import Occurrence, Repeat
 from tournaments.models.roster import RosterRow
 from tournaments.models.series import Series
 from tournaments.models.stage import Round, Stage
+from tournaments.models.team import Report, Selection, Team, TeamAbsence, TeamMatch
 from tournaments.models.tournament import Tournament, Venue
 
 __all__ = [
@@ -19,10 +20,15 @@ __all__ = [
     "MatchGame",
     "Occurrence",
     "Repeat",
+    "Report",
     "RosterRow",
     "Round",
+    "Selection",
     "Series",
     "Stage",
+    "Team",
+    "TeamAbsence",
+    "TeamMatch",
     "Tournament",
     "Venue",
 ]

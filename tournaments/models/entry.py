@@ -42,6 +42,11 @@ class Entry(models.Model):
     paused_until_ms = models.BigIntegerField(default=0)
     created_at = models.DateTimeField(default=now)
 
+    team = models.ForeignKey("Team", models.CASCADE, null=True, blank=True, related_name="members")
+    board_order = models.PositiveSmallIntegerField(default=0)
+    # It is out only because its team is, and so returns with the team.
+    left_with_team = models.BooleanField(default=False)
+
     free_slots = 0  # not stored: set by queries.availability.free_entries
     namesakes: set[int] | None = None  # not stored: set by a page that shows several events
 

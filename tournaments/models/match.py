@@ -35,6 +35,11 @@ class Match(models.Model):
     lineup = models.JSONField()
     venue = models.CharField(max_length=6, choices=Venue.choices)
     status = models.CharField(max_length=8, choices=Status.choices)
+    # A board shares the position of its team match. `board` counts from 1, and is 0 without teams.
+    team_match = models.ForeignKey(
+        "TeamMatch", models.CASCADE, null=True, blank=True, related_name="boards"
+    )
+    board = models.PositiveSmallIntegerField(default=0)
 
     # One per game, in the notation of scoring.results; None where a game has no result.
     results = models.JSONField(default=list, blank=True)
@@ -53,7 +58,7 @@ class Match(models.Model):
         verbose_name_plural = "matches"
         constraints = [
             models.UniqueConstraint(
-                fields=["stage", "round", "bracket", "number"], name="match_once"
+                fields=["stage", "round", "bracket", "number", "board"], name="match_once"
             )
         ]
         indexes = [
@@ -87,19 +92,18 @@ class Match(models.Model):
         return MatchRules(
             len(self.lineup),
             options["games_per_match"],
-            self.stage.rules.eliminates,
+            self.stage.rules.eliminates and not self.board,
             options.get("playoff_games", 0),
         )
 
     @property
     def title_values(self) -> dict[str, Any]:
-        kind = self.bracket
-        if kind == self.Bracket.GRAND_FINAL and self.round > 1:
-            kind = "second_grand_final"
-        elif kind == self.Bracket.MAIN and self.stage.rules.eliminates:
-            from_the_end = {0: "final", 1: "semi_final", 2: "quarter_final"}
-            kind = from_the_end.get((self.stage.rounds or 0) - self.round, kind)
-        return {"kind": kind, "round": self.round, "number": self.number}
+        return title_values(self) | ({"board": self.board} if self.board else {})
+
+    @property
+    def table(self) -> str:
+        """Where it is played in the hall: `7`, or `2.3` for board 3 of the second team match."""
+        return f"{self.number}.{self.board}" if self.board else str(self.number)
 
     @property
     def round_title(self) -> str:
@@ -108,6 +112,17 @@ class Match(models.Model):
     @property
     def title(self) -> str:
         return wording.match_title(self.title_values)
+
+
+def title_values(match: Any) -> dict[str, Any]:
+    """For a match or a team match."""
+    kind, stage = match.bracket, match.stage
+    if kind == Match.Bracket.GRAND_FINAL and match.round > 1:
+        kind = "second_grand_final"
+    elif kind == Match.Bracket.MAIN and stage.rules.eliminates:
+        from_the_end = {0: "final", 1: "semi_final", 2: "quarter_final"}
+        kind = from_the_end.get((stage.rounds or 0) - match.round, kind)
+    return {"kind": kind, "round": match.round, "number": match.number}
 
 
 class MatchGame(models.Model):

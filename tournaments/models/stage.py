@@ -44,6 +44,16 @@ class Stage(models.Model):
         return FORMATS[self.format]
 
     @property
+    def fixtures(self) -> Any:
+        """What its format pairs: the matches, or the team matches."""
+        return self.team_matches if self.tournament.teams else self.matches
+
+    @property
+    def sitting_out(self) -> Any:
+        """The absences of its competitors."""
+        return self.team_absences if self.tournament.teams else self.absences
+
+    @property
     def settings(self) -> dict[str, Any]:
         """As the API lists them."""
         return {"format": self.format, **listed_defaults(), **self.options, "rounds": self.rounds}

@@ -12,6 +12,7 @@ from games.models.game import new_game_id
 from hosting.queries.contests import DEFAULT_MEMORY_MB
 from players.models import Club, Player
 from tournaments.formats.size import MAX_ENTRIES
+from tournaments.teams.rules import TeamRules
 from web.refusals import Refusal
 from web.time import now
 
@@ -47,7 +48,9 @@ class TournamentQuerySet(models.QuerySet["Tournament"]):
             return self.all()
         own = Player.objects.filter(Q(pk=user.pk) | Q(owner=user))
         entered = apps.get_model("tournaments", "Entry").everyone.filter(player__in=own)
-        return self.filter(public | _helped_by(user) | Q(pk__in=entered.values("tournament")))
+        led = apps.get_model("tournaments", "Team").objects.filter(captain=user)
+        taking_part = Q(pk__in=entered.values("tournament")) | Q(pk__in=led.values("tournament"))
+        return self.filter(public | _helped_by(user) | taking_part)
 
     def managed_by(self, user: Any) -> Self:
         if not user.is_authenticated:
@@ -110,6 +113,8 @@ class Tournament(models.Model):
     openings = models.JSONField(default=list, blank=True)
     # Null, or {"memory_mb", "deadline"} if the site plays the bots. See services.planning.hosting.
     hosting = models.JSONField(null=True, blank=True)
+    # Null, or a value for each of `teams.rules.OPTIONS` if the formats pair teams.
+    teams = models.JSONField(null=True, blank=True)
     points_win = models.FloatField(default=1, validators=between(0, 100))
     points_draw = models.FloatField(default=0.5, validators=between(0, 100))
     points_bye = models.FloatField(default=1, validators=between(0, 100))
@@ -175,6 +180,15 @@ class Tournament(models.Model):
         return self.hosting is not None
 
     @property
+    def team_rules(self) -> TeamRules:
+        return TeamRules(**self.teams or {})
+
+    @property
+    def competitors(self) -> Any:
+        """What its formats pair and rank: the entries, or the teams."""
+        return self.entered_teams if self.teams else self.entries
+
+    @property
     def memory_mb(self) -> int:
         return self.hosting["memory_mb"] if self.hosting else DEFAULT_MEMORY_MB
 
@@ -195,6 +209,8 @@ class Tournament(models.Model):
     @property
     def is_graded(self) -> bool:
         """Whether its pages offer grades."""
+        if self.teams:
+            return False
         return self.is_for_bots or any(stage.references for stage in self.stages.all())
 
     def managed_by(self, user: Any) -> bool:

@@ -18,7 +18,8 @@ def _fields(stages: Sequence[Stage], players: int) -> Iterator[tuple[Stage, int]
 
 def count_games(stages: Sequence[Stage], players: int) -> int:
     """Without play-offs."""
-    return sum(
+    t = stages[0].tournament
+    return (t.team_rules.boards if t.teams else 1) * sum(
         stage.options["games_per_match"] * stage.rules.count_matches(outline(stage, field))
         for stage, field in _fields(stages, players)
     )
@@ -37,12 +38,13 @@ def check_field(t: Tournament, stages: Sequence[Stage], players: int, *, startin
         stage.rules.check_field(outline(stage, field), starting=starting)
         if starting and field < (least := stage.rules.fewest_players(outline(stage, field))):
             who = "checked-in entrants" if t.check_in and stage.number == 1 else "entrants"
+            who = "teams with a player to field" if t.teams else who
             detail = f"Stage {stage.number} needs at least {least} {who}, and has {field}."
             raise Refusal(409, "too_few_entries", detail, needed=least, entrants=field)
 
 
 def _entered(t: Tournament) -> int:
-    return t.entries.filter(status=Entry.Status.ACTIVE).count()
+    return t.competitors.filter(status=Entry.Status.ACTIVE).count()
 
 
 def planned_field(t: Tournament, stage: Stage) -> int:

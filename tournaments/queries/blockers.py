@@ -35,7 +35,7 @@ def blockers(t: Tournament) -> list[Blocker]:
     found = []
     if t.status == Tournament.Status.PAUSED:
         found.append(Blocker("paused", "The event is paused: no clock runs and no game starts."))
-    rows = match_rows(awaited_matches(stage).order_by("step", "bracket", "number")[:MOST])
+    rows = match_rows(awaited_matches(stage).order_by("step", "bracket", "number", "board")[:MOST])
     waiting = {each.id: each for each in states_of([row.id for row in rows])}
     found += [_of_match(t, row, waiting.get(row.id)) for row in rows if None not in row.entries]
     if stage.rules.pairs_by_round and not rows:

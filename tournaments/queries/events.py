@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet
 from players import visibility
 from players.models import Player
 from players.models.player import AFFILIATION
-from tournaments.models import Entry, Tournament
+from tournaments.models import Entry, Team, Tournament
 
 # The entries that make up the size of an event's field. Once it is over, those who withdrew along
 # the way count too, as they have a place.
@@ -29,7 +29,8 @@ def acquaintances_of(viewer: Player) -> Q:
     """
     own = Player.objects.filter(Q(pk=viewer.pk) | Q(owner=viewer.pk))
     entered = Tournament.objects.filter(
-        pk__in=Entry.objects.filter(player__in=own).values("tournament")
+        Q(pk__in=Entry.objects.filter(player__in=own).values("tournament"))
+        | Q(pk__in=Team.objects.filter(captain=viewer.pk).values("tournament"))
     )
     fellows = Entry.everyone.filter(tournament__in=entered.filter(access=Tournament.Access.PRIVATE))
     entrants = Entry.everyone.filter(tournament__in=Tournament.objects.managed_by(viewer))
@@ -61,10 +62,11 @@ def _nameless_to(viewer: Any) -> QuerySet[Entry]:
     )
 
 
-def affiliation_of(entry: Entry) -> dict[str, str]:
+def affiliation_of(entry: Entry | Team) -> dict[str, str]:
     """Country, club, title and federation id. They would give away an account that is hidden."""
-    hidden = entry.player.is_hidden
-    return {field: "" if hidden else getattr(entry.player, field) for field in AFFILIATION}
+    if isinstance(entry, Team) or entry.player.is_hidden:
+        return dict.fromkeys(AFFILIATION, "")
+    return {field: getattr(entry.player, field) for field in AFFILIATION}
 
 
 def hidden_entrants(event: Tournament) -> str:

@@ -5,8 +5,8 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cached_property
-from typing import NamedTuple
+from functools import cache, cached_property
+from typing import Any, NamedTuple
 
 from django.db.models import Q
 
@@ -15,19 +15,30 @@ from tournaments.formats.snapshot import Pairing, Position, Snapshot
 from tournaments.models import Entry, Match, Stage, Tournament
 from tournaments.queries import history
 from tournaments.queries.outcomes import rescore
-from tournaments.queries.standings import entries_of, qualifiers
+from tournaments.queries.standings import competitors_of, qualifiers
+from tournaments.queries.team_scores import TeamScores
 from tournaments.scoring.results import BYE
 from tournaments.scoring.tally import MatchRecord
 from web.time import now
 
 
 class FreshMatch(NamedTuple):
-    """A match that is added, or a stored one that starts afresh."""
+    """A match or team match that is added, or a stored one that starts afresh."""
 
     stored_id: int
     """0 for one that is added."""
     pairing: Pairing
     walkover: bool
+
+
+def _with_results(old: MatchRecord, match: Match) -> MatchRecord:
+    games, timed = len(match.results), match.stage.rules.reads_game_times and match.outcome
+    return old._replace(
+        results=tuple(match.results),
+        outcome=match.outcome,
+        winner_id=match.winner_id,
+        ended_at=(*old.ended_at, *[now()] * games)[:games] if timed else (),
+    )
 
 
 class Forecast:
@@ -44,10 +55,17 @@ class Forecast:
         """Closed or suspended accounts that would otherwise have qualified."""
         self.to_pair: Stage | None = None
         self._matches: dict[Stage, dict[Position, MatchRecord]] = {}
+        self._team_scores = cache(TeamScores)
 
     @cached_property
-    def leavers(self) -> dict[int, Entry]:
-        """The entries that cannot play."""
+    def leavers(self) -> dict[int, Any]:
+        """The competitors that cannot play."""
+        if self.t.teams:
+            return self.t.entered_teams.exclude(status=Entry.Status.ACTIVE).in_bulk()
+        return self.players_out
+
+    @cached_property
+    def players_out(self) -> dict[int, Entry]:
         out = ~Q(status=Entry.Status.ACTIVE) | Q(player__is_active=False)
         return Entry.everyone.filter(out, tournament=self.t).select_related("player").in_bulk()
 
@@ -63,14 +81,10 @@ class Forecast:
         ):
             return
         stored, position = self._of(stage), Position(match.bracket, match.round, match.number)
-        old, games = stored[position], len(match.results)
-        timed = stage.rules.reads_game_times and match.outcome
-        stored[position] = old._replace(
-            results=tuple(match.results),
-            outcome=match.outcome,
-            winner_id=match.winner_id,
-            ended_at=(*old.ended_at, *[now()] * games)[:games] if timed else (),
-        )
+        if match.board:
+            stored[position] = TeamScores(stage).record_supposing(match)
+        else:
+            stored[position] = _with_results(stored[position], match)
         self.advance(stage)
 
     def begin(self, stage: Stage, seeds: list[int]) -> None:
@@ -160,16 +174,23 @@ class Forecast:
     def _put(self, stage: Stage, pairing: Pairing) -> bool:
         """Start a match afresh. True if it is a walkover."""
         stored, at = self._of(stage), pairing.position
+        pk = stored[at].id if at in stored else 0
+        if self.t.teams:
+            stored[at] = self._team_scores(stage).afresh(pk, pairing)
+        else:
+            stored[at] = self._afresh(stage, pk, pairing)
+        walkover = stored[at].outcome not in ("", BYE)
+        self.fresh.setdefault(stage, {})[at] = FreshMatch(pk, pairing, walkover)
+        return walkover
+
+    def _afresh(self, stage: Stage, pk: int, pairing: Pairing) -> MatchRecord:
         match = Match(stage=stage, **pairing._asdict())
         if None not in match.lineup and match.is_bye:
             match.outcome, match.winner_id = BYE, match.lineup[0]
         elif None not in match.lineup and not self.leavers.keys().isdisjoint(match.lineup):
             rescore(match, lambda: self.leavers)
-        pk = stored[at].id if at in stored else 0
-        place = pk, at.bracket, pairing.group, at.round, at.number, match.lineup
-        stored[at] = MatchRecord(*place, tuple(match.results), match.outcome, match.winner_id)
-        self.fresh.setdefault(stage, {})[at] = FreshMatch(pk, pairing, match.walkover)
-        return match.walkover
+        place = pk, match.bracket, match.group, match.round, match.number, match.lineup
+        return MatchRecord(*place, tuple(match.results), match.outcome, match.winner_id)
 
     def _remove(self, stage: Stage, positions: Iterable[Position]) -> None:
         for position in list(positions):
@@ -178,7 +199,7 @@ class Forecast:
 
     def _qualify(self, stage: Stage, following: Stage) -> list[int]:
         """The qualifiers, after withdrawing each closed or suspended account among them."""
-        entries = entries_of(self.t.pk) | self.leavers
+        entries = competitors_of(self.t) | self.leavers
         while True:
             snapshot = self._snapshot(stage, self._of(stage).values())
             seeds = qualifiers(stage, following, entries, snapshot)

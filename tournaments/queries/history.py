@@ -12,6 +12,7 @@ from ratings.queries.ledger import ratings_after, ratings_of
 from tournaments import store
 from tournaments.formats.snapshot import Snapshot
 from tournaments.models import Entry, Match, MatchGame, Stage, Tournament
+from tournaments.queries.team_scores import TeamScores
 from tournaments.scoring.scoresheet import Points
 from tournaments.scoring.tally import MatchRecord
 
@@ -21,6 +22,8 @@ def outline(stage: Stage, field: int | None = None) -> Snapshot:
     t = stage.tournament
     seeds = stage.seeds if field is None else range(field)
     points = Points(win=t.points_win, draw=t.points_draw, bye=t.points_bye)
+    if t.teams:
+        points = t.team_rules.points(stage.options["games_per_match"], points.bye / points.win)
     progress = stage.rounds, stage.rounds_paired
     return Snapshot(stage.options, seeds, t.variant.seats, points, *progress, stage.references)
 
@@ -28,7 +31,7 @@ def outline(stage: Stage, field: int | None = None) -> Snapshot:
 def snapshot(stage: Stage, matches: Sequence[MatchRecord] | None = None) -> Snapshot:
     """With all the matches that the format needs, unless the caller has them."""
     rules, t = stage.rules, stage.tournament
-    left = dict(t.entries.filter(left_stage=stage.number).values_list("pk", "status"))
+    left = dict(t.competitors.filter(left_stage=stage.number).values_list("pk", "status"))
     found = replace(
         outline(stage),
         matches=_needed(stage) if matches is None else matches,
@@ -39,7 +42,7 @@ def snapshot(stage: Stage, matches: Sequence[MatchRecord] | None = None) -> Snap
         unready = t.entries.filter(hosted_version="").values_list("pk", flat=True)
         found = replace(found, without_work=frozenset(unready))
     if rules.pairs_by_round:
-        halves = stage.absences.filter(points__gt=0, round__lte=stage.rounds_paired)
+        halves = stage.sitting_out.filter(points__gt=0, round__lte=stage.rounds_paired)
         found = replace(found, half_byes=frozenset(halves.values_list("round", "entry")))
     if rules.has_queue:  # Everyone who was let in is in the table, in order of entry.
         entries = t.entries.filter(missed_check_in=False).order_by("pk")
@@ -89,6 +92,14 @@ def _needed(stage: Stage) -> list[MatchRecord]:
 
 
 def records(stage: Stage, *, finished: bool = False) -> list[MatchRecord]:
+    """What the stage's format has paired. `finished` allows leaving out what has no result."""
+    if stage.tournament.teams:
+        return TeamScores(stage).records()
+    return match_records(stage, finished=finished)
+
+
+def match_records(stage: Stage, *, finished: bool = False) -> list[MatchRecord]:
+    """The matches between players: in a team event, the boards."""
     rows = store.matches_of(stage, finished=finished)
     # One call for all the lineups, and one for each different list of results.
     lineups = json.loads(f"[{','.join(row[5] for row in rows)}]")
@@ -125,9 +136,9 @@ def _with_times(stage: Stage, matches: list[MatchRecord]) -> list[MatchRecord]:
 
 def left_out(stage: Stage, round: int) -> set[int]:
     """The seeds who are not to be paired in this round."""
-    out = Q(left_stage__isnull=False) | Q(player__is_active=False)
-    gone = Entry.objects.filter(out, tournament=stage.tournament_id)
-    absent = stage.absences.filter(round=round).values_list("entry", flat=True)
+    t, out = stage.tournament, Q(left_stage__isnull=False)
+    gone = t.competitors.filter(out if t.teams else out | Q(player__is_active=False))
+    absent = stage.sitting_out.filter(round=round).values_list("entry", flat=True)
     return {*gone.values_list("pk", flat=True), *absent} & set(stage.seeds)
 
 

@@ -10,7 +10,17 @@ from operator import or_
 from django.db.models import Max, Min, Q
 
 from players.models import Player
-from tournaments.models import Booking, Entry, Match, MatchGame, Round, Stage, Tournament
+from tournaments.models import (
+    Booking,
+    Entry,
+    Match,
+    MatchGame,
+    Round,
+    Stage,
+    Team,
+    TeamMatch,
+    Tournament,
+)
 from tournaments.queries.availability import is_ready
 from tournaments.scoring.match_score import game_points
 
@@ -25,6 +35,8 @@ class MatchRow:
     """The entries whose press of Ready holds."""
     starts_at: datetime | None
     due_at: datetime | None
+    teams: list[Team] | None = None
+    """For a board: the team of each player, and last the one that fields nobody, if any."""
 
     @property
     def id(self) -> int:
@@ -86,6 +98,7 @@ def match_rows(matches: Iterable[Match]) -> list[MatchRow]:
         pressed[match_id].append((entry_id, at_ms))
     rounds = Round.objects.filter(stage__in=stages, number__in={match.step for match in listed})
     times = {(r.stage_id, r.number): (r.starts_at, r.due_at) for r in rounds}
+    teams = _teams_of(listed, entries)
     rows = []
     for match in listed:
         match.stage = stages[match.stage_id]
@@ -105,9 +118,24 @@ def match_rows(matches: Iterable[Match]) -> list[MatchRow]:
                 ],
                 starts_at,
                 due_at,
+                teams.get(match.pk),
             )
         )
     return rows
+
+
+def _teams_of(matches: list[Match], entries: dict[int, Entry]) -> dict[int, list[Team]]:
+    if not (boards := [match for match in matches if match.board]):
+        return {}
+    paired = TeamMatch.objects.filter(pk__in={board.team_match_id for board in boards})
+    lineups: dict[int | None, list[int]] = dict(paired.values_list("pk", "lineup"))
+    teams = Team.objects.in_bulk({pk for lineup in lineups.values() for pk in lineup if pk})
+    found = {}
+    for board in boards:
+        first = entries[board.lineup[0]].team_id
+        both = [teams[pk] for pk in lineups.get(board.team_match_id, []) if pk]
+        found[board.pk] = both if both and both[0].pk == first else both[::-1]
+    return found
 
 
 def entry_rows(entry: Entry, limit: int = 500) -> list[MatchRow]:

@@ -108,14 +108,14 @@ def winning_side(
 
     The games numbered in `ruled` are about to get a result, so they count even if void now.
     """
-    if result.winner is not None or result.forfeit or not match.stage.rules.eliminates:
+    if result.winner is not None or result.forfeit or not match.rules.needs_winner:
         return result.winner, ""
     by_time = match.stage.options.get("decider") == "less_time"
     seeds = [match.stage.seeds.index(entry) for entry in match.lineup]
-    return match_score.decide(seeds, _used_ms(match, ruled) if by_time else None)
+    return match_score.decide(seeds, used_ms(match, ruled) if by_time else None)
 
 
-def _used_ms(match: Match, ruled: Collection[int]) -> list[int] | None:
+def used_ms(match: Match, ruled: Collection[int]) -> list[int] | None:
     """Each side's thinking time; None unless every game was played on the site's clock."""
     counting = Q(void=False) | Q(number__in=ruled)
     games = match.games.filter(

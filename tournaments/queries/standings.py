@@ -1,7 +1,8 @@
 """Standings, derived from the results each time.
 
 `standings` gives each entrant's one place in the event. Pages, the podium, profiles, the API and
-the exports all take it from there.
+the exports all take it from there. In a team event `competitor_standings` ranks the teams, and
+`standings` their players.
 """
 
 from collections import Counter, defaultdict
@@ -11,14 +12,16 @@ from typing import Any, NamedTuple
 
 from tournaments.formats import groups
 from tournaments.formats.snapshot import Snapshot
-from tournaments.models import Entry, Stage, Tournament
+from tournaments.models import Entry, Stage, Team, Tournament
 from tournaments.queries import history
 from tournaments.queries.events import affiliation_of
 from tournaments.queries.faults import faults_in
 from tournaments.scoring.ranking import ranked
-from tournaments.scoring.scoresheet import total
+from tournaments.scoring.scoresheet import Points, total
 from tournaments.scoring.tally import Standing, leave_unwon_title_vacant
 from tournaments.scoring.tiebreaks.ordering import Explanation
+from tournaments.teams import players as team_players
+from tournaments.teams import ranking as team_ranking
 
 # By what settled a tie for the last qualifying place, and by whether the player went through.
 _TIE_NOTES = {
@@ -33,7 +36,8 @@ _TIE_NOTES = {
 class StandingRow(Standing):
     """A standing that is ready to show."""
 
-    entry: Entry
+    entry: Any
+    """An entry, or a team."""
     stage: int = 1
     seeded: bool = True
     """False for an entrant who is in no stage's table."""
@@ -82,13 +86,39 @@ def opponents_of(tournament_id: str) -> dict[int, Entry]:
     return {entry.pk: entry for entry in entries.order_by("pk")}
 
 
+def competitors_of(t: Tournament) -> dict[int, Any]:
+    return t.entered_teams.order_by("pk").in_bulk() if t.teams else entries_of(t.pk)
+
+
 def standings(t: Tournament, stage: Stage | None = None) -> list[StandingRow]:
+    """A row for each entry."""
+    return _team_players(t, stage) if t.teams else competitor_standings(t, stage)
+
+
+def _team_players(t: Tournament, stage: Stage | None) -> list[StandingRow]:
+    """No format ranks the players of teams, so their boards are simply added up."""
+    stages = [stage] if stage else [each for each in t.stages.all() if each.seeds]
+    boards = [board for each in stages for board in history.match_records(each, finished=True)]
+    entries = entries_of(t.pk)
+    reached = {team: each.number for each in stages for team in each.seeds}
+    listed = {pk: e for pk, e in entries.items() if stage is None or e.team_id in reached}
+    barred = {pk for pk, entry in listed.items() if entry.status == Entry.Status.DISQUALIFIED}
+    games = stages[0].options["games_per_match"] if stages else 0
+    points = Points(t.points_win, t.points_draw, games=games)
+    return [
+        StandingRow(**vars(row), entry=entry, stage=reached.get(entry.team_id or 0, 1))
+        for row in team_players.standings(listed, boards, points, barred)
+        for entry in [entries[row.competitor]]
+    ]
+
+
+def competitor_standings(t: Tournament, stage: Stage | None = None) -> list[StandingRow]:
     """One stage's table, group by group; or every entrant, with their figures over all stages.
 
     Those of the latest stage then come first, with their ranks in it. The disqualified come last
     and have no rank, like those whom the event started without.
     """
-    entries = entries_of(t.pk)
+    entries = competitors_of(t)
     stages = list(t.stages.all())
     if stage is not None:
         return _table(stage, stages, entries)
@@ -131,8 +161,8 @@ def _add_figures(row: StandingRow, earlier: Iterable[StandingRow]) -> None:
         setattr(row, name, sum(getattr(each, name) for each in (row, *earlier)))
 
 
-def _table(stage: Stage, stages: list[Stage], entries: dict[int, Entry]) -> list[StandingRow]:
-    snapshot = history.snapshot(stage)
+def _table(stage: Stage, stages: list[Stage], entries: dict[int, Any]) -> list[StandingRow]:
+    snapshot, t = history.snapshot(stage), stage.tournament
     following = next((each for each in stages if each.number > stage.number), None)
     if following is None or following.status == Stage.Status.WAITING:
         # A correction can reopen a stage that someone finished before they were disqualified.
@@ -141,7 +171,7 @@ def _table(stage: Stage, stages: list[Stage], entries: dict[int, Entry]) -> list
     else:
         rows = stage_standings(stage, entries, snapshot)
         _mark_qualifiers(rows, following)
-    if stage.tournament.hosted or any(entry.player.hosted_version for entry in entries.values()):
+    if not t.teams and (t.hosted or any(e.player.hosted_version for e in entries.values())):
         faults = faults_in(stage)
         for row in rows:
             row.faults = faults[row.entry.player_id]
@@ -151,9 +181,14 @@ def _table(stage: Stage, stages: list[Stage], entries: dict[int, Entry]) -> list
 def stage_standings(
     stage: Stage, entries: dict[int, Entry], snapshot: Snapshot | None = None
 ) -> list[StandingRow]:
+    snapshot, t = snapshot or history.snapshot(stage), stage.tournament
+    if t.teams:
+        rows = team_ranking.standings(stage.rules, snapshot, t.team_rules)
+    else:
+        rows = stage.rules.standings(snapshot)
     return [
         StandingRow(**vars(row), entry=entries[row.competitor], stage=stage.number)
-        for row in stage.rules.standings(snapshot or history.snapshot(stage))
+        for row in rows
         # Someone may have joined a queue since `entries` was read.
         if row.competitor in entries
     ]
@@ -191,7 +226,7 @@ def _candidates(rows: Iterable[StandingRow], following: Stage) -> list[list[Stan
 
 def _strength(row: StandingRow) -> float:
     """Groups may differ in size, so across them it is points per match that count."""
-    return row.points / max(row.played, 1)
+    return row.score / max(row.played, 1)
 
 
 def _mark_qualifiers(rows: list[StandingRow], following: Stage) -> None:
@@ -210,10 +245,12 @@ def _mark_qualifiers(rows: list[StandingRow], following: Stage) -> None:
                 row.tie_settled_by = key[0]
 
 
-def explain(stage: Stage, entry: Entry) -> list[Explanation]:
-    """One entrant's tie-breaks, term by term. A term's opponent is an entry id."""
-    if "tiebreaks" not in stage.rules.defaults:
+def explain(stage: Stage, entry: Entry | Team) -> list[Explanation]:
+    """One competitor's tie-breaks, term by term. A term's opponent is a competitor's id."""
+    if "tiebreaks" not in stage.rules.defaults or (isinstance(entry, Entry) and entry.team_id):
         return []
+    if isinstance(entry, Team):
+        return team_ranking.explain(stage.rules, history.snapshot(stage), entry.pk)
     return stage.rules.explain(history.snapshot(stage), entry.pk)
 
 
@@ -233,7 +270,7 @@ def awards_places(t: Tournament) -> bool:
 
 def podium(t: Tournament) -> list[StandingRow]:
     """The first three places, or each group's winner. Nobody is on it who never played."""
-    rows = standings(t) if awards_places(t) else []
+    rows = competitor_standings(t) if awards_places(t) else []
     places = places_in(rows)
     lowest = 1 if any(place.group for place in places.values()) else 3
     return [row for row in rows if row.rank and row.rank <= lowest and row.came]

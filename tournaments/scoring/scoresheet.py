@@ -21,6 +21,14 @@ class Points:
     win: float = 1
     draw: float = 0.5
     bye: float = 1
+    games: float = 0
+    """The game points that go with a round won without an opponent. Only teams get any."""
+
+    def games_for(self, worth: float) -> float:
+        """The game points that go with a bye of this worth."""
+        if 0 < worth == self.draw < self.win:
+            return self.games / 2
+        return self.games * min(worth / self.win, 1)
 
     def by_outcome(self) -> dict[str, float]:
         return {
@@ -97,7 +105,8 @@ class Scoresheet:
             cards[second].append(line((round, first, False, other, worth[other], games[1])))
         for bye in self.byes:
             outcome = f"{bye.kind}_bye"
-            cards[bye.player].append(CardLine(bye.round, None, False, outcome, worth[outcome], 0))
+            scored = worth[outcome], self.points.games_for(worth[outcome])
+            cards[bye.player].append(CardLine(bye.round, None, False, outcome, *scored))
         for card in cards.values():
             card.sort(key=attrgetter("round"))
         return cards

@@ -55,6 +55,12 @@ class Standing:
     """False once the competitor cannot be the winner, whatever the others do."""
     first_is_vacant: bool = False
     """Nobody is ahead of this competitor, who still does not rank first."""
+    by_game_points: bool = False
+
+    @property
+    def score(self) -> float:
+        """The figure that ranks first."""
+        return self.game_points if self.by_game_points else self.points
 
     @property
     def came(self) -> bool:
@@ -118,7 +124,9 @@ def tally(
                     row.drawn += times
     by_outcome = points.by_outcome()
     for bye in byes:
-        rows[bye.player].points += by_outcome[f"{bye.kind}_bye"]
+        worth = by_outcome[f"{bye.kind}_bye"]
+        rows[bye.player].points += worth
+        rows[bye.player].game_points += points.games_for(worth)
     for row in rows.values():
         row.points, row.game_points = total([row.points]), total([row.game_points])
         row.games.sort(key=lambda game: game[0])

@@ -119,6 +119,9 @@ def _check_format(t: Tournament, stage: Stage) -> None:
             f"The {name} format takes two players a game, and {t.variant.slug} seats "
             f"{t.variant.seats}. Use a format with tables: {formats_with('takes_tables')}.",
         )
+    if t.teams and not stage.rules.takes_teams:
+        detail = f"The {name} format takes no teams. Use {formats_with('takes_teams')}."
+        raise invalid("format", detail)
     if stage.rules.open_ended and t.venue != Venue.ONLINE:
         raise invalid("venue", f"The {name} format is played online.")
     if t.openings and stage.options["games_per_match"] % 2:

@@ -19,7 +19,7 @@ _OPTIONS = (
 
 
 class Knockout(Format):
-    follows_results = eliminates = gives_byes = True
+    follows_results = eliminates = takes_teams = gives_byes = True
 
     def nodes(self, stage: Snapshot) -> tuple[shape.Node, ...]:
         raise NotImplementedError

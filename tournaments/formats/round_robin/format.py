@@ -21,7 +21,7 @@ class RoundRobin(Format):
         QUALIFIERS,
         replace(TIEBREAK_ORDER, default=["direct_encounter", "wins", "sonneborn_berger"]),
     )
-    all_play_all = takes_tables = True
+    all_play_all = takes_tables = takes_teams = True
 
     def count_rounds(self, stage: Snapshot) -> int:
         sizes = {len(members) for members in self.groups(stage)}

@@ -40,7 +40,7 @@ class Swiss(Format):
         replace(TIEBREAK_ORDER, default=["buchholz_cut1", "buchholz", "sonneborn_berger"]),
         Option("top_seed_moves_first", bool, "The top seed moves first in round 1", True),
     )
-    pairs_by_round = takes_late_entries = gives_byes = True
+    pairs_by_round = takes_late_entries = takes_teams = gives_byes = True
     trf_report = "tournaments.formats.swiss.export.report"
 
     def warnings(self, stage: Snapshot, *, waiting: bool, online: bool) -> list[str]:

@@ -13,8 +13,12 @@ from web.time import now
 
 def add_matches(t: Tournament, stage: Stage, pairings: Sequence[Pairing]) -> list[Match]:
     """A match against a leaver is settled at once."""
-    held = _held_steps(stage)
     matches = [Match(tournament=t, stage=stage, venue=t.venue, **p._asdict()) for p in pairings]
+    return store_new(t, stage, matches)
+
+
+def store_new(t: Tournament, stage: Stage, matches: list[Match]) -> list[Match]:
+    held = _held_steps(stage)
     for match in matches:
         match.step = match.step or match.round
         _set_opening_state(match, held)

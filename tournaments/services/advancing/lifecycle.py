@@ -1,5 +1,7 @@
 """Starting, pausing and ending an event."""
 
+from typing import Any
+
 from django.db.models import F, QuerySet
 
 from players.models import Player
@@ -51,12 +53,13 @@ def begin(actor: Player | System, t: Tournament, *, pair: bool) -> None:
         forecast.begin(stage, seeds)
 
 
-def starters(t: Tournament) -> QuerySet[Entry]:
-    """Who would play if the event started now."""
+def starters(t: Tournament) -> QuerySet[Any]:
+    """The competitors who would play if the event started now."""
     playing = t.entries.filter(status=Entry.Status.ACTIVE, player__is_active=True)
     if t.hosted:
         playing = playing.exclude(lacks_program(t))
-    return playing.filter(checked_in=True) if t.check_in else playing
+    playing = playing.filter(checked_in=True) if t.check_in else playing
+    return t.entered_teams.filter(pk__in=playing.values("team")) if t.teams else playing
 
 
 def why_no_start(t: Tournament) -> str:
@@ -83,6 +86,21 @@ def _seed(t: Tournament) -> list[int]:
         (seed is None, seed, -(ratings.get(player, _UNRATED) if rating is None else rating), pk)
         for pk, player, seed, rating in entries.values_list("pk", "player", "seed", "rating")
     ]
+    if t.teams:
+        return _seed_teams(t, {pk: -weakness for _, _, weakness, pk in order})
+    return [key[-1] for key in sorted(order)]
+
+
+def _seed_teams(t: Tournament, ratings: dict[int, float]) -> list[int]:
+    """By the sum of their first line-up's ratings. A team with nobody to field is left out."""
+    order = []
+    for team in t.entered_teams.filter(status=Entry.Status.ACTIVE).prefetch_related("members"):
+        if playing := [ratings[entry.pk] for entry in team.players if entry.pk in ratings]:
+            strength = sum(playing[: t.team_rules.boards])
+            order.append((team.seed is None, team.seed, -strength, team.pk))
+        else:
+            team.status, team.left_stage = Entry.Status.WITHDRAWN, 1
+            team.save(update_fields=["status", "left_stage"])
     return [key[-1] for key in sorted(order)]
 
 

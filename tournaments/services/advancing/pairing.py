@@ -8,7 +8,8 @@ from tournaments.models import Round, Stage, Tournament
 from tournaments.queries.history import left_out, outline, snapshot
 from tournaments.queries.submissions import awaits_check
 from tournaments.services import jobs
-from tournaments.services.advancing import fixtures, progress
+from tournaments.services.advancing import progress
+from tournaments.services.advancing.team_fixtures import fixtures_for
 from tournaments.services.locking import locked
 from web.child import run_in_child
 from web.time import now, now_ms
@@ -35,7 +36,7 @@ def _complete_schedule(stage: Stage) -> None:
                 return
             part, stage.rounds_paired = stage.rules.next_part(outline(stage))
             stage.save(update_fields=["rounds_paired"])
-            fixtures.add_matches(t, stage, part)
+            fixtures_for(t).add_matches(t, stage, part)
             progress.advance(t, stage)
 
 
@@ -77,9 +78,10 @@ def publish(t: Tournament, stage: Stage, number: int, paired: PairedRound) -> No
     )
     # A leaver's requested byes wait for their return, but score nothing while they are out.
     if number > stage.rounds_paired:
-        stage.absences.filter(round=number, entry__left_stage__isnull=False).delete()
+        stage.sitting_out.filter(round=number, entry__left_stage__isnull=False).delete()
     stage.rounds_paired = number
     stage.save(update_fields=["rounds_paired"])
-    fixtures.add_matches(t, stage, [Pairing(number, n, ids) for n, ids in enumerate(lineups, 1)])
+    pairings = [Pairing(number, n, ids) for n, ids in enumerate(lineups, 1)]
+    fixtures_for(t).add_matches(t, stage, pairings)
     progress.advance(t, stage)
     jobs.serve_event(t.pk)

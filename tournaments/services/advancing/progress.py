@@ -7,7 +7,7 @@ from players.models import Player
 from tournaments.models import Entry, Round, Stage, Tournament
 from tournaments.queries.forecast import Forecast, FreshMatch
 from tournaments.services import jobs
-from tournaments.services.advancing import fixtures
+from tournaments.services.advancing.team_fixtures import fixtures_for
 from tournaments.services.event_log import log
 from tournaments.services.rights import SYSTEM, System
 
@@ -23,12 +23,13 @@ def storing(forecast: Forecast, *, by: Player | System = SYSTEM) -> Iterator[For
     t = forecast.t
     before = t.status, t.finished_at, t.current_stage
     yield forecast
-    fixtures.remove_matches(sorted(forecast.removed))
+    fixtures_for(t).remove_matches(sorted(forecast.removed))
     if later := forecast.taken_back:
         Round.objects.filter(stage__in=later).update(
             requested=False, claimed_until_ms=0, paired_at=None, method="", note_values={}
         )
-        t.entries.filter(left_stage__gt=later[0].number).update(left_stage=later[0].number)
+        for leavers in (t.entries, t.entered_teams):
+            leavers.filter(left_stage__gt=later[0].number).update(left_stage=later[0].number)
     mark_inactive(t, forecast.withdrawn)
     for stage in forecast.changed:
         _store_stage(t, stage)
@@ -53,10 +54,11 @@ def _store_stage(t: Tournament, stage: Stage) -> None:
 
 
 def _store_matches(t: Tournament, stage: Stage, fresh: Collection[FreshMatch]) -> None:
+    fixtures = fixtures_for(t)
     if added := [each.pairing for each in fresh if not each.stored_id]:
         fixtures.add_matches(t, stage, added)
     lineups = {each.stored_id: each.pairing.lineup for each in fresh if each.stored_id}
-    for match in stage.matches.filter(pk__in=lineups).order_by("step"):
+    for match in stage.fixtures.filter(pk__in=lineups).order_by("step"):
         fixtures.change_lineup(t, match, lineups[match.pk])
 
 

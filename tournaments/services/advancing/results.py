@@ -11,7 +11,7 @@ from tournaments.scoring import match_score
 from tournaments.scoring.results import InvalidResult, parse
 from tournaments.scoring.typed import read_result
 from tournaments.services import jobs, notifying, rights
-from tournaments.services.advancing import progress
+from tournaments.services.advancing import progress, team_fixtures
 from tournaments.services.event_log import log
 from tournaments.services.locking import locked, reload
 from tournaments.services.matchplay import match_games, settling
@@ -68,6 +68,7 @@ def enter_results(
             match_games.rule(rights.account_of(actor), t, match, number, result, reason)
             set_result(match, number, result)
         settling.settle(t, match)
+        team_fixtures.overrule_report(match)
         _log(actor, t, match, old, reason)
         progress.advance(t, match.stage)
         for title, results_lost in lost_matches:

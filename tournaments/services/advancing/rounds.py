@@ -6,15 +6,19 @@ from collections.abc import Sequence
 from players.models import Player
 from tournaments import store
 from tournaments.formats.snapshot import PairedRound
-from tournaments.models import Match, Round, Stage, Tournament
+from tournaments.models import Entry, Match, Round, Stage, Team, Tournament
 from tournaments.queries.history import left_out, records
 from tournaments.services import jobs, rights
-from tournaments.services.advancing import fixtures, lifecycle, pairing, progress
+from tournaments.services.advancing import lifecycle, pairing, progress
+from tournaments.services.advancing.team_fixtures import fixtures_for
 from tournaments.services.event_log import log
 from tournaments.services.locking import locked
 from tournaments.services.rights import System
 from tournaments.services.validation import check_round, require_pairing_by_round
 from web.refusals import Refusal
+
+Named = Player | Team
+"""A competitor as an organiser names it: an entrant's account, or in a team event a team."""
 
 
 def pair_round(
@@ -23,8 +27,8 @@ def pair_round(
     round: int,
     *,
     stage: int | None = None,
-    pairs: Sequence[Sequence[Player]] | None = None,
-    bye: Player | None = None,
+    pairs: Sequence[Sequence[Named]] | None = None,
+    bye: Named | None = None,
 ) -> None:
     """Harmless to repeat. Other `pairs` replace a round in which no match has begun."""
     rights.require_manager(actor, tournament)
@@ -61,25 +65,25 @@ def _pair_by_hand(
     t: Tournament,
     stage: Stage,
     round: int,
-    boards: Sequence[Sequence[Player]],
+    boards: Sequence[Sequence[Named]],
     pair_count: int,
 ) -> None:
     if any(len(board) != 2 for board in boards[:pair_count]):
         raise Refusal(400, "invalid", "Each pair is a list of two players.")
-    entry_ids = dict(t.entries.values_list("player", "pk"))
+    entry_ids = dict(t.competitors.values_list("pk" if t.teams else "player", "pk"))
     for player, times in Counter(player for board in boards for player in board).items():
         if times > 1:
             raise Refusal(400, "paired_twice", f"{player.name} is named more than once.")
         if player.pk not in entry_ids:
             raise Refusal(400, "not_entered", f"{player.name} is not entered in this event.")
     lineups = [[entry_ids[player.pk] for player in board] for board in boards]
-    old = list(stage.matches.filter(round=round))
+    old = list(stage.fixtures.filter(round=round))
     if round <= stage.rounds_paired:
         if sorted(match.lineup for match in old) == sorted(lineups):
             return
         _require_changeable(t, stage, round, old)
     _require_everyone(t, stage, round, {entry for lineup in lineups for entry in lineup})
-    fixtures.remove_matches([match.pk for match in old])
+    fixtures_for(t).remove_matches([match.pk for match in old])
     log(t, actor, "paired", round=round)
     pairing.publish(t, stage, round, PairedRound(lineups, Round.BY_HAND, {}))
     _note_rematches(stage, round)
@@ -101,7 +105,8 @@ def _require_everyone(t: Tournament, stage: Stage, round: int, named: set[int]) 
         (expected - named, "unpaired", "Neither paired nor entered as absent"),
     ):
         if entries:
-            names = t.entries.filter(pk__in=sorted(entries)[:10]).values_list("player__name")
+            listed = t.competitors.filter(pk__in=sorted(entries)[:10])
+            names = listed.values_list("name" if t.teams else "player__name")
             raise Refusal(400, code, f"{fault}: {', '.join(name for (name,) in names)}.")
 
 
@@ -114,12 +119,20 @@ def _require_changeable(t: Tournament, stage: Stage, round: int, matches: list[M
             raise Refusal(409, "match_begun", f"{match.title} has begun, so its pairing stands.")
 
 
+def _competitor(t: Tournament, named: Named) -> Entry | Team:
+    if isinstance(named, Team):
+        return named
+    entry = rights.entry_of(t, named)
+    rights.require_active_accounts([named])
+    return entry
+
+
 def swap_players(
     actor: Player | System,
     tournament: Tournament,
     round: int,
-    first: Player,
-    second: Player,
+    first: Named,
+    second: Named,
     *,
     stage: int | None = None,
 ) -> None:
@@ -130,19 +143,22 @@ def swap_players(
     with locked(tournament) as t:
         chosen = t.stage(stage)
         require_pairing_by_round(chosen)
-        one, other = rights.entry_of(t, first), rights.entry_of(t, second)
-        rights.require_active_accounts([first, second])
+        one, other = _competitor(t, first), _competitor(t, second)
         trade = {one.pk: other.pk, other.pk: one.pk}
-        matches = [m for m in chosen.matches.filter(round=round) if trade.keys() & m.lineup]
-        for entry in (one, other):
+        matches = [m for m in chosen.fixtures.filter(round=round) if trade.keys() & m.lineup]
+        for entry, named in ((one, first), (other, second)):
             if not any(entry.pk in match.lineup for match in matches):
-                raise Refusal(409, "unpaired", f"{entry.player.name} is not in round {round}.")
+                raise Refusal(409, "unpaired", f"{named.name} is not in round {round}.")
         _require_changeable(t, chosen, round, matches)
         for match in matches:
             match.tournament = t
-            fixtures.change_lineup(t, match, [trade.get(entry, entry) for entry in match.lineup])
+            lineup = [trade.get(entry, entry) for entry in match.lineup]
+            fixtures_for(t).change_lineup(t, match, lineup)
         _note_rematches(chosen, round)
         for entry in (one, other):
-            log(t, actor, "swapped", round=round, entry=entry)
+            if isinstance(entry, Team):
+                log(t, actor, "team_swapped", round=round, team=entry.name)
+            else:
+                log(t, actor, "swapped", round=round, entry=entry)
         progress.advance(t, chosen)
         jobs.serve_event(t.pk)

@@ -27,9 +27,12 @@ def request_absence(
         rights.require_manager(actor, tournament)
     with locked(tournament) as t:
         chosen, entry = t.stage(stage), rights.entry_of(t, player)
+        if t.teams:
+            detail = "In a team event, the captain leaves a player out of the round's line-up."
+            raise Refusal(409, "team_event", detail)
         if same := entry.absences.filter(stage=chosen, round=round, points=points).first():
             return same
-        _require_unpaired(t, chosen, round)
+        require_unpaired(t, chosen, round)
         if not entry.is_active:
             raise Refusal(409, "withdrawn", f"{player.name} has left the event. Rejoin first.")
         log(t, actor, "bye_requested", round=round, points=points, entry=entry)
@@ -49,12 +52,12 @@ def cancel_absence(
     rights.require_may_act_for(actor, tournament, player)
     with locked(tournament) as t:
         chosen, entry = t.stage(stage), rights.entry_of(t, player)
-        _require_unpaired(t, chosen, round)
+        require_unpaired(t, chosen, round)
         if entry.absences.filter(stage=chosen, round=round).delete()[0]:
             log(t, actor, "bye_cancelled", round=round, entry=entry)
 
 
-def _require_unpaired(t: Tournament, stage: Stage, round: int) -> None:
+def require_unpaired(t: Tournament, stage: Stage, round: int) -> None:
     rights.require_not_over(t)
     require_pairing_by_round(stage)
     check_round(stage, round)

@@ -29,6 +29,8 @@ class Entrant:
     alias: str = ""
     provisional: bool = False
     """A bot that may still say that it follows the variant's procedure. Until then it is absent."""
+    for_a_team: bool = False
+    """The caller puts the entry in a team, and has seen to the room for that team."""
 
 
 def enter(
@@ -49,7 +51,7 @@ def enter(
             if earlier.is_active:
                 raise Refusal(409, "already_entered", f"{player.name} is already entered.")
             return withdrawals.rejoin(actor, t, player)
-        if not rights.manages(actor, t):
+        if not (rights.manages(actor, t) or t.teams):
             _check_access(t, player, code)
         return _add(actor, t, [Entrant(player, seed, rating)])[0]
 
@@ -103,12 +105,12 @@ def check_in_everyone(actor: Player | System, tournament: Tournament) -> None:
 def lets_players_enter(t: Tournament) -> bool:
     """Whether, as far as the settings go, players can enter without the organiser."""
     late = t.status in Tournament.LIVE and not (t.late_entry or t.stage().rules.open_ended)
-    return t.access != Tournament.Access.PRIVATE and not late
+    return t.access != Tournament.Access.PRIVATE and not (late or t.teams)
 
 
 def why_closed(t: Tournament) -> str:
     """Why even the organiser could enter nobody now; empty if there is room for one more."""
-    return why_refused(_require_room, t, 1)
+    return why_refused(require_room, t, 1)
 
 
 def _check_access(t: Tournament, player: Player, code: str) -> None:
@@ -125,7 +127,11 @@ def _check_access(t: Tournament, player: Player, code: str) -> None:
 
 def admissible(t: Tournament, entrants: Sequence[Entrant]) -> list[Entry]:
     """Unsaved entries for these newcomers, unless the event refuses them. Writes nothing."""
-    _require_room(t, len(entrants))
+    if not t.teams:
+        require_room(t, len(entrants))
+    elif not all(each.for_a_team for each in entrants):
+        detail = "This is a team event. Its organiser enters each player as part of a team."
+        raise Refusal(409, "team_event", detail)
     rights.require_active_accounts([each.player for each in entrants if each.player.pk])
     references = {entry.player_id for entry in references_in(t).values()}
     for player in (each.player for each in entrants if each.player.pk in references):
@@ -134,7 +140,8 @@ def admissible(t: Tournament, entrants: Sequence[Entrant]) -> list[Entry]:
     return [_build(t, entrant) for entrant in entrants]
 
 
-def _require_room(t: Tournament, newcomers: int) -> None:
+def require_room(t: Tournament, newcomers: int) -> None:
+    """For so many more competitors."""
     rights.require_not_over(t)
     stages, late = list(t.stages.all()), t.status in Tournament.LIVE
     first = stages[0]
@@ -143,7 +150,7 @@ def _require_room(t: Tournament, newcomers: int) -> None:
         raise Refusal(409, "entries_closed", detail)
     if late and (first.status != Stage.Status.RUNNING or first.rounds_paired == first.rounds):
         raise Refusal(409, "entries_closed", "No round is left that a newcomer could play in.")
-    field = t.entries.filter(status=Entry.Status.ACTIVE).count() + newcomers
+    field = t.competitors.filter(status=Entry.Status.ACTIVE).count() + newcomers
     limit = t.max_entries or MAX_ENTRIES
     if field > limit:
         raise Refusal(409, "tournament_full", f"This event takes at most {limit:,} entrants.")
@@ -155,7 +162,7 @@ def _add(actor: Player | System, t: Tournament, entrants: Sequence[Entrant]) -> 
     entries = admissible(t, entrants)
     Entry.objects.bulk_create(entries)
     viewers.add_viewers(t, entries)
-    if t.status in Tournament.LIVE:
+    if t.status in Tournament.LIVE and not t.teams:
         programs.pin(t, entries)
         first = t.stage(1)
         first.seeds += [entry.pk for entry in entries]

@@ -20,4 +20,5 @@ def reset_viewers(t: Tournament) -> None:
         people = {t.organiser_id}.union(*playing)
         if t.club:
             people.update(t.club.memberships.helping().values_list("player", flat=True))
+        people = people.union(*t.entered_teams.values_list("captain"))
         Viewer.objects.bulk_create(Viewer(audience=t.pk, player_id=pk) for pk in people if pk)

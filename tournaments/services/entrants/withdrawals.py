@@ -3,10 +3,10 @@
 from games.models import Game
 from games.services.play.start import require_able
 from players.models import Player
-from tournaments.models import Enrolment, Entry, Match, Stage, Tournament
+from tournaments.models import Enrolment, Entry, Match, Stage, Team, Tournament
 from tournaments.queries.history import can_run_again
 from tournaments.services import jobs, references, rights
-from tournaments.services.advancing import fixtures, play, progress
+from tournaments.services.advancing import fixtures, play, progress, team_fixtures
 from tournaments.services.entrants import viewers
 from tournaments.services.event_log import log
 from tournaments.services.locking import locked, managing
@@ -49,7 +49,7 @@ def withdraw(
         kind = "disqualified" if disqualify else "withdrew" if own_wish else "withdrawn"
         log(t, actor, kind, entry=entry, reason=reason)
         if t.status in Tournament.LIVE:
-            _give_walkovers(t, entry)
+            give_walkovers(t, [entry])
 
 
 def remove_everyone(actor: Player | System, tournament: Tournament) -> None:
@@ -57,12 +57,26 @@ def remove_everyone(actor: Player | System, tournament: Tournament) -> None:
     with managing(actor, tournament) as t:
         rights.require_open(t)
         t.entries.exclude(status=Entry.Status.DISQUALIFIED).delete()
+        t.entered_teams.filter(members=None).delete()
         viewers.reset_viewers(t)
 
 
-def _give_walkovers(t: Tournament, entry: Entry) -> None:
+def give_walkovers(t: Tournament, leavers: list[Entry]) -> None:
+    """In a team match that has not begun, the next players of the team move up instead."""
     stage = t.stage()
     match_games.hold_running(t)
+    for team in {entry.team_id for entry in leavers if entry.team_id}:
+        coming = [match for match in team_fixtures.unbegun(stage, team) if not match.outcome]
+        team_fixtures.reseat(t, stage, coming)
+    others = [player for entry in leavers for player in _forfeit_matches(t, stage, entry)]
+    progress.advance(t, stage)
+    jobs.serve_event(t.pk)
+    if others:
+        jobs.serve_players(others)
+
+
+def _forfeit_matches(t: Tournament, stage: Stage, entry: Entry) -> list[int]:
+    """Returns the players whose running games this ends."""
     others: list[int] = []
     queue = stage.rules.has_queue
     for match in Match.objects.filter(bookings__entry=entry).order_by("step"):
@@ -82,10 +96,7 @@ def _give_walkovers(t: Tournament, entry: Entry) -> None:
             fixtures.remove_matches([match.pk])
         else:
             settling.settle(t, match)
-    progress.advance(t, stage)
-    jobs.serve_event(t.pk)
-    if others:
-        jobs.serve_players(others)
+    return others
 
 
 def rejoin(actor: Player | System, tournament: Tournament, player: Player) -> Entry:
@@ -101,7 +112,7 @@ def rejoin(actor: Player | System, tournament: Tournament, player: Player) -> En
             log(t, actor, "reinstated", entry=entry)
             return entry
         stage = _check_rejoin(actor, t, entry)
-        if t.status in Tournament.LIVE and entry.pk not in stage.seeds:
+        if t.status in Tournament.LIVE and not t.teams and entry.pk not in stage.seeds:
             stage.seeds.append(entry.pk)
             stage.save(update_fields=["seeds"])
         entry.status, entry.left_stage, entry.missed_check_in = Entry.Status.ACTIVE, None, False
@@ -109,7 +120,9 @@ def rejoin(actor: Player | System, tournament: Tournament, player: Player) -> En
         log(t, actor, "rejoined", entry=entry)
         if t.started_at:
             programs.pin(t, [entry])
-        if stage.rules.has_fixed_schedule:
+        if entry.team_id:
+            field_again(t, stage, entry.team_id, [entry])
+        elif stage.rules.has_fixed_schedule:
             _take_back_walkovers(t, stage, entry)
         if stage.status == Stage.Status.FINISHED:
             progress.advance(t, stage)
@@ -117,12 +130,35 @@ def rejoin(actor: Player | System, tournament: Tournament, player: Player) -> En
         return entry
 
 
+def field_again(t: Tournament, stage: Stage, team_id: int, entries: list[Entry]) -> None:
+    """These players of a team can play from now on.
+
+    A team match that it gave away is played after all, unless later play rests on that result.
+    """
+    if stage.status == Stage.Status.WAITING:
+        return
+    if stage.rules.has_fixed_schedule:
+        settled_before = 0
+    elif stage.rules.pairs_by_round:
+        settled_before = stage.rounds_paired
+    else:
+        settled_before = max((m.step for m in stage.matches.all() if m.begun), default=0)
+    matches = team_fixtures.unbegun(stage, team_id)
+    team_fixtures.reseat(
+        t, stage, [m for m in matches if not m.outcome or m.step >= settled_before]
+    )
+    for entry in entries if stage.rules.has_fixed_schedule else ():
+        _take_back_walkovers(t, stage, entry)
+    progress.advance(t, stage)
+
+
 def _is_only_reinstated(actor: Player | System, t: Tournament, entry: Entry) -> bool:
     """It may be too late to play on, but never to get one's place in the standings back."""
     if entry.status != Entry.Status.DISQUALIFIED or not rights.manages(actor, t):
         return False
     stage = t.stage()
-    return t.status in Tournament.OVER or (stage.number > 1 and entry.pk not in stage.seeds)
+    competitor = entry.team_id or entry.pk
+    return t.status in Tournament.OVER or (stage.number > 1 and competitor not in stage.seeds)
 
 
 def why_no_rejoin(actor: Player | System, t: Tournament, entry: Entry) -> Refusal | None:
@@ -133,7 +169,7 @@ def why_no_rejoin(actor: Player | System, t: Tournament, entry: Entry) -> Refusa
         stage = _check_rejoin(actor, t, entry)
     except Refusal as refusal:
         return refusal
-    if t.status == Tournament.Status.OPEN or rights.manages(actor, t):
+    if t.status == Tournament.Status.OPEN or t.teams or rights.manages(actor, t):
         return None
     if stage.rules.eliminates and not entry.bookings.exists():
         detail = "No match is left to play. Only the organiser can take back a walkover."
@@ -152,7 +188,13 @@ def _check_rejoin(actor: Player | System, t: Tournament, entry: Entry) -> Stage:
     rights.require_active_accounts([entry.player])
     require_able(t.variant.rules, [] if t.hosted else [entry.player])
     programs.require_program(t, entry)
-    stage = _stage_to_return_to(t, entry) if manages else None
+    if entry.team:
+        rights.require_not_over(t)
+        if not entry.team.is_active:
+            detail = f"{entry.team} has left the event. The organiser can bring the team back."
+            raise Refusal(409, "withdrawn", detail)
+        return t.stage()
+    stage = stage_to_return_to(t, entry) if manages else None
     if stage is None:
         rights.require_not_over(t)
         stage = t.stage()
@@ -168,7 +210,7 @@ def _check_rejoin(actor: Player | System, t: Tournament, entry: Entry) -> Stage:
     return stage
 
 
-def _stage_to_return_to(t: Tournament, entry: Entry) -> Stage | None:
+def stage_to_return_to(t: Tournament, entry: Entry | Team) -> Stage | None:
     """The last stage that someone was in, if it is finished and no later match has begun.
 
     A withdrawal may itself end a stage, or the event, and must still be open to being undone.
@@ -200,7 +242,7 @@ def suspend_player(player: Player) -> None:
             for entry in still_in.filter(tournament=t):
                 progress.mark_inactive(t, [entry])
                 if t.status in Tournament.LIVE:
-                    _give_walkovers(t, entry)
+                    give_walkovers(t, [entry])
     _forfeit_as_reference(player)
 
 
@@ -210,7 +252,7 @@ def _forfeit_as_reference(player: Player) -> None:
     for entry in gone.filter(tournament__status__in=Tournament.LIVE).order_by("tournament"):
         with locked(entry.tournament_id) as t:
             if t.status in Tournament.LIVE:
-                _give_walkovers(t, entry)
+                give_walkovers(t, [entry])
 
 
 def forget_player(player: Player) -> None:
@@ -221,4 +263,5 @@ def forget_player(player: Player) -> None:
     _forfeit_as_reference(player)
     references.forget_reference(player)
     player.entries.update(alias="")
+    player.teams_captained.update(captain=None)
     Enrolment.objects.filter(entry__player=player).delete()

@@ -5,10 +5,12 @@ from copy import copy
 from dataclasses import dataclass, field
 
 from games.models import Game
-from tournaments.models import Entry, Match, MatchGame, Tournament
+from tournaments.models import Entry, Match, MatchGame, TeamMatch, Tournament
 from tournaments.queries import outcomes
 from tournaments.queries.forecast import Forecast
-from tournaments.queries.standings import opponents_of
+from tournaments.queries.standings import competitors_of, opponents_of
+from tournaments.queries.team_scores import TeamScores
+from tournaments.scoring.match_score import marks
 from tournaments.scoring.results import parse
 from tournaments.services.matchplay import match_games
 
@@ -59,7 +61,7 @@ def preview(t: Tournament, match: Match, changes: Changes) -> Preview:
     after.results = list(match.results)
     for number, text in changes.items():
         outcomes.set_result(after, number, text)
-    outcomes.rescore(after, lambda: forecast.leavers, [n for n in changes if changes[n]])
+    outcomes.rescore(after, lambda: forecast.players_out, [n for n in changes if changes[n]])
     forecast.suppose(copy(match.stage), after)
     # Read after the stages, so that it has every seed even if someone has just entered.
     entries = opponents_of(t.pk)
@@ -75,7 +77,10 @@ def preview(t: Tournament, match: Match, changes: Changes) -> Preview:
     stopped = match.live_number != after.live_number and not match.relayed
     if match.live_number is not None and stopped:
         games_lost.append(f"Its game {match.live_number + 1} is being played, and is stopped.")
-    voided, changed, lines = _other_matches(forecast, entries)
+    if match.board:
+        voided, changed, lines = _other_boards(forecast, after, entries)
+    else:
+        voided, changed, lines = _other_matches(forecast, entries)
     endings = (match_games.how_moves_differ(match, n, changes[n]) for n in games.keys() & changes)
     lines += [f"{ending} They are kept, and your ruling counts." for ending in endings if ending]
     if match.stage.rules.pairs_by_round and match.round < match.stage.rounds_paired:
@@ -118,12 +123,53 @@ def _headline(before: Match, after: Match, entries: dict[int, Entry]) -> str:
         again = "is open again" if before.outcome else "is not over yet"
         return f"{after.title} {again}, and does not count in the standings until it is."
     if after.winner_id is None:
-        if after.stage.rules.eliminates:
+        if after.rules.needs_winner:
             return f"Both players of {after.title} are out."
         return f"{after.title} has no winner ({after.outcome}); the standings follow."
     if after.winner_id == before.winner_id:
         return f"{entries[after.winner_id].label} still wins {after.title}."
     return f"{entries[after.winner_id].label} wins {after.title}; the standings follow."
+
+
+def _affected(old: Match, entries: dict[int, Entry]) -> Affected:
+    known = [entries[pk] for pk in old.lineup if pk]
+    names = [entry.player.name for entry in known], [entry.label for entry in known]
+    return Affected(
+        old.pk, old.title, *names, old.results, old.stage.number, old.bracket, old.round
+    )
+
+
+def _other_boards(
+    forecast: Forecast, after: Match, entries: dict[int, Entry]
+) -> tuple[list[Affected], list[Affected], list[str]]:
+    """As `_other_matches`. A team match that gets other teams loses all its boards."""
+    teams, lines = competitors_of(forecast.t), []
+
+    def named(lineup: list[int | None]) -> str:
+        return " – ".join(teams[pk].name if pk else "to be decided" for pk in lineup)
+
+    own = TeamScores(after.stage).supposing(after)
+    if own.outcome:
+        lines.append(f"{named(own.lineup)} ends {' : '.join(marks('', own.results, 2))}.")
+    if own.decided_by:
+        lines.append(f"{named([own.winner_id])} wins it by the rules for a level match.")
+    fresh = [each for stage in forecast.fresh.values() for each in stage.values()]
+    restarted = {each.stored_id: each.pairing.lineup for each in fresh if each.stored_id}
+    touched = TeamMatch.objects.filter(pk__in={*restarted, *forecast.removed})
+    voided, changed = [], []
+    for old in touched.prefetch_related("stage", "boards__stage").order_by("stage", "step", "pk"):
+        boards = sorted(old.boards.all(), key=lambda board: board.board)
+        lost = [_affected(board, entries) for board in boards if board.begun]
+        changed += [_affected(board, entries) for board in boards if not board.begun]
+        voided += lost
+        lines += [f"{board} is voided, with its games." for board in lost]
+        if old.pk in restarted:
+            lines.append(f"{old.title} becomes {named(restarted[old.pk])}.")
+        else:
+            lines.append(f"{old.title} ({named(old.lineup)}) is taken off the schedule.")
+    if added := len(fresh) - len(restarted):
+        lines.append("1 team match is added." if added == 1 else f"{added} team matches are added.")
+    return voided, changed, lines
 
 
 def _other_matches(
@@ -138,17 +184,7 @@ def _other_matches(
         new = restarted.get(old.pk)
         if new and new.pairing.lineup == old.lineup and not old.begun:
             continue
-        known = [entries[pk] for pk in old.lineup if pk]
-        affected = Affected(
-            old.pk,
-            old.title,
-            [entry.player.name for entry in known],
-            [entry.label for entry in known],
-            old.results,
-            old.stage.number,
-            old.bracket,
-            old.round,
-        )
+        affected = _affected(old, entries)
         if old.begun:
             voided.append(affected)
             lines.append(f"{affected} is voided, with its games.")

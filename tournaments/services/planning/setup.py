@@ -21,9 +21,10 @@ from tournaments.services.entrants import entries, viewers
 from tournaments.services.event_log import log
 from tournaments.services.grading.schemes import copy_grading
 from tournaments.services.locking import locked
-from tournaments.services.planning import handover, hosting, privacy
+from tournaments.services.planning import handover, hosting, privacy, team_option
 from tournaments.services.planning.openings import build_openings
 from tournaments.services.planning.stages import build_stage, edit_stages, format_of
+from tournaments.services.teams import squads
 from tournaments.services.validation import check_settings, check_zone, invalid, read_time
 from web.refusals import Refusal
 
@@ -36,7 +37,7 @@ EDITABLE_WHILE_RUNNING = (
 FIELDS = (
     *EDITABLE_WHILE_RUNNING,
     *("variant", "venue", "rated", "openings", "admits", "check_in", "starts_at", "hosting"),
-    *("points_win", "points_draw", "points_bye"),
+    *("points_win", "points_draw", "points_bye", "teams"),
 )
 
 
@@ -121,6 +122,7 @@ def _assign(t: Tournament, fields: Mapping[str, Any]) -> None:
     t.starts_at = read_time(t, "starts_at", t.starts_at)
     t.ends_at = read_time(t, "ends_at", t.ends_at)
     t.hosting = hosting.settled(t, was_hosted)
+    t.teams = team_option.settled(t)
     t.code = t.code.strip()
     if t.access == Tournament.Access.CODE and not t.code:
         t.code = "".join(secrets.choice("abcdefghjkmnpqrstuvwxyz23456789") for _ in range(10))
@@ -165,6 +167,7 @@ def edit_tournament(
         if t.time_zone != old["time_zone"] and not _restates_a_moment(t, given, old):
             timetable.keep_wall_clock(t, ZoneInfo(old["time_zone"]), except_for=given)
         changed = [field for field in FIELDS if getattr(t, field) != old[field]]
+        team_option.check_change(t, old["teams"])
         _check_edit(t, changed, audience)
         if {"variant", "hosting"} & {*changed} and not t.hosted:
             _check_entrants_can_play(t)
@@ -175,10 +178,10 @@ def edit_tournament(
             current = edit_stages(t, stages)
             references.enter_references(t, current)
         timetable.check_event_times(t, old)
-        field = t.entries.filter(status=Entry.Status.ACTIVE).count()
+        field = t.competitors.filter(status=Entry.Status.ACTIVE).count()
         if t.max_entries is not None and field > t.max_entries:
             raise invalid("max_entries", f"The event already has {field} entrants.")
-        if "max_entries" in changed or stages is not None:
+        if {"max_entries", "teams"} & {*changed} or stages is not None:
             check_field(t, current, t.max_entries or field, starting=False)
         t.save()
         if "real_names" in changed:
@@ -216,7 +219,7 @@ def _check_entrants_can_play(t: Tournament) -> None:
 def _check_edit(t: Tournament, changed: list[str], audience: str) -> None:
     if t.status == Tournament.Status.OPEN:
         return
-    frozen = [field for field in changed if field not in EDITABLE_WHILE_RUNNING]
+    frozen = [field for field in changed if field not in (*EDITABLE_WHILE_RUNNING, "teams")]
     frozen += ["access"] * (t.audience != audience)
     if frozen:
         detail = f"{frozen[0]} cannot be changed once the event has started."
@@ -247,13 +250,15 @@ def copy_tournament(
     ]
     entrants = [
         entries.Entrant(entry.player, entry.seed, entry.rating, entry.alias, provisional=True)
-        for entry in (entries_to_copy(source) if with_entries else ())
+        for entry in (entries_to_copy(source) if with_entries and not t.teams else ())
     ]
     # Late entries may have taken the places of those who missed the check-in.
     t.max_entries = t.max_entries and max(t.max_entries, len(entrants))
     _store(t, stages)
     if entrants:
         entries.enter_many(actor, t, entrants)
+    if with_entries and t.teams:
+        squads.copy_teams(actor, source, t)
     copy_grading(source, t)
     return t
 

@@ -9,6 +9,7 @@ from tournaments.models import Stage, Tournament
 from tournaments.queries.history import can_run_again
 from tournaments.scoring.tiebreaks.tables import TABLE_TIEBREAKS
 from tournaments.services.validation import check_settings, invalid, no_such_option
+from tournaments.teams.rules import DEFAULT_TIEBREAKS
 from web.refusals import Refusal
 
 
@@ -26,6 +27,8 @@ def build_stage(t: Tournament, given: Mapping[str, Any]) -> Stage:
         options["games_per_match"] = 2
     if t.variant.seats > 2 and "tiebreaks" in options:
         options["tiebreaks"] = list(TABLE_TIEBREAKS)
+    if t.teams and "tiebreaks" in options:
+        options["tiebreaks"] = list(DEFAULT_TIEBREAKS)
     for name, value in given.items():
         if name != "format" and value is not None:
             if name not in options:
@@ -49,7 +52,7 @@ def edit_stages(t: Tournament, given: Sequence[Mapping[str, Any]]) -> list[Stage
             continue
         stages[index].pk, stages[index].references = stage.pk, stage.references
         if not stages[index].rules.pairs_by_round:
-            stage.absences.all().delete()
+            stage.sitting_out.all().delete()
     for stage in stages:
         stage.save()
     return stages

@@ -1,0 +1,63 @@
+"""A captain's choice of players for a round."""
+
+from collections.abc import Sequence
+
+from players.models import Player
+from tournaments.models import Entry, Stage, Team, Tournament
+from tournaments.queries.outcomes import can_play
+from tournaments.services import jobs, rights
+from tournaments.services.advancing import team_fixtures
+from tournaments.services.event_log import log
+from tournaments.services.locking import locked
+from tournaments.services.teams.access import require_captain, team_in
+from tournaments.services.validation import check_round, invalid
+from web.refusals import Refusal
+
+
+def set_line_up(
+    actor: Player, team: Team, round: int, entry_ids: Sequence[int], *, stage: int | None = None
+) -> None:
+    """`entry_ids` are in board order. The round need not be paired yet. Harmless to repeat."""
+    with locked(team.tournament_id) as t:
+        team, chosen = team_in(t, team.pk), t.stage(stage)
+        require_captain(actor, t, team, helpers=True)
+        picked = list(entry_ids)
+        if team.selections.filter(stage=chosen, step=round, entries=picked).exists():
+            return
+        require_changeable(t, chosen, team, round)
+        _check_players(t, team, picked)
+        team.selections.update_or_create(stage=chosen, step=round, defaults={"entries": picked})
+        coming = [match for match in team_fixtures.unbegun(chosen, team.pk) if match.step == round]
+        team_fixtures.reseat(t, chosen, coming)
+        log(t, actor, "line_up", team=team.name, round=round)
+        jobs.serve_event(t.pk)
+
+
+def require_changeable(t: Tournament, stage: Stage, team: Team, round: int) -> None:
+    rights.require_not_over(t)
+    check_round(stage, round)
+    if not team.is_active:
+        raise Refusal(409, "withdrawn", f"{team} has left the event.")
+    for match in stage.team_matches.filter(step=round).prefetch_related("boards"):
+        if team.pk in match.lineup and match.has_two_teams:
+            if all(board.outcome for board in match.boards.all()):
+                raise Refusal(409, "match_begun", f"{match.title} is over, so its line-ups stand.")
+            if match.begun:
+                detail = f"{match.title} has begun or been reported, so its line-ups stand."
+                raise Refusal(409, "match_begun", detail)
+
+
+def _check_players(t: Tournament, team: Team, picked: list[int]) -> None:
+    boards = t.team_rules.boards
+    if not 1 <= len(picked) <= boards:
+        raise invalid("players", f"Choose 1 to {boards} players, one for each board.")
+    members: dict[int, Entry] = {entry.pk: entry for entry in team.players}
+    if not members.keys() >= set(picked):
+        raise invalid("players", f"Choose only players of {team}.")
+    for entry in (members[pk] for pk in picked if not can_play(members[pk])):
+        raise invalid("players", f"{entry.label} has left the event.")
+    in_order = [pk for pk in members if pk in picked]
+    if picked != in_order:
+        order = ", ".join(members[pk].label for pk in in_order)
+        detail = f"A line-up names each player once, and keeps the board order: {order}."
+        raise Refusal(400, "board_order", detail, field="players")

@@ -11,8 +11,8 @@ _SECRETS = [
     (re.compile(r"(://[^/\s:@]*:)[^@\s]+@"), r"\1***@"),  # a password in a URL
     (re.compile(r"(?i)(bearer\s+)\S+"), r"\1***"),
     (re.compile(r"(?i)((?:password|token|code)=)[^&\s]+"), r"\1***"),
-    # Sign-in, reset and invitation links carry their secret as a long last part of the path.
-    (re.compile(r"(/)[\w:-]{22,}(?=/?(?:[\s?\"']|$))"), r"\1***"),
+    # Links and the calendar's address carry their secret as a long last part of the path.
+    (re.compile(r"(/)[\w:-]{22,}(?=(?:\.ics)?/?(?:[\s?\"']|$))"), r"\1***"),
 ]
 
 

@@ -96,14 +96,16 @@ class Accounts(Part):
             managed_accounts.make_independent(kept)
             mail.change_email(kept, "")
             kept.password = duplicate.password
-            # They hold the secret of the calendar's address.
             Preferences.objects.filter(player=kept).delete()
             Preferences.objects.filter(player=duplicate).update(player=kept)
+            Preferences.reset_calendar(kept)  # Its organiser may know the address.
         if self._takes_address:
             kept.email = duplicate.email
         if kept.email == duplicate.email:
             kept.email_confirmed |= duplicate.email_confirmed
             kept.email_vouched |= duplicate.email_vouched
+            if Preferences.objects.filter(player=duplicate, mail=False).exists():
+                Preferences.objects.update_or_create({"mail": False}, player=kept)
 
     def left_behind(self) -> list[QuerySet[Any]]:
         return [Merge.objects.filter(duplicate=self.duplicate)]

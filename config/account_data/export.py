@@ -70,6 +70,9 @@ def _account(player: Player) -> dict[str, Any]:
                 "kind", "subject", "values", "created_at", "read_at"
             )
         ),
+        "announcements": list(
+            player.announcements.shown().values("tournament", "club__slug", "text", "created_at")
+        ),
         "notification_settings": {"mail": chosen.mail, "kinds": chosen.levels},
         "merges": list(
             player.merges.values(

@@ -11,8 +11,8 @@ from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from players.models import Notification, Player
-from players.notifications import preferences, telling
+from players.models import Notification, Player, Preferences
+from players.notifications import addresses, preferences, telling
 from players.notifications.kinds import Level, Text, text_of
 
 _UNREAD = OpenApiParameter("unread", str, enum=["true"], description="Only the unread ones.")
@@ -50,6 +50,10 @@ class PreferencesSerializer(s.Serializer[Any]):
     can_be_mailed = s.BooleanField(
         read_only=True, help_text="The site sends mail, and the address is confirmed or vouched."
     )
+
+
+class CalendarSerializer(s.Serializer[Any]):
+    url = s.URLField(help_text="It works without a token, so keep it secret.")
 
 
 class PersonView(GenericAPIView[Any]):
@@ -117,7 +121,22 @@ class PreferencesView(PersonView):
         return self.get(request)
 
 
+class CalendarView(PersonView):
+    @extend_schema(responses=CalendarSerializer)
+    def get(self, request: Request) -> Response:
+        """The address of an iCalendar feed of my events, rounds and fixtures."""
+        url = addresses.calendar_url(self.person)
+        return Response({"url": url}, headers={"Cache-Control": "no-store"})
+
+    @extend_schema(request=None, responses=CalendarSerializer)
+    def post(self, request: Request) -> Response:
+        """Give the feed a new address. The old one stops working."""
+        Preferences.reset_calendar(self.person)
+        return self.get(request)
+
+
 urlpatterns = [
+    path("me/calendar/", CalendarView.as_view(), name="api-calendar"),
     path("me/notifications/", NotificationsView.as_view(), name="api-notifications"),
     path("me/notifications/read/", MarkReadView.as_view(), name="api-notifications-read"),
     path("me/notifications/settings/", PreferencesView.as_view(), name="api-preferences"),

@@ -1,3 +1,5 @@
+import secrets
+
 from django.db import models
 from django.db.models import Q
 
@@ -60,3 +62,8 @@ class Preferences(models.Model):
 
     def __str__(self) -> str:
         return f"Preferences of {self.player}"
+
+    @classmethod
+    def reset_calendar(cls, player: Player) -> None:
+        salt = {"calendar_salt": secrets.token_hex(16)}
+        player.preferences, _ = cls.objects.update_or_create(salt, player=player)

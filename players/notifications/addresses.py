@@ -24,6 +24,11 @@ def calendar_url(player: Player) -> str:
     return settings.SITE_URL + reverse("calendar", args=[_calendar_key(player)])
 
 
+def subscription_url(player: Player) -> str:
+    """With this scheme a calendar program follows the feed, and does not import it just once."""
+    return "webcal://" + calendar_url(player).partition("://")[2]
+
+
 def unsubscriber(key: str) -> Player:
     detail = "This link is not whole, or the account's email address has changed."
     return _holder(key, _unsubscribe_key, detail)

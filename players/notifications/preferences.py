@@ -1,6 +1,5 @@
 """Which kinds a person wants, and whether by mail."""
 
-import secrets
 from collections.abc import Mapping
 
 from django.conf import settings
@@ -44,24 +43,13 @@ def change(
             raise validation.refusal([(field, validation.unknown(name, KINDS, "kind"))])
         if level not in Level.values:
             raise validation.refusal([(field, f"This must be one of {', '.join(Level.values)}.")])
-    stored = _hold(player)
+    stored, _ = Preferences.objects.select_for_update().get_or_create(player=player)
     stored.mail = stored.mail if mail is None else mail
     stored.levels |= kinds or {}
     stored.save()
-
-
-@transaction.atomic
-def reset_calendar(player: Player) -> None:
-    stored = _hold(player)
-    stored.calendar_salt = secrets.token_hex(16)
-    stored.save()
+    player.preferences = stored
 
 
 def require_person(player: Player) -> None:
     if player.kind != Player.Kind.HUMAN:
         raise Refusal(403, "humans_only", "A bot is told nothing. Use its owner's token.")
-
-
-def _hold(player: Player) -> Preferences:
-    player.preferences, _ = Preferences.objects.select_for_update().get_or_create(player=player)
-    return player.preferences

@@ -11,7 +11,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.dispatch import Signal
 
-from players.models import Club, Link, Membership, Player
+from players.models import Club, Link, Membership, Player, Preferences
 from players.models.player import AFFILIATION
 from players.services import links, mail, names, tokens
 from web.refusals import Refusal
@@ -174,4 +174,6 @@ def make_independent(player: Player) -> None:
         theirs.update(created_by=None, managing_club=None)
         Link.objects.filter(player=player).delete()
         tokens.tokens_of(player).delete()
+        # Whoever looked after the account could sign in to it, and so read the calendar's address.
+        Preferences.reset_calendar(player)
     player.created_by = player.managing_club = None

@@ -10,7 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_safe
 
-from players.models import Player
+from players.models import Player, Preferences
 from players.notifications import addresses, preferences, telling
 from players.notifications.forms import PreferencesForm
 from players.notifications.kinds import text_of
@@ -47,11 +47,13 @@ def notification_settings(request: HttpRequest, player: Player) -> HttpResponse:
         telling.mark_read(player.notifications.all())
         return redirect("notifications")
     if posted(request, "reset-calendar"):
-        preferences.reset_calendar(player)
+        Preferences.reset_calendar(player)
         messages.success(request, "Your calendar has a new address. The old one no longer works.")
         return redirect("account-notifications")
     context = {
         "form": form,
+        "calendar_url": addresses.calendar_url(player),
+        "subscription_url": addresses.subscription_url(player),
         "sends_mail": settings.SENDS_MAIL,
         "can_be_mailed": preferences.can_be_mailed(player),
     }

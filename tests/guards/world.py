@@ -98,6 +98,7 @@ class World:
         self.names |= self._make_merge(olga)
         self.names |= self._make_season()
         self.names |= self._make_teams()
+        self.names |= self._make_told(rita)
         with _SANDBOX:
             self.names |= self._make_hosted(olga, ada) | self._make_class(olga, ada)
 
@@ -203,7 +204,6 @@ class World:
             "seek": self.api("ada", "seeks/", variant="renju")["id"],
             "token": self.api("ada", "players/adabot/tokens/", "get")["results"][0]["id"],
             "link": links.signin_link(rita).split("/")[-2],
-            "unsubscribe": addresses.unsubscribe_url(rita).split("/")[-2],
             "ada": ada.pk,
             "entry": Entry.objects.get(tournament=self.events["swiss"], player=ada).pk,
             "variant": variant.pk,
@@ -266,6 +266,16 @@ class World:
         self.api("olga", f"{repeat}skips/", day="2099-01-15")
         events = [self.events[name] for name in ("past", "swiss", "open")]
         return {"series": self.api("olga", "series/", name="Winter", tournaments=events)["id"]}
+    def _make_told(self, rita):
+        def announce(to):
+            return self.api("olga", f"{to}/announcements/", text="Zugzwang practice")["id"]
+
+        return {
+            "announced": announce(f"tournaments/{self.names['swiss']}"),
+            "club_announced": announce(f"clubs/{self.names['club']}"),
+            "unsubscribe": addresses.unsubscribe_url(rita).split("/")[-2],
+            "calendar": addresses.calendar_url(rita).split("/")[-1].removesuffix(".ics"),
+        }
 
     def _make_hosted(self, olga, ada):
         """A game in which ada's bot is hosted, and waits for dee's first move."""

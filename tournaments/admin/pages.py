@@ -59,6 +59,7 @@ def show(
         "similarity": "Similarity" if event.hosted else "",
         "timetable": "" if stage.rules.open_ended else "Timetable",
         "season": "" if stage.rules.is_comparison else "Season",
+        "announce": "" if stage.rules.is_comparison else "Announce",
         "log": "Log",
         "export": "Export",
         "settings": "Settings",

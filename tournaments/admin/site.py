@@ -4,7 +4,7 @@ from django.contrib import admin
 from django.http import HttpRequest
 from django.urls import URLPattern, path
 
-from tournaments.admin import control, decisions, events, reports
+from tournaments.admin import announcements, control, decisions, events, reports
 from tournaments.admin.grading import contest, grades, similarity, work
 from tournaments.admin.people import entrant, entrants, handout, list_seeding, roster
 from tournaments.admin.planning import handover, settings, timetable
@@ -27,6 +27,7 @@ _EVENT_PAGES = [
     ("pairings/", pairing.pairings, "pairings"),
     ("pairings/<int:number>/", pairing.by_hand, "by-hand"),
     ("timetable/", timetable.timetable, "timetable"),
+    ("announce/", announcements.announce, "announce"),
     ("standings/", reports.standings_page, "standings"),
     ("season/", season.season, "season"),
     ("work/", work.work, "work"),

@@ -1,3 +1,4 @@
+from tournaments.models.announcement import Announcement
 from tournaments.models.entry import Absence, Entry
 from tournaments.models.grading import Enrolment, Grading
 from tournaments.models.log import LogEntry
@@ -11,6 +12,7 @@ from tournaments.models.tournament import Tournament, Venue
 
 __all__ = [
     "Absence",
+    "Announcement",
     "Booking",
     "Enrolment",
     "Entry",

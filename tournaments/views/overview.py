@@ -5,7 +5,9 @@ from typing import Any
 from django.http import HttpResponse
 
 from games.queries.walls import MOST_BOARDS
+from players.notifications import addresses
 from tournaments.models import Stage, Tournament
+from tournaments.queries.agenda import timed_rounds
 from tournaments.queries.events import IN_THE_FIELD
 from tournaments.queries.matches import current_round
 from tournaments.views import bracket, crosstable, participation, rounds, rulebook, standings
@@ -48,6 +50,16 @@ def _pairings(page: EventPage, stage: Stage, size: int) -> dict[str, Any]:
     }
 
 
+def _calendar_url(page: EventPage) -> str:
+    """For an entrant, while the event has times to put in a calendar."""
+    event, me = page.event, page.request.user
+    own = next((entry for entry in page.mine if entry.player == me and entry.is_active), None)
+    if own is None or event.status in Tournament.OVER:
+        return ""
+    timed = event.starts_at or timed_rounds().filter(stage__tournament=event).exists()
+    return addresses.subscription_url(own.player) if timed else ""
+
+
 def overview(page: EventPage) -> HttpResponse:
     event = page.event
     return page.render(
@@ -57,6 +69,7 @@ def overview(page: EventPage) -> HttpResponse:
         rules=rulebook.event_rules(event, page.stages[0]),
         stage_rules=[(stage, rulebook.stage_rules(event, stage)) for stage in page.stages],
         trf_stage=next((stage for stage in page.begun if stage.rules.trf_report), None),
+        calendar_url=_calendar_url(page),
         entered=event.entries.filter(IN_THE_FIELD).count(),
         **_main_panels(page),
     )

@@ -16,6 +16,7 @@ from games.models.challenge import Challenge, Party
 from games.queries import lobby
 from games.queries.blocks import blocked_by
 from players.models import Player
+from players.notifications import telling
 from web.refusals import Refusal, bad_field
 
 MOST_BLOCKS = 1000
@@ -75,4 +76,6 @@ def _mute_again(player: Player) -> None:
     mine = Party.objects.filter(player=player, challenge__in=asking)
     mine.filter(challenge__in=unwanted).update(muted=True)
     mine.exclude(challenge__in=unwanted).update(muted=False)
+    muted = list(mine.filter(muted=True).values_list("challenge", flat=True))
+    telling.take_back(player.notifications.filter(kind="challenge", subject__in=muted))
     alerts.wake([actor])

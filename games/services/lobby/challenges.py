@@ -115,7 +115,7 @@ def propose(
         party.challenge, party.order = made, order
     Party.objects.bulk_create(parties)
     if not rematch_of:  # A rematch is offered to someone who is at the board.
-        asked = [p.player for p in parties if p.player and not p.joined]
+        asked = [p.player for p in parties if p.player and not (p.joined or p.muted)]
         people = [player for player in asked if player.kind == Player.Kind.HUMAN]
         telling.tell("challenge", [telling.Told(player.pk, made.pk) for player in people])
     return _start_if_full(made.pk)

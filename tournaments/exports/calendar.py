@@ -1,0 +1,94 @@
+"""A person's events, rounds and fixtures as an iCalendar feed (RFC 5545)."""
+
+import re
+import uuid
+from datetime import timedelta
+
+from django.conf import settings
+from django.db.models import Q
+from django.utils.text import get_text_list
+from icalendar import Calendar, Event
+
+from players import visibility
+from players.models import Player
+from tournaments import times
+from tournaments.models import Entry, Tournament
+from tournaments.queries.agenda import Appointment, agenda_of, timed_rounds
+from web.time import now
+
+KEPT_FOR = timedelta(days=180)
+MOST_EVENTS = 100
+_REFRESH = timedelta(hours=1)
+# A longer round is a time within which to play, and would cover the calendar for days.
+_LONGEST_SITTING = timedelta(hours=24)
+# RFC 5545, section 3.3.11, allows none but a tab or a line break, and a name needs neither.
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f]")
+
+
+def calendar_of(player: Player) -> bytes:
+    calendar = Calendar()
+    calendar.add("prodid", "-//inarow//Rounds//EN")
+    calendar.add("version", "2.0")
+    for name in ("name", "x-wr-calname"):  # RFC 7986's, and the one that most programs read
+        calendar.add(name, _text(f"{settings.SITE_NAME}: {player.label}"))
+    calendar.add("refresh-interval", _REFRESH, parameters={"VALUE": "DURATION"})
+    with visibility.seen_by(lambda: player):
+        for entry in _timed_entries(player):
+            agenda = agenda_of(entry.tournament, entry)
+            lineups = [each.match.lineup for each in agenda if each.match]
+            met = {pk for lineup in lineups for pk in lineup if pk not in (None, entry.pk)}
+            opponents = Entry.everyone.select_related("player").in_bulk(met)
+            # A first round that starts with the event stands for both.
+            starts = {each.starts_at for each in agenda if each.round}
+            for each in agenda:
+                if each.round or each.starts_at not in starts:
+                    calendar.add_component(_component(entry.tournament, each, opponents))
+    return calendar.to_ical()
+
+
+def _timed_entries(player: Player) -> list[Entry]:
+    with_rounds = timed_rounds().filter(stage__tournament__entries__player=player)
+    timed = Q(tournament__starts_at__isnull=False)
+    timed |= Q(tournament__in=with_rounds.values("stage__tournament"))
+    entries = player.entries.filter(timed).exclude(tournament__finished_at__lt=now() - KEPT_FOR)
+    return list(entries.select_related("tournament").order_by("-pk")[:MOST_EVENTS])
+
+
+def _component(t: Tournament, appointment: Appointment, opponents: dict[int, Entry]) -> Event:
+    start, end = appointment.starts_at, appointment.due_at
+    lines = [f"Starts on {times.show(start, t.zone)}."] if start else []
+    lines += [f"Due by {times.show(end, t.zone)}."] if end else []
+    if appointment.round is None:
+        end = t.ends_at
+    is_long = bool(start and end and end - start > _LONGEST_SITTING)
+    is_deadline = appointment.round is not None and (start is None or is_long)
+    summary = _summary(t, appointment, opponents)
+    url = settings.SITE_URL + t.get_absolute_url()
+    event = Event()
+    # Siblings' feeds may meet in one calendar, so each person's has its own ids.
+    name = f"inarow:{t.pk}:{appointment.key}:{appointment.entry.player_id}"
+    event.add("uid", str(uuid.uuid5(uuid.NAMESPACE_URL, name)))
+    event.add("dtstamp", now())
+    event.add("sequence", t.revision)  # Every change to the event raises it.
+    event.add("summary", _text(f"Due: {summary}" if is_deadline else summary))
+    event.add("description", "\n".join([*lines, url]))
+    event.add("url", url)
+    event.add("dtstart", end if is_deadline else start)
+    if start and end and end > start and not is_long:
+        event.add("dtend", end)
+    event.add("status", "CANCELLED" if appointment.off else "CONFIRMED")
+    return event
+
+
+def _summary(t: Tournament, appointment: Appointment, opponents: dict[int, Entry]) -> str:
+    match = appointment.match
+    if match is None:
+        return f"{t.name}: {appointment.round}" if appointment.round else t.name
+    if names := [opponents[pk].label for pk in match.lineup if pk in opponents]:
+        return f"{t.name}: {match.round_title} against {get_text_list(names, 'and')}"
+    return f"{t.name}: {match.round_title}"
+
+
+def _text(text: str) -> str:
+    # icalendar takes a backslash before N for a line break. An invisible joiner keeps them apart.
+    return _CONTROLS.sub(" ", text).replace("\\N", "\\\u2060N")

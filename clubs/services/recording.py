@@ -18,6 +18,7 @@ from clubs.services import rating_list, rights
 from games import alerts
 from games.models.actor import Actor
 from players.models import Club, Player
+from players.notifications import telling
 from web import time
 from web.refusals import Refusal, bad_field
 
@@ -171,11 +172,26 @@ def _store(
     game: RecordedGame, status: str, actor: Player, kind: str, request: str | None = None
 ) -> RecordedGame:
     alerts.wake([Actor(game.awaits_id)])
-    game.status = status
+    was, game.status = game.status, status
     if status != Status.PENDING:
         game.awaits = None
     game.save(force_insert=game._state.adding)
     facts = {name: getattr(game, name) for name in _FACTS}
-    game.notes.create(kind=kind, by=actor, request=request, **facts)
+    _tell(game, game.notes.create(kind=kind, by=actor, request=request, **facts), was)
     rating_list.ask_for_update(game.club)
     return game
+
+
+def _tell(game: RecordedGame, note: GameNote, was: str) -> None:
+    """`was` is the game's status before the note."""
+    asked = telling.about("game_to_confirm", game.pk)
+    if game.awaits_id:
+        telling.tell("game_to_confirm", [telling.Told(game.awaits_id, game.pk, note.pk)])
+    elif (was, note.kind) == (Status.PENDING, Kind.VOIDED):
+        telling.take_back(asked)
+    else:
+        telling.mark_read(asked)
+        if note.kind in (Kind.CORRECTED, Kind.VOIDED, Kind.DECLINED):
+            others = game.scores.keys() - {note.by_id}
+            told = [telling.Told(player, game.pk, note.pk) for player in others]
+            telling.tell("club_correction", told, replace=True)

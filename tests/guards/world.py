@@ -266,6 +266,7 @@ class World:
         self.api("olga", f"{repeat}skips/", day="2099-01-15")
         events = [self.events[name] for name in ("past", "swiss", "open")]
         return {"series": self.api("olga", "series/", name="Winter", tournaments=events)["id"]}
+
     def _make_told(self, rita):
         def announce(to):
             return self.api("olga", f"{to}/announcements/", text="Zugzwang practice")["id"]

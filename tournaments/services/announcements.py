@@ -60,12 +60,10 @@ def _hold(actor: Player, audience: Audience) -> None:
     if not audience.managed_by(actor):
         detail = "Only an event's organiser or a club's staff may make its announcements."
         raise Refusal(403, "not_the_organiser", detail)
-    if isinstance(audience, Tournament):
-        held = store.lock(audience.pk)
-    else:
-        held = bool(Club.objects.filter(pk=audience.pk).update(slug=F("slug")))
-    if not held:
-        raise Refusal(404, "not_found", "This event or club no longer exists.")
+    if isinstance(audience, Club):
+        audience.hold()
+    elif not store.lock(audience.pk):
+        raise Refusal(404, "not_found", "This event no longer exists.")
 
 
 def _clean(text: str) -> str:

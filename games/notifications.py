@@ -21,9 +21,10 @@ _FLAGS = {
 @kind("challenge", "Someone challenges me")
 def _challenge(notification: Notification) -> Text | None:
     found = Challenge.objects.whole(Challenge.objects.filter(pk=notification.subject)).first()
-    if found is None:
+    mine = found.parties_of(Actor(notification.player_id)) if found else []
+    if found is None or any(party.muted for party in mine):
         return None
-    answered = all(party.joined for party in found.parties_of(Actor(notification.player_id)))
+    answered = all(party.joined for party in mine)
     moot = answered or found.state != Challenge.Status.OPEN
     title = f"{found.maker} challenged you" if moot else f"{found.maker} challenges you"
     return Text(title, wording.terms(found), reverse("challenge", args=[found.pk]), moot)

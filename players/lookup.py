@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Case, Q, QuerySet, When
 from django.db.models.functions import Lower
 
 from players import visibility
@@ -90,6 +90,18 @@ def matching(text: str, field: str = "") -> Q:
             anywhere |= Q(**{f"{field}label_look__contains": key})
         every_word &= anywhere
     return every_word or Q(pk__in=[])
+
+
+def best_matches(text: str, most: int) -> list[Player]:
+    """The accounts that are `matching`: whole names first, then those that begin so."""
+    key, looks = look(text), _looks(text)
+    closeness = Case(
+        When(name__iexact=text, then=0),
+        When(Q(label_look__in=looks) | Q(name_look__in=looks), then=1),
+        When(Q(label_look__startswith=key) | Q(name_look__startswith=key), then=2),
+        default=3,
+    )
+    return list(_visible().filter(matching(text)).order_by(closeness, "name")[:most])
 
 
 def is_part_of(text: str, name: str) -> bool:

@@ -65,6 +65,7 @@ def close_account(actor: Player, name: str) -> None:
             _forget_copies_of_name(account)
             members.forget(account)
             blocks.forget_player(account)
+            account.events_helped.clear()
             closing.erase(account)
             submissions.forget_player(account)
             privacy.rename_comparisons(account)

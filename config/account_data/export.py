@@ -85,6 +85,7 @@ def _account(player: Player) -> dict[str, Any]:
             {"tournament": tournament, "cells": dict(cells)}
             for tournament, cells in enrolments.values_list("entry__tournament", "cells")
         ],
+        "tournaments_helped": list(player.events_helped.order_by("pk").values("id", "name")),
         "tournaments_organised": list(organised.values("id", "name", "description", "status")),
         "series_organised": list(player.series.values("id", "name", "description")),
         "club_applications": list(

@@ -31,6 +31,7 @@ PAGES = """
     /leaderboard/?kind=bot&page=50 /variants/ /variants/gomoku/ /variants/gomoku/strength/
     /head-to-head/?player=p0&opponent=p1 /tournaments/ /tournaments/{event}/ /account/ /admin/
     /admin/games/game/ /admin/ratings/change/ /admin/players/player/ /metrics
+    /search/?q=p0 /search/?q=p0+vs+p1
 """
 ROUTES = """
     games/ games/{game}/ games/?player=p0 games/?player=p1&page_size=10

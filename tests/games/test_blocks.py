@@ -8,7 +8,7 @@ from django.test import Client
 from config.account_data.closing import close_account
 from games.models.block import Block
 from games.services.lobby import blocks
-from players.models import Player
+from players.models import Notification, Player
 from tests.tournaments.events import Event, ok, refusal
 
 CHALLENGES, SEEKS, BLOCKS = "/api/v1/challenges/", "/api/v1/seeks/", "/api/v1/me/blocks/"
@@ -53,6 +53,8 @@ def test_a_blocked_challenge_is_not_shown_and_looks_unanswered(ada, bob, bobbot,
 
     assert listed(ada, CHALLENGES) == []
     assert "challenges you" not in browser_of("ada").get("/").text
+    assert listed(ada, "/api/v1/me/notifications/") == []
+    assert Notification.objects.count() == 1  # from before the block; nothing new can be mailed
     differing = {field for field in before if before[field] != after[field]}
     assert differing <= {"id", "url", "expires_at"}
     assert [each["status"] for each in listed(bob, CHALLENGES)] == ["open", "open"]

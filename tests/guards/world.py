@@ -99,6 +99,7 @@ class World:
         self.names |= self._make_season()
         self.names |= self._make_teams()
         self.names |= self._make_told(rita)
+        self.names |= self._make_latecomers()
         with _SANDBOX:
             self.names |= self._make_hosted(olga, ada) | self._make_class(olga, ada)
 
@@ -113,7 +114,7 @@ class World:
         settings["rated"] = True
         stages = [{"format": format} | ({"rounds": 3} if format == "swiss" else {})]
         event = self.api("olga", "tournaments/", stages=stages, **settings | options)["id"]
-        Player.objects.get(name="hana").events_helped.add(event)
+        self.api("olga", f"tournaments/{event}/helpers/", player="hana")
         for seed, name in enumerate(entrants.split(), 1):
             self.api("olga", f"tournaments/{event}/entries/", player=name, seed=seed)
         for step in steps:
@@ -211,6 +212,14 @@ class World:
             "delivery": Delivery.objects.create(game_id=self.events["past_game"], **stuck).pk,
             "change": Change.objects.filter(game=self.events["past_game"]).first().pk,
         }
+
+    def _make_latecomers(self):
+        self.events["late"] = event = self._event("swiss", "ada bob", "start", venue="board")
+        names = {"late": event, "online_match": self._match(self.events["live"])}
+        for name in ("cy", "dee"):
+            self.api("olga", f"tournaments/{event}/entries/", player=name)
+            names[f"late_{name}"] = Entry.objects.get(tournament=event, player__name=name).pk
+        return names
 
     def _make_rating_lists(self):
         """One that is published and has a draft, and one that is new."""

@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, render
@@ -23,10 +24,38 @@ PAGE_SIZE = 250
 
 def event_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponseBase]:
     """Call `view(request, organiser, event, ...)`. Someone else's event does not exist here."""
+    return _page(view, Tournament.objects.managed_by)
 
+
+def helper_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponseBase]:
+    """As `event_page`, for helpers too. Its template shows them nothing that needs `organises`."""
+    page = _page(view, helped_by)
+    page.open_to_helpers = True  # type: ignore[attr-defined]
+    return page
+
+
+def helped_by(actor: Player) -> QuerySet[Tournament]:
+    """Without the comparisons of a bot author, which have no pages in the admin site."""
+    events = Tournament.objects.helped_by(actor)
+    return events if actor.organises else events.exclude(organiser=actor)
+
+
+def organises(user: Any, event: Tournament) -> bool:
+    """Whether all of the event's pages are open to the user, and not only a helper's."""
+    return bool(user.organises) and event.managed_by(user)
+
+
+def helper_address(event: Tournament) -> str:
+    """Where a helper's work is now."""
+    return address(event, "entrants" if event.status == Tournament.Status.OPEN else "sheet")
+
+
+def _page(
+    view: Callable[..., HttpResponse], events_of: Callable[[Player], QuerySet[Tournament]]
+) -> Callable[..., HttpResponseBase]:
     @wraps(view)
     def page(request: HttpRequest, actor: Player, event_id: str, **more: Any) -> HttpResponse:
-        mine = Tournament.objects.managed_by(actor).select_related("variant")
+        mine = events_of(actor).select_related("variant")
         event = get_object_or_404(mine.prefetch_related("stages"), pk=event_id)
         if any("\0" in value for _, values in request.POST.lists() for value in values):
             raise Refusal(400, "invalid", "The form holds a NUL character. Remove it.")
@@ -64,8 +93,12 @@ def show(
         "export": "Export",
         "settings": "Settings",
     }
+    if not (all_pages := organises(request.user, event)):
+        tabs = {key: tabs[key] for key in ("entrants", "sheet")}
     frame = {
         "event": event,
+        "organises": all_pages,
+        "may_record": not all_pages and event.club and event.club.helped_by(request.user),
         "title": tabs[tab],
         "over": event.status in Tournament.OVER,
         "tabs": [(address(event, key), name, key == tab) for key, name in tabs.items() if name],

@@ -1,14 +1,24 @@
 """Mounts the event pages on the admin site, in place of Django's generic add, change and delete."""
 
+from typing import Any
+
 from django.contrib import admin
 from django.http import HttpRequest
 from django.urls import URLPattern, path
 
 from tournaments.admin import announcements, control, decisions, events, reports
 from tournaments.admin.grading import contest, grades, similarity, work
-from tournaments.admin.people import entrant, entrants, handout, list_seeding, roster
+from tournaments.admin.people import (
+    entrant,
+    entrants,
+    handout,
+    helpers,
+    list_seeding,
+    roster,
+    walk_in,
+)
 from tournaments.admin.planning import handover, settings, timetable
-from tournaments.admin.results import board, match, pairing, sheet
+from tournaments.admin.results import board, extra_board, match, pairing, sheet
 from tournaments.admin.season import event as season
 from tournaments.models import Tournament
 
@@ -17,6 +27,9 @@ _EVENT_PAGES = [
     ("settings/", settings.edit, "settings"),
     ("entrants/", entrants.entrants, "entrants"),
     ("entrants/<int:entry_id>/", entrant.entrant, "entrant"),
+    ("walk-in/", walk_in.walk_in, "walk-in"),
+    ("helpers/", helpers.helpers_page, "helpers"),
+    ("extra-board/", extra_board.extra_board, "extra-board"),
     ("roster/", roster.roster, "roster"),
     ("seeding/", list_seeding.seeding, "seeding"),
     ("handout/", handout.handout, "handout"),
@@ -54,9 +67,11 @@ class EventAdmin(admin.ModelAdmin):
     has_module_permission = has_view_permission
 
     def get_urls(self) -> list[URLPattern]:
-        guard = self.admin_site.admin_view
+        def guard(view: Any) -> Any:
+            return view if hasattr(view, "open_to_helpers") else self.admin_site.admin_view(view)
+
         return [
-            path("", guard(events.event_list), name="tournaments_tournament_changelist"),
+            path("", events.event_list, name="tournaments_tournament_changelist"),
             path("add/", guard(settings.create), name="tournaments_tournament_add"),
             path("class/", guard(contest.create), name="class-contest"),
             *(

@@ -12,6 +12,7 @@ from rest_framework.response import Response
 from tournaments.api.fields import EventView
 from tournaments.formats.size import MAX_GAMES
 from tournaments.models import Match, Venue
+from tournaments.queries.by_name import matches_of
 from tournaments.queries.matches import MatchRow, match_rows, next_matches
 from tournaments.services import rights
 from tournaments.services.advancing import results
@@ -142,6 +143,7 @@ class MatchesView(EventView):
             OpenApiParameter("round", int),
             OpenApiParameter("stage", int, description="With `round`, by default the current one."),
             OpenApiParameter("status", enum=Match.Status.values),
+            OpenApiParameter("search", description="Parts of a player's name, or @account."),
         ],
         responses=MatchSerializer(many=True),
     )
@@ -153,6 +155,8 @@ class MatchesView(EventView):
             listed = listed.filter(round=round)
         if status:
             listed = listed.filter(status=status)
+        if search := request.query_params.get("search"):
+            listed &= matches_of(t, search)
         rows = match_rows(self.paginate_queryset(listed) or [])
         return self.get_paginated_response([describe(row) for row in rows])
 
@@ -175,6 +179,11 @@ class OneMatchView(EventView):
     def managed(self, id: int) -> Match:
         match = self.match(id)
         rights.require_manager(self.actor, match.tournament)
+        return match
+
+    def helped(self, id: int) -> Match:
+        match = self.match(id)
+        rights.require_helper(self.actor, match.tournament)
         return match
 
 
@@ -215,7 +224,7 @@ class ResultsView(OneMatchView):
         If matches begun or played would be voided, the answer is 409 `needs_confirmation`, with
         them in `matches`, until `confirm` is the list of their ids, or true.
         """
-        match, data = self.managed(id), self.read(ResultsSerializer)
+        match, data = self.helped(id), self.read(ResultsSerializer)
         data["reason"] = data.get("reason") or ""
         results.enter_results(self.actor, match, **data)
         return self.answer(id)
@@ -225,7 +234,7 @@ class PreviewView(OneMatchView):
     @extend_schema(request=ResultsSerializer, responses=PreviewSerializer)
     def post(self, request: Request, id: int) -> Response:
         """What these results would do. Nothing changes."""
-        match, data = self.managed(id), self.read(ResultsSerializer)
+        match, data = self.helped(id), self.read(ResultsSerializer)
         preview = results.preview_results(self.actor, match, data["results"])
         return Response(PreviewSerializer(preview).data)
 

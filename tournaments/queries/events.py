@@ -4,7 +4,7 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from players import visibility
-from players.models import Player
+from players.models import Membership, Player
 from players.models.player import AFFILIATION
 from tournaments.models import Entry, Team, Tournament
 
@@ -26,6 +26,8 @@ def acquaintances_of(viewer: Player) -> Q:
     """The accounts that the viewer knows from events, as `players.visibility` asks.
 
     An organiser knows their entrants, and all who are in one private event know each other.
+    A helper knows the entrants but not whose their bots are, and the club's members whom they
+    may have to check in.
     """
     own = Player.objects.filter(Q(pk=viewer.pk) | Q(owner=viewer.pk))
     entered = Tournament.objects.filter(
@@ -34,9 +36,17 @@ def acquaintances_of(viewer: Player) -> Q:
     )
     fellows = Entry.everyone.filter(tournament__in=entered.filter(access=Tournament.Access.PRIVATE))
     entrants = Entry.everyone.filter(tournament__in=Tournament.objects.managed_by(viewer))
+    helped = Tournament.objects.helped_by(viewer)
+    coming = Tournament.objects.filter(helpers=viewer).exclude(status__in=Tournament.OVER)
+    helpers = Tournament.helpers.through.objects.filter(
+        Q(tournament__in=helped) | Q(tournament__in=entered.filter(access="private"))
+    )
     return (
         Q(pk__in=fellows.values("player"))
-        | Q(pk__in=entrants.values("player"))
+        | Q(pk__in=Entry.everyone.filter(tournament__in=helped).values("player"))
+        | Q(pk__in=helped.values("organiser"))
+        | Q(pk__in=helpers.values("player"))
+        | Q(pk__in=Membership.objects.filter(club__in=coming.values("club")).values("player"))
         | Q(pk__in=entrants.filter(player__owner__isnull=False).values("player__owner"))
         | Q(pk__in=entered.filter(access=Tournament.Access.PRIVATE).values("organiser"))
     )

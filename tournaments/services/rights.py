@@ -40,6 +40,8 @@ def require_helper(actor: Player | System | None, t: Tournament) -> None:
     if not helps(actor, t):
         detail = "Only this event's organiser and helpers may do that."
         raise Refusal(403, "not_the_organiser", detail)
+    if isinstance(actor, Player) and actor.pk == t.organiser_id:
+        require_trusted(actor, t)
 
 
 def require_trusted(actor: Player | System | None, t: Tournament) -> None:

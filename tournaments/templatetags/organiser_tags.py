@@ -8,7 +8,7 @@ from django.contrib import admin
 from django.urls import reverse
 
 from tournaments import times
-from tournaments.admin import events
+from tournaments.admin import events, pages
 from tournaments.admin.planning import presets
 from tournaments.models import Tournament
 from tournaments.services.entrants.rosters import link_base
@@ -58,6 +58,20 @@ def admin_sections(context: Any) -> list[Section]:
 @register.simple_tag(takes_context=True)
 def my_events(context: Any) -> list[Tournament]:
     return list(events.listed_for(context["request"].user)[:_SHOWN_EVENTS])
+
+
+@register.simple_tag(takes_context=True)
+def events_helped(context: Any) -> list[Tournament]:
+    """Those that are not over, and in which the viewer only helps."""
+    me = context["request"].user
+    if not me.is_authenticated:
+        return []
+    helped = pages.helped_by(me).exclude(status__in=Tournament.OVER)
+    others = helped.exclude(pk__in=Tournament.objects.managed_by(me))
+    return list(others.order_by("-status", "starts_at", "-created_at")[:_SHOWN_EVENTS])
+
+
+register.filter(pages.helper_address)
 
 
 @register.simple_tag

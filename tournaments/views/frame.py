@@ -79,6 +79,11 @@ class EventPage:
         entries = self.event.entries.filter(player__in=us).select_related("player")
         return list(entries.order_by("-player__kind", "pk"))
 
+    @cached_property
+    def helps(self) -> bool:
+        me = self.request.user
+        return me.is_authenticated and me.pk != self.event.organiser_id and self.event.helped_by(me)
+
     def stage_among(self, stages: list[Stage], what: str) -> Stage:
         """The stage that the address asks for, or else the latest."""
         wanted = number_in(self.request.GET, "stage")

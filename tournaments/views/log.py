@@ -30,7 +30,7 @@ def log_page(page: EventPage) -> HttpResponse:
         if line.entry and line.actor_id and line.actor_id == line.entry.player.owner_id:
             # Naming the student would say whose the bot is.
             line.actor = line.entry.player if hides_owner(line.entry.player_id) else line.actor
-        explained = manages or (line.action in _EXPLAINED_TO_PLAYERS and page.mine)
+        explained = manages or (line.action in _EXPLAINED_TO_PLAYERS and (page.mine or page.helps))
         lines.append((line, players, line.action in _CORRECTIONS, line.reason if explained else ""))
     query = "only=corrections&" if corrections_only else ""
     next_url = f"?{query}before={shown[-1].pk}" if len(found) > _PAGE_SIZE else ""

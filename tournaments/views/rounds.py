@@ -1,10 +1,12 @@
 """Pairings, round by round, on screen and on paper."""
 
 from typing import Any
+from urllib.parse import urlencode
 
 from django.http import HttpResponse
 
 from tournaments.models import Stage, Tournament
+from tournaments.queries.by_name import matches_of
 from tournaments.queries.matches import MatchRow, current_round, last_step, match_rows
 from tournaments.views.frame import EventPage, event_path, number_in
 from tournaments.views.panels import paged, panel
@@ -67,6 +69,8 @@ def _asked_round(page: EventPage, stage: Stage) -> tuple[int, int]:
 
 def rounds_page(page: EventPage) -> HttpResponse:
     stage = page.stage_among(page.begun, "round")
+    if search := page.request.GET.get("q", "").strip()[:100]:
+        return _found_page(page, stage, search)
     if stage.rules.open_ended:
         before = number_in(page.request.GET, "before") or 0
         table = latest(page, stage=stage, size=_LATEST_PAGE_SIZE, before=before)
@@ -84,6 +88,15 @@ def rounds_page(page: EventPage) -> HttpResponse:
         details=stage.round_set.filter(number=round).first(),
         table=pairings(page, stage=stage, round=round, size=PAGE_SIZE, number=number),
     )
+
+
+def _found_page(page: EventPage, stage: Stage, search: str) -> HttpResponse:
+    """The matches of those with that name, in every stage, the latest first."""
+    matches = matches_of(page.event, search).order_by("-stage__number", "-step", "number")
+    query = f"{urlencode({'stage': stage.number, 'q': search})}&"
+    found = paged(matches, _LATEST_PAGE_SIZE, number_in(page.request.GET, "page") or 1, query)
+    found["rows"] = match_rows(found["rows"])
+    return page.render("found_matches", stage=stage, search=search, **found)
 
 
 def print_page(page: EventPage) -> HttpResponse:

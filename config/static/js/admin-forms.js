@@ -11,3 +11,8 @@ for (const form of document.querySelectorAll("form[data-keep]")) {
   form.addEventListener("change", () => addEventListener("beforeunload", warn));
   form.addEventListener("submit", () => removeEventListener("beforeunload", warn));
 }
+
+// A helper's sheet has nothing to fill in between two rounds, and shows the next when it comes.
+if (document.querySelector("[data-reload]")) {
+  setInterval(() => document.activeElement.matches("input") || location.reload(), 4000);
+}

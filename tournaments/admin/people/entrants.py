@@ -4,7 +4,7 @@ import re
 
 from django import forms
 from django.contrib import messages
-from django.db.models import F, Q
+from django.db.models import F
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
 from players import lookup
@@ -13,9 +13,13 @@ from players.models import Player
 from players.pages import posted
 from players.presence import is_present
 from players.services import managed_accounts
-from tournaments.admin.pages import event_page, go, number_in, paged, reporting, show
+from tournaments.admin.pages import go, helper_page, number_in, organises, paged, reporting, show
+from tournaments.admin.people import walk_in
+from tournaments.admin.results import extra_board
 from tournaments.formats.base import count
 from tournaments.models import Entry, Tournament
+from tournaments.queries.by_name import entries_called
+from tournaments.services import rights
 from tournaments.services.entrants import entries, handouts
 from web.forms import refusals_on
 from web.refusals import Refusal
@@ -53,7 +57,7 @@ def _named(actor: Player, event: Tournament, typed: str) -> list[Player]:
     return players
 
 
-@event_page
+@helper_page
 def entrants(request: HttpRequest, actor: Player, event: Tournament) -> HttpResponse:
     if posted(request, "check_in"):
         with reporting(request):
@@ -62,6 +66,8 @@ def entrants(request: HttpRequest, actor: Player, event: Tournament) -> HttpResp
         row = number_in(request.POST.get("in") or request.POST.get("out"))
         return HttpResponseRedirect(f"{request.get_full_path()}#entry-{row or ''}")
     form = AddForm(posted(request, "add"))
+    if form.is_bound:
+        rights.require_manager(actor, event)
     if form.is_valid():
         with refusals_on(form):
             named = _named(actor, event, form.cleaned_data["players"])
@@ -74,15 +80,14 @@ def entrants(request: HttpRequest, actor: Player, event: Tournament) -> HttpResp
         F("seed").asc(nulls_last=True), F("rating").desc(nulls_last=True), "pk"
     )
     if search:
-        aliases = event.entries.values_list("pk", "alias")
-        by_alias = [pk for pk, alias in aliases if lookup.is_part_of(search, alias)]
-        listed = listed.filter(Q(pk__in=by_alias) | lookup.matching(search, "player__"))
+        listed = listed.filter(pk__in=entries_called(event, search))
     page = paged(request, listed)
     left = listed.exclude(status=Entry.Status.ACTIVE).count()
     places = {entry: place for place, entry in enumerate(event.stage(1).seeds, 1)}
     rows = [(entry, places.get(entry.pk, entry.seed), is_present(entry.player)) for entry in page]
     checking_in = event.check_in and event.status == Tournament.Status.OPEN
     context = {"page": page, "rows": rows, "search": search, "checking_in": checking_in}
+    context |= walk_in.door(event)
     return show(
         request,
         event,
@@ -90,6 +95,7 @@ def entrants(request: HttpRequest, actor: Player, event: Tournament) -> HttpResp
         "entrants",
         form=form,
         closed=entries.why_closed(event),
+        extra_board=extra_board.offer(event) if organises(actor, event) else None,
         has_handouts=handouts.has_credentials_to_replace(actor, event),
         left=left,
         staying=page.paginator.count - left,

@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404
 from players.models import Player
 from players.pages import posted
 from tournaments.admin import fields
-from tournaments.admin.pages import event_page, go, reporting, show
+from tournaments.admin.pages import go, helper_page, reporting, show
 from tournaments.admin.results.rulings import as_shown, fingerprint
 from tournaments.digest import digest
 from tournaments.models import Match, Tournament
@@ -18,6 +18,7 @@ from tournaments.queries.matches import MatchRow, match_rows
 from tournaments.scoring import match_score
 from tournaments.services.advancing import results
 from tournaments.services.matchplay import board_moves, matches
+from tournaments.services.matchplay.helper_limits import HelperLimits
 from tournaments.services.matchplay.preview import Preview
 from web.forms import refusals_on
 
@@ -26,7 +27,7 @@ class ResultsForm(forms.Form):
     shown = forms.CharField(widget=forms.HiddenInput)
     reason = fields.reason("Kept in the log with your name, where the players can read it.")
 
-    def __init__(self, data: Any, row: MatchRow) -> None:
+    def __init__(self, data: Any, row: MatchRow, limits: HelperLimits) -> None:
         match = row.match
         super().__init__(data, initial={"shown": fingerprint(match)})
         # A play-off is shown too: a correction may be what makes it necessary.
@@ -37,6 +38,14 @@ class ResultsForm(forms.Form):
             extra = number - rules.games
             label = f"Play-off game {extra + 1}, if needed" if extra >= 0 else f"Game {number + 1}"
             self.fields[name] = _result_field(row, "Result" if length == 1 else label)
+            if isinstance(menu := self.fields[name], forms.ChoiceField):
+                known = next(iter(match.results[number:]), None) or ""
+                offered: Any = menu.choices
+                menu.choices = [
+                    (text, words)
+                    for text, words in offered
+                    if text == known or limits.takes(match, number, text or None)
+                ]
         self.initial.update(zip(self.games, match.results, strict=False))
         self.order_fields(self.games)
         self.match = match
@@ -76,7 +85,7 @@ def _result_field(row: MatchRow, label: str) -> forms.Field:
     return forms.ChoiceField(label=label, choices=choices, required=False)
 
 
-@event_page
+@helper_page
 def match_page(
     request: HttpRequest, actor: Player, event: Tournament, match_id: int
 ) -> HttpResponse:
@@ -87,8 +96,10 @@ def match_page(
             matches.set_venue(actor, match, request.POST.get("venue", ""))
         return go(event, "match", match_id)
     form = preview = None
-    if not match.is_bye and None not in match.lineup:
-        form = ResultsForm(posted(request, "preview") or posted(request, "confirm"), row)
+    limits = HelperLimits(actor, event)
+    closed = limits.why_closed(match)
+    if not (closed or match.is_bye or None in match.lineup):
+        form = ResultsForm(posted(request, "preview") or posted(request, "confirm"), row, limits)
     if form and form.is_valid():
         shown = form.cleaned_data["shown"]
         saving = posted(request, "confirm") is not None
@@ -115,6 +126,7 @@ def match_page(
         row=row,
         form=form,
         preview=preview,
+        closed=closed,
         seen=_losses(preview) if preview else "",
         with_moves=board_moves.games_taking_moves(match),
         to_relay=board_moves.game_to_relay(match),

@@ -11,6 +11,7 @@ from players.models import Player
 from players.pages import posted
 from tournaments.admin.confirming import as_seen
 from tournaments.admin.pages import event_page, go, paged, show
+from tournaments.admin.results import extra_board
 from tournaments.digest import digest
 from tournaments.models import Entry, Match, Stage, Tournament
 from tournaments.queries.matches import match_rows
@@ -89,6 +90,7 @@ def pairings(request: HttpRequest, actor: Player, event: Tournament) -> HttpResp
         rows=match_rows(page),
         pairing=stage.round_set.filter(number=number).first(),
         form=form if form.is_bound or (live and len(movable) > 1) else None,
+        extra_board=extra_board.offer(event),
         obstacle=lifecycle.why_no_start(event) if event.status == Tournament.Status.OPEN else "",
         can_redo=live and unbegun and len(unbegun) == len(boards),
         following=number + 1 if live and over and number != stage.rounds else None,

@@ -9,23 +9,27 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, QueryDict
 
 from players.models import Player
+from tournaments import store
 from tournaments.admin.pages import (
     chosen_stage,
-    event_page,
     go,
+    helper_page,
     number_in,
+    organises,
     paged,
     reporting,
     show,
 )
 from tournaments.admin.results.rulings import as_shown, fingerprint
 from tournaments.formats.base import count
-from tournaments.models import Match, Tournament, Venue
+from tournaments.models import Match, Stage, Tournament, Venue
+from tournaments.queries.by_name import matches_of
 from tournaments.queries.matches import MatchRow, current_step, last_step, match_rows
 from tournaments.scoring import match_score
 from tournaments.scoring.results import BYE
 from tournaments.services.advancing import results
 from tournaments.services.matchplay.board_moves import game_to_relay
+from tournaments.services.matchplay.helper_limits import HelperLimits
 from web.refusals import Refusal
 
 _GAMES_AT_ONCE = 6
@@ -47,21 +51,31 @@ class Line(NamedTuple):
     shown: str
     relay: int | None
     """The game that is being relayed, or could be."""
+    choices: list[tuple[str, str, str]]
+    own: bool
+    """It is a helper's own match, so that there are fewer `choices`."""
+    closed: str
+    """Why the viewer, a helper, cannot enter or correct it."""
 
 
-@event_page
+@helper_page
 def sheet(request: HttpRequest, actor: Player, event: Tournament) -> HttpResponse:
     stage = chosen_stage(request, event)
     number = number_in(request.GET.get("round")) or current_step(stage)
     matches = stage.matches.filter(step=number).order_by("-bracket", "number")
+    if search := request.GET.get("q", "").strip()[:100]:
+        matches = matches_of(event, search).filter(stage=stage).order_by("-step", "number")
     # A bracket's byes can be most of its first round, and nothing is ever entered for one.
     page = paged(request, matches.exclude(outcome=BYE) if stage.rules.eliminates else matches)
     if request.method == "POST":
         _save(request, actor, event)
+        if search:
+            return go(event, "sheet", stage=stage.number, q=search, page=page.number)
         if matches.exclude(status=Match.Status.FINISHED).exists():
             return go(event, "sheet", stage=stage.number, round=number, page=page.number)
-        return go(event, "control")
-    lines = [_line(event, row) for row in match_rows(page)]
+        return go(event, "control" if organises(actor, event) else "sheet")
+    limits = HelperLimits(actor, event)
+    lines = [_line(event, row, limits) for row in match_rows(page)]
     steps = Paginator(range(last_step(stage)), 1)
     return show(
         request,
@@ -74,15 +88,27 @@ def sheet(request: HttpRequest, actor: Player, event: Tournament) -> HttpRespons
         pairing=stage.round_set.filter(number=number).first(),
         page=page,
         lines=lines,
-        choices=_CHOICES,
+        search=search,
+        between_rounds=_is_between_rounds(event, stage),
         to_enter=any(line.open_games for line in lines),
     )
 
 
-def _line(event: Tournament, row: MatchRow) -> Line:
+def _is_between_rounds(event: Tournament, stage: Stage) -> bool:
+    running = event.status in Tournament.LIVE and stage.status == Stage.Status.RUNNING
+    return running and stage.rules.pairs_by_round and not store.has_unfinished(stage)
+
+
+def _line(event: Tournament, row: MatchRow, limits: HelperLimits) -> Line:
     match = row.match
     relay = match.live_number if match.relayed else game_to_relay(match)
-    return Line(row, _open_games(event, row), fingerprint(match), relay)
+    closed = limits.why_closed(match)
+    games, choices = [] if closed else _open_games(event, row), _CHOICES
+    if games and len(match.lineup) == 2:
+        choices = [
+            each for each in choices if not each[0] or limits.takes(match, games[0], each[0])
+        ]
+    return Line(row, games, fingerprint(match), relay, choices, choices != _CHOICES, closed)
 
 
 def _open_games(event: Tournament, row: MatchRow) -> list[int]:

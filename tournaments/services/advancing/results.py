@@ -15,6 +15,7 @@ from tournaments.services.advancing import progress, team_fixtures
 from tournaments.services.event_log import log
 from tournaments.services.locking import locked, reload
 from tournaments.services.matchplay import match_games, settling
+from tournaments.services.matchplay.helper_limits import HelperLimits
 from tournaments.services.matchplay.preview import Changes, Preview, Results, preview
 from tournaments.services.rights import System
 from web.refusals import Refusal
@@ -22,11 +23,14 @@ from web.refusals import Refusal
 
 def preview_results(actor: Player | System, match: Match, results: Sequence[str | None]) -> Preview:
     """Only reads, and takes no lock."""
-    rights.require_manager(actor, match.tournament)
-    rights.require_trusted(actor, match.tournament)
+    rights.require_helper(actor, match.tournament)
     t = Tournament.objects.select_related("variant").get(pk=match.tournament_id)
     match = reload(t, match.pk)
-    return preview(t, match, _changes(match, results))
+    changes, limits = _changes(match, results), HelperLimits(actor, t)
+    limits.require(match, changes)
+    found = preview(t, match, changes)
+    limits.require_no_loss(found.voided)
+    return found
 
 
 def enter_results(
@@ -41,16 +45,18 @@ def enter_results(
 
     `confirm` is the ids of exactly the matches that this voids, or True for whichever they are.
     """
-    rights.require_manager(actor, match.tournament)
-    rights.require_trusted(actor, match.tournament)
+    rights.require_helper(actor, match.tournament)
     with locked(match.tournament_id) as t:
         match = reload(t, match.pk)
         changes, old = _changes(match, results), list(match.results)
         if not changes:
             return
+        limits = HelperLimits(actor, t)
+        limits.require(match, changes)
         match_games.hold_running(t)
         # A match that is not over has decided nobody's later match, so nothing can be voided.
         voided = preview(t, match, changes).voided if match.outcome else []
+        limits.require_no_loss(voided)
         if voided and confirm is not True and set(confirm or ()) != {lost.id for lost in voided}:
             names = "; ".join(map(str, voided[:20]))
             unlisted = " Those are not the matches that you confirmed." if confirm else ""

@@ -87,13 +87,30 @@ def edit_entry(actor: Player | System, entry: Entry, **changes: Any) -> Entry:
 def check_in(
     actor: Player | System, tournament: Tournament, player: Player, present: bool = True
 ) -> Entry:
-    rights.require_may_act_for(actor, tournament, player)
+    if not rights.helps(actor, tournament):
+        rights.require_may_act_for(actor, tournament, player)
     with locked(tournament) as t:
         rights.require_open(t)
         entry = rights.entry_of(t, player)
+        mark_present(actor, t, entry, present)
+        return entry
+
+
+def mark_present(actor: Player | System, t: Tournament, entry: Entry, present: bool) -> None:
+    """The caller has checked the actor's rights, and holds the lock."""
+    if entry.checked_in != present:
         entry.checked_in = present
         entry.save(update_fields=["checked_in"])
-        return entry
+        if not (rights.is_self_or_owner(actor, entry.player) or rights.manages(actor, t)):
+            log(t, actor, "checked_in" if present else "checked_out", entry=entry)
+
+
+def enter_present(actor: Player, t: Tournament, player: Player) -> Entry:
+    """A new entry that is checked in. The caller has checked rights, and holds the lock."""
+    [entry] = _add(actor, t, [Entrant(player)])
+    entry.checked_in = True
+    entry.save(update_fields=["checked_in"])
+    return entry
 
 
 def check_in_everyone(actor: Player | System, tournament: Tournament) -> None:

@@ -1,4 +1,4 @@
-"""A private event's games show to its organiser, its entrants and their owners."""
+"""A private event's games show to those who run it or help, its entrants and their owners."""
 
 from collections.abc import Iterable
 
@@ -17,7 +17,7 @@ def reset_viewers(t: Tournament) -> None:
     Viewer.objects.filter(audience=t.pk).delete()
     if t.audience:
         playing = Entry.everyone.filter(tournament=t).values_list("player", "player__owner")
-        people = {t.organiser_id}.union(*playing)
+        people = {t.organiser_id, *t.helpers.values_list("pk", flat=True)}.union(*playing)
         if t.club:
             people.update(t.club.memberships.helping().values_list("player", flat=True))
         people = people.union(*t.entered_teams.values_list("captain"))

@@ -111,23 +111,28 @@ def rejoin(actor: Player | System, tournament: Tournament, player: Player) -> En
             entry.save(update_fields=["status"])
             log(t, actor, "reinstated", entry=entry)
             return entry
-        stage = _check_rejoin(actor, t, entry)
-        if t.status in Tournament.LIVE and not t.teams and entry.pk not in stage.seeds:
-            stage.seeds.append(entry.pk)
-            stage.save(update_fields=["seeds"])
-        entry.status, entry.left_stage, entry.missed_check_in = Entry.Status.ACTIVE, None, False
-        entry.save(update_fields=["status", "left_stage", "missed_check_in"])
-        log(t, actor, "rejoined", entry=entry)
-        if t.started_at:
-            programs.pin(t, [entry])
-        if entry.team_id:
-            field_again(t, stage, entry.team_id, [entry])
-        elif stage.rules.has_fixed_schedule:
-            _take_back_walkovers(t, stage, entry)
-        if stage.status == Stage.Status.FINISHED:
-            progress.advance(t, stage)
-        jobs.serve_event(t.pk)
+        bring_back(actor, t, entry)
         return entry
+
+
+def bring_back(actor: Player | System, t: Tournament, entry: Entry) -> None:
+    """The caller has checked that the actor may act for the entry, and holds the lock."""
+    stage = _check_rejoin(actor, t, entry)
+    if t.status in Tournament.LIVE and not t.teams and entry.pk not in stage.seeds:
+        stage.seeds.append(entry.pk)
+        stage.save(update_fields=["seeds"])
+    entry.status, entry.left_stage, entry.missed_check_in = Entry.Status.ACTIVE, None, False
+    entry.save(update_fields=["status", "left_stage", "missed_check_in"])
+    log(t, actor, "rejoined", entry=entry)
+    if t.started_at:
+        programs.pin(t, [entry])
+    if entry.team_id:
+        field_again(t, stage, entry.team_id, [entry])
+    elif stage.rules.has_fixed_schedule:
+        _take_back_walkovers(t, stage, entry)
+    if stage.status == Stage.Status.FINISHED:
+        progress.advance(t, stage)
+    jobs.serve_event(t.pk)
 
 
 def field_again(t: Tournament, stage: Stage, team_id: int, entries: list[Entry]) -> None:
@@ -204,7 +209,7 @@ def _check_rejoin(actor: Player | System, t: Tournament, entry: Entry) -> Stage:
         raise Refusal(409, "tournament_full", f"This event takes {t.max_entries} entrants.")
     if t.status in Tournament.LIVE and entry.pk not in stage.seeds:
         # They were out when the stage began, so coming back is a late entry.
-        allowed = stage.rules.takes_late_entries and (t.late_entry or manages)
+        allowed = stage.rules.takes_late_entries and (t.late_entry or rights.helps(actor, t))
         if stage.number > 1 or not (allowed or stage.rules.has_queue):
             raise Refusal(409, "entries_closed", f"This stage began without {entry.player.name}.")
     return stage

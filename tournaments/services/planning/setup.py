@@ -21,7 +21,7 @@ from tournaments.services.entrants import entries, viewers
 from tournaments.services.event_log import log
 from tournaments.services.grading.schemes import copy_grading
 from tournaments.services.locking import locked
-from tournaments.services.planning import handover, hosting, privacy, team_option
+from tournaments.services.planning import handover, helpers, hosting, privacy, team_option
 from tournaments.services.planning.openings import build_openings
 from tournaments.services.planning.stages import build_stage, edit_stages, format_of
 from tournaments.services.teams import squads
@@ -255,6 +255,8 @@ def copy_tournament(
     # Late entries may have taken the places of those who missed the check-in.
     t.max_entries = t.max_entries and max(t.max_entries, len(entrants))
     _store(t, stages)
+    for helper in source.helpers.filter(is_active=True):
+        helpers.appoint(actor, t, helper)
     if entrants:
         entries.enter_many(actor, t, entrants)
     if with_entries and t.teams:

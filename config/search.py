@@ -1,0 +1,112 @@
+"""The site's search, which reaches into every app. It finds only what the viewer could open."""
+
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from django.db.models import Q, QuerySet
+from django.urls import reverse
+from django.utils.formats import date_format
+from django.utils.timezone import localtime
+
+from games.models import Game
+from games.queries import wording
+from games.queries.search import find_games
+from games.storage.state import GameState
+from players import lookup
+from players.models import Club, Player
+from tournaments.models import Series, Tournament
+from web.refusals import bad_field
+
+LONGEST = 100
+MOST_OF_A_KIND = 10
+# A name is compared as `players.likeness` does it, which no database can. So that is done for this
+# many of the newest, and an older one is found only with its accents as they were typed.
+NEWEST_COMPARED = 3000
+
+HEADINGS = {
+    "player": "Players",
+    "club": "Clubs",
+    "tournament": "Tournaments",
+    "series": "Series",
+    "game": "Games",
+}
+
+
+class Hit(NamedTuple):
+    kind: str  # a key of HEADINGS
+    id: str
+    label: str
+    details: list[str]
+    path: str
+
+    @property
+    def heading(self) -> str:
+        return HEADINGS[self.kind]
+
+
+def search(viewer: Any, text: str) -> list[Hit]:
+    """The best few of each kind. `viewer` must be the active one of `players.visibility`."""
+    if len(text) > LONGEST:
+        raise bad_field("q", f"Search for at most {LONGEST} characters.")
+    if not (text := " ".join(text.split())):
+        return []
+    players = lookup.best_matches(text, MOST_OF_A_KIND)
+    events = Tournament.objects.visible_to(viewer).select_related("variant")
+    return [
+        *map(_player, players),
+        *map(_club, _named(Club.objects.all(), text)),
+        *map(_event, _named(events, text)),
+        *map(_series, _named(Series.objects.visible_to(viewer), text)),
+        *_games(find_games(viewer, text, players, MOST_OF_A_KIND)),
+    ]
+
+
+def _named(rows: QuerySet[Any], text: str) -> list[Any]:
+    """Those with each word in their `name`, the newest first."""
+    rows = rows.order_by("-created_at", "-pk")
+    newest = list(rows.values_list("pk", "name")[:NEWEST_COMPARED])
+    fitting = {name for name in {name for _, name in newest} if lookup.is_part_of(text, name)}
+    found = Q(pk__in=[pk for pk, name in newest if name in fitting][:MOST_OF_A_KIND])
+    if len(newest) == NEWEST_COMPARED:
+        found |= Q(*(Q(name__icontains=word) for word in text.split()))
+    return list(rows.filter(found)[:MOST_OF_A_KIND])
+
+
+def _player(player: Player) -> Hit:
+    details = [player.name] * (player.label != player.name)
+    details += [player.get_kind_display()] * (player.kind != Player.Kind.HUMAN)
+    return Hit("player", player.name, player.label, details, reverse("profile", args=[player.name]))
+
+
+def _club(club: Club) -> Hit:
+    return Hit("club", club.slug, club.name, [], club.get_absolute_url())
+
+
+def _event(event: Tournament) -> Hit:
+    details = [str(event.variant), event.get_status_display(), _day(event.started_at)]
+    return Hit(
+        "tournament", event.pk, event.name, [*filter(None, details)], event.get_absolute_url()
+    )
+
+
+def _series(series: Series) -> Hit:
+    return Hit("series", series.pk, series.name, [], series.get_absolute_url())
+
+
+def _games(games: list[GameState]) -> list[Hit]:
+    stored = Game.objects.select_related("variant").only("variant", "created_at")
+    about = stored.in_bulk([game.id for game in games])
+    return [
+        Hit(
+            "game",
+            game.id,
+            " – ".join(wording.names(game)),
+            [wording.summary(game), str(about[game.id].variant), _day(about[game.id].created_at)],
+            reverse("game", args=[game.id]),
+        )
+        for game in games
+    ]
+
+
+def _day(moment: datetime | None) -> str:
+    return date_format(localtime(moment), "j M Y") if moment else ""

@@ -123,8 +123,10 @@ def _of_score(match: Match) -> Iterator[str]:
 
 
 def _of_bookings(t: Tournament, match: Match) -> Iterator[str]:
-    over = match.status == Match.Status.FINISHED or t.status in Tournament.OVER
-    playing = match.status == Match.Status.PLAYING and not match.relayed
+    rules, playing = match.stage.rules, match.status == Match.Status.PLAYING and not match.relayed
+    played_out = playing and rules.is_timed and t.status == Tournament.Status.FINISHED
+    over = match.status == Match.Status.FINISHED or (t.status in Tournament.OVER and not played_out)
+    over |= rules.single_games and match.status == Match.Status.WAITING
     expected = {entry: playing for entry in match.lineup if entry is not None and not over}
     if {each.entry_id: each.slot is not None for each in match.bookings.all()} != expected:
         yield f"is {match.status}, but its players' bookings say otherwise"

@@ -46,6 +46,13 @@ def enqueue(name: str, *args: Any) -> None:
         transaction.on_commit(wanted)
 
 
+def enqueue_in(seconds: float, name: str, *args: Any) -> None:
+    """Send a task after a short while, if this process still lives. A sweep must back it."""
+    timer = threading.Timer(seconds, send, [current_app.tasks[name], args])
+    timer.daemon = True
+    timer.start()
+
+
 def periodic(seconds: float, runs_on: str) -> Callable[[Callable[[], None]], Any]:
     """Make a function in an app's `tasks` a sweep: a task of the queue `runs_on` that recurs."""
 

@@ -65,5 +65,5 @@ def _sqlite() -> dict[str, Any]:
 _url = _env.text("DATABASE_URL")
 DATABASES = {"default": _postgresql(_url) if _url else _sqlite()}
 
-# While games keep ending, they are rated in batches, this often (games.services.events).
+# While games keep ending, they are rated in batches, and their players paired again, this often.
 GATHER_SECONDS = 0.25

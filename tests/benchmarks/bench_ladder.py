@@ -11,7 +11,8 @@ from random import Random
 
 from games.models import Variant
 from players.models import Player
-from tournaments.formats.ladder.pairing import pair_ladder
+from tournaments.formats.ladder.format import TOLERANCE
+from tournaments.formats.nearest import pair_nearest
 from tournaments.models import Match
 from tournaments.queries.queue import RecentMatches, queued_players
 from tournaments.queries.standings import standings
@@ -53,9 +54,8 @@ def main(player_count=200, match_count=100_000):
     field, random, stored = list(t.entries.select_related("player")), Random(0), 0
 
     def pair():
-        pair_ladder(
-            queued_players(t, field, RecentMatches(t.stage(), len(field))), others_busy=False
-        )
+        queue = queued_players(t, field, RecentMatches(t.stage(), len(field)))
+        pair_nearest(queue, others_busy=False, tolerance=TOLERANCE)
 
     for size in (match_count // 100, match_count // 10, match_count):
         store_matches(t, range(stored + 1, size + 1), random)

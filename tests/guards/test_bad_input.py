@@ -59,7 +59,17 @@ def schema(db):
 def real_things(world, path):
     """Random ids would end every request at a 404."""
     by_collection = {
-        "tournaments": ["open", "swiss", "ready", "past", "live", "ladder", "duel", "class"],
+        "tournaments": [
+            "open",
+            "swiss",
+            "ready",
+            "past",
+            "live",
+            "ladder",
+            "arena",
+            "duel",
+            "class",
+        ],
         "games": ["game", "fresh", "done"],
         "challenges": ["challenge"],
         "seeks": ["seek"],

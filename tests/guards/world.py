@@ -147,6 +147,7 @@ class World:
             "swiss": self._event("swiss", four, "start"),
             "paused": self._event("round_robin", four, "start", "pause"),
             "ladder": self._event("ladder", "ada", "start"),
+            "arena": self._event("arena", "ada", "start"),
         }
         private = self.access == "private"
         made["duel"] = self.api("ada", "duels/", variant="gomoku", private=private, **duel)["id"]

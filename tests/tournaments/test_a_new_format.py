@@ -102,7 +102,7 @@ def code_by_line(path):
 
 
 def test_at_most_15_lines_outside_their_folders_name_a_format():
-    names = re.compile(r"swiss|round.?robin|elimination|knockout|ladder|duel", re.IGNORECASE)
+    names = re.compile(r"swiss|round.?robin|elimination|knockout|ladder|arena|duel", re.IGNORECASE)
     own = re.compile(r"/migrations/|tournaments/formats/\w+/")
     apps = ("config", "games", "players", "ratings", "templates", "tournaments", "web")
     files = [

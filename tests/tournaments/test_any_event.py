@@ -24,6 +24,7 @@ from hypothesis.stateful import (
 from config.discovery import modules_of
 from games.models import Delivery, Seat
 from players.models import Player
+from tests.tournaments.arenas import assert_points_recount
 from tests.tournaments.events import DRAW, FIRST_WINS, SECOND_WINS, Event
 from tests.tournaments.places import places_agree
 from tests.tournaments.previews import enter_as_previewed
@@ -55,10 +56,12 @@ FORMATS = {
         {"format": "round_robin"},
     ],
     "ladder": [{"format": "ladder"}],
+    # Two absences fit into its time, and a third runs it out.
+    "arena": [{"format": "arena", "minutes": 25}],
     # So loose a test that two swept pairs decide it, and a split one would take that back.
     "duel": [{"format": "duel", "elo1": 400, "alpha": 0.3, "beta": 0.3, "max_pairs": 5}],
 }
-OPEN_ENDED = ("ladder", "duel")
+OPEN_ENDED = ("ladder", "arena", "duel")
 TWO_PLAYER_RESULTS = ("1-0", "0-1", "draw", "1-0 forfeit", "0-1 forfeit", "0-0 forfeit")
 TABLE_RESULTS = ("1-2-3", "3-1-1", "2-x-1", "x-x-x")
 pick = st.integers(0, 59)
@@ -85,7 +88,7 @@ class AnyEvent(RuleBasedStateMachine):
             FORMATS[self.name],
             variant="trio" if self.name == "tables" else "tictactoe",
             venue="online" if online or self.name in OPEN_ENDED else "board",
-            games_per_match=2 if duel else games,
+            games_per_match={"duel": 2, "arena": 1}.get(self.name, games),
             clock={"move_ms": 10**9},
             **{"openings": ["a1", "b1", "b2"]} if duel else {},
         )
@@ -210,7 +213,20 @@ class AnyEvent(RuleBasedStateMachine):
 
     @invariant()
     def an_event_that_is_over_plays_no_game(self):
-        assert self.cup.model.status not in Tournament.OVER or not self.cup.running()
+        """But an arena's last games are played out."""
+        over = ["cancelled"] if self.name == "arena" else Tournament.OVER
+        assert self.cup.model.status not in over or not self.cup.running()
+
+    @precondition(lambda self: self.name == "arena")
+    @invariant()
+    def an_arenas_points_are_those_of_its_games(self):
+        if not Delivery.objects.filter(subscriber="tournaments").exists():
+            assert_points_recount(self.cup)
+
+    @precondition(lambda self: self.name == "arena")
+    @rule(who=pick, paused=st.booleans())
+    def sit_out_or_join(self, who, paused):
+        self.cup.post("queue", player=f"p{1 + who % 4}", paused=paused)
 
     @invariant()
     def a_verdict_is_final(self):
@@ -241,7 +257,7 @@ class AnyEvent(RuleBasedStateMachine):
     def finish(self):
         with suppress(Refusal):
             lifecycle.resume(SYSTEM, self.cup.model)
-        if self.name == "ladder":
+        if self.name in ("ladder", "arena"):
             with suppress(Refusal):
                 lifecycle.finish(self.cup.organiser, self.cup.model)
         for _ in range(500):
@@ -257,6 +273,8 @@ class AnyEvent(RuleBasedStateMachine):
         self.cup.settle.disorder(None)
         assert not Delivery.objects.exists()
         assert self.cup.model.status in Tournament.OVER
+        if self.name == "arena":
+            assert_points_recount(self.cup)
         ranks, podium = places_agree(self.cup)
         for entry in Entry.objects.all():
             barred = entry.missed_check_in or entry.status == "disqualified"

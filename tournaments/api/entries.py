@@ -37,6 +37,8 @@ class EntrySerializer(s.ModelSerializer):
     label = s.CharField(source="plain_label")  # type: ignore[assignment]
     hosted_version = s.SerializerMethodField(help_text="What plays for it in a hosted event.")
 
+    paused = s.BooleanField(source="is_paused", help_text="Whether it is sitting out of a queue.")
+
     def get_hosted_version(self, entry: Entry) -> str | None:
         return None if entry.player.is_hidden else entry.hosted_version or None
 
@@ -44,7 +46,7 @@ class EntrySerializer(s.ModelSerializer):
         model = Entry
         fields = [
             *("player", "label", "seed", "rating", "status", "checked_in", "missed_check_in"),
-            "hosted_version",
+            *("hosted_version", "paused"),
         ]
 
 

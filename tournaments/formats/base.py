@@ -11,7 +11,7 @@ from tournaments.formats.snapshot import PairedRound, Pairing, QueuedPlayer, Sna
 from tournaments.scoring.match_score import game_points
 from tournaments.scoring.ranking import ranked
 from tournaments.scoring.results import BYE
-from tournaments.scoring.scoresheet import Bye, Meeting, Scoresheet
+from tournaments.scoring.scoresheet import Bye, Meeting, Points, Scoresheet
 from tournaments.scoring.tally import MatchRecord, Standing, leave_unwon_title_vacant, tally
 from tournaments.scoring.tiebreaks import ordering
 from tournaments.scoring.tiebreaks.catalogue import TIEBREAKS
@@ -38,6 +38,10 @@ class Format:
     """There is no last round: `supplier` adds matches until the event is ended."""
     has_queue = False
     """Players come and go without penalty, and `pair_queue` pairs those who are free."""
+    is_timed = False
+    """The event ends `minutes` after its start. Games that end later are played out, uncounted."""
+    single_games = False
+    """A match is one game. If that is voided, it is not played again."""
 
     eliminates = False
     """Every match needs a winner. The stage is drawn as a bracket and must be the last."""
@@ -56,12 +60,22 @@ class Format:
     needs_openings = False
     grace_seconds: int | None = None
     """The default for a new event, if it is not the usual one."""
+    fixed_points: Points | None = None
+    """What a win and a draw score, if the organiser has no say in it."""
 
     panel = ""
     """A template for the top of the event's page."""
+    standing_detail = ""
+    """A template for what stands under the name in a row of the standings."""
     # Code that needs Django is named by its dotted path, so that the format itself imports none.
     panel_context = ""
     supplier = "tournaments.services.scheduling.queue.supply"
+    banner = ""
+    """`(request, event, watching)` draws a strip for every page of the event and of its games."""
+    sheet_reader = ""
+    """`(stage)` gives `Snapshot.sheets`, for a format that would not read every match each time."""
+    after_forfeit = ""
+    """`(match, entries)` is told who has forfeited a running game. The event's lock is held."""
     trf_report = ""
     api_routes = ""
     page_routes = ""
@@ -73,6 +87,11 @@ class Format:
     @property
     def has_fixed_schedule(self) -> bool:
         return not (self.follows_results or self.pairs_by_round or self.open_ended)
+
+    @property
+    def takes_an_end(self) -> bool:
+        """Whether the organiser may set `ends_at`."""
+        return self.open_ended and not self.is_timed
 
     @property
     def has_references(self) -> bool:
@@ -152,8 +171,7 @@ class Format:
     def standings(self, stage: Snapshot) -> list[Standing]:
         """Group by group, best first. The disqualified come last, without a rank."""
         annulled, dealt = self.annulled(stage), self.groups(stage)
-        competitors = [*stage.seeds, *stage.references]
-        rows = tally(competitors, self._counted(stage), stage.points, self.byes(stage))
+        rows = self.tally(stage)
         for one in stage.without_work & rows.keys():
             rows[one].points = rows[one].game_points = 0
         order = self.order(stage, rows)
@@ -169,6 +187,11 @@ class Format:
             leave_unwon_title_vacant(group)
             table += group
         return table
+
+    def tally(self, stage: Snapshot) -> dict[int, Standing]:
+        """Each competitor's figures, without a rank."""
+        competitors = [*stage.seeds, *stage.references]
+        return tally(competitors, self._counted(stage), stage.points, self.byes(stage))
 
     def order(self, stage: Snapshot, rows: Mapping[int, Standing]) -> Mapping[int, Any]:
         """A sort key for each competitor, lowest for the best.

@@ -30,6 +30,8 @@ class Option:
     """What one item of a list is called."""
     editable: bool = False
     """Whether it can change while the stage runs."""
+    above_least: bool = False
+    """Whether `least` itself is too little."""
 
     @property
     def allowed(self) -> str:
@@ -39,6 +41,8 @@ class Option:
             return f"a list of {self.least} to {self.most} different account names"
         if self.type is bool:
             return "true or false"
+        if self.above_least:
+            return f"a number above {self.least:,}, up to {self.most:,}"
         return f"a {'whole ' * (self.type is int)}number from {self.least:,} to {self.most:,}"
 
     def check(self, value: Any) -> None:
@@ -46,6 +50,7 @@ class Option:
             valid = self.default is None
         elif self.type in (int, float):
             valid = type(value) in (int, self.type) and self.least <= value <= self.most
+            valid = valid and not (self.above_least and value == self.least)
         elif self.type is list and not self.choices:
             named = type(value) is list and all(type(name) is str for name in value)
             different = named and len({name.lower() for name in value}) == len(value)
@@ -58,9 +63,20 @@ class Option:
             raise Refusal(400, "invalid", f"{self.name} must be {self.allowed}.", field=self.name)
 
 
-# Services read these four, for whichever formats take them.
+# Services read these five, for whichever formats take them.
 GAMES_PER_MATCH = Option(
     "games_per_match", int, "Games per match", 1, blank="1, or 2 with openings"
+)
+MINUTES = Option(
+    "minutes",
+    float,
+    "Lasts, in minutes",
+    30,
+    least=0,
+    above_least=True,
+    most=1_000_000,
+    note="From the start. A pause of the event does not count.",
+    editable=True,
 )
 QUALIFIERS = Option(
     "qualifiers",

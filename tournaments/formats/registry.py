@@ -7,7 +7,7 @@ from tournaments.formats.base import Format
 from tournaments.formats.options import Option
 
 # Each folder has a module `format`, which lists its formats in `FORMATS`.
-_FOLDERS = ("round_robin", "swiss", "knockout", "ladder", "duel", "gauntlet")
+_FOLDERS = ("round_robin", "swiss", "knockout", "ladder", "arena", "duel", "gauntlet")
 # The API promises these on every stage, whatever its format. A new option does not join them.
 _ALWAYS_LISTED = {
     *("games_per_match", "qualifiers", "tiebreaks", "cycles", "groups", "rounds"),

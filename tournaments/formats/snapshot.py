@@ -33,6 +33,8 @@ class Snapshot:
     """The round and the competitor of each requested bye that scores as a draw."""
     ratings: Mapping[int, float] = field(default_factory=dict)
     """Read only in a rated event, for a format that sets `ranks_by_rating`."""
+    sheets: Mapping[int, str] = field(default_factory=dict)
+    """In place of `matches`, each competitor's results as the format's `sheet_reader` has them."""
 
 
 class Position(NamedTuple):
@@ -70,10 +72,13 @@ class QueuedPlayer:
     """A competitor who is present and has room for another game."""
 
     id: int
-    rating: float
+    level: float
+    """What players are matched on, such as a rating."""
     idle_seconds: float = 0
     recent: tuple[int, ...] = ()
     """Up to `REMEMBERED_OPPONENTS` opponents, the latest first."""
     barred: frozenset[int] = frozenset()
     """Those they are playing now."""
     house: bool = False
+    first_moves: int = 0
+    """How many more games they have begun as first mover than as second."""

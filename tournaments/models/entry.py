@@ -47,7 +47,7 @@ class Entry(models.Model):
     # It is out only because its team is, and so returns with the team.
     left_with_team = models.BooleanField(default=False)
 
-    free_slots = 0  # not stored: set by queries.availability.free_entries
+    free_slots = 0  # not stored: set by queries.availability.with_room
     namesakes: set[int] | None = None  # not stored: set by a page that shows several events
 
     # `objects`, and so `tournament.entries`, leaves out the references.

@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 from zoneinfo import ZoneInfo
 
@@ -174,6 +174,12 @@ class Tournament(models.Model):
     @property
     def timed(self) -> bool:
         return self.initial_ms is not None or self.move_ms is not None
+
+    @property
+    def time_left(self) -> timedelta:
+        """Until `ends_at`, by the countdown."""
+        left = self.ends_at and self.ends_at - (self.countdown_stopped_at or now())
+        return max(left or timedelta(), timedelta())
 
     @property
     def hosted(self) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from django.db.models import Min, Q
+from django.db.models import Min, Q, QuerySet
 
 from hosting.models import Submission
 from players.models import Player
@@ -129,11 +129,10 @@ def missing_players(waiting: Sequence[Waiting]) -> list[Waiting]:
     ]
 
 
-def free_entries(t: Tournament) -> list[Entry]:
-    """Active entrants who are present and have room; each gets `free_slots`.
+def present_in(t: Tournament) -> Q:
+    """The entries whose players are there to be paired from a queue.
 
     A connected bot is present in all its events, a person only where they look for a game.
-    A slot is kept back for a match that waits in another event, or a queue would starve it.
     """
     moment = now_ms()
     connected = Q(player__kind=Player.Kind.BOT, player__present_until_ms__gt=moment)
@@ -141,8 +140,20 @@ def free_entries(t: Tournament) -> list[Entry]:
         connected &= Q(player__procedures=True)
     if t.hosted:
         connected = Q(hosted_version__gt="")
-    present = Q(player__kind=_HOUSE) | connected | Q(looking_until_ms__gt=moment)
-    entries = list(t.entries.filter(present, status=Entry.Status.ACTIVE).select_related("player"))
+    return Q(player__kind=_HOUSE) | connected | Q(looking_until_ms__gt=moment)
+
+
+def free_entries(t: Tournament) -> list[Entry]:
+    """Active entrants who are present and have room."""
+    return with_room(t.entries.filter(present_in(t), status=Entry.Status.ACTIVE))
+
+
+def with_room(candidates: QuerySet[Entry]) -> list[Entry]:
+    """Those whose players could take another game; each gets `free_slots`.
+
+    A slot is kept back for a match that waits in another event, or a queue would starve it.
+    """
+    entries = list(candidates.select_related("player"))
     ids = [entry.player_id for entry in entries]
     held = Counter(player for player, _ in store.slots_taken(ids))
     later = set(Round.objects.filter(due_at__gt=now()).values_list("stage", "number"))

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from django.db.models import Count, Q
+from django.utils.module_loading import import_string
 
 from ratings.queries.ledger import ratings_after, ratings_of
 from tournaments import store
@@ -47,6 +48,8 @@ def snapshot(stage: Stage, matches: Sequence[MatchRecord] | None = None) -> Snap
     if rules.has_queue:  # Everyone who was let in is in the table, in order of entry.
         entries = t.entries.filter(missed_check_in=False).order_by("pk")
         found = replace(found, seeds=list(entries.values_list("pk", flat=True)))
+    if rules.sheet_reader:
+        found = replace(found, sheets=import_string(rules.sheet_reader)(stage))
     if rules.ranks_by_rating and t.rated:
         found = replace(found, ratings=_ratings(stage, set(found.seeds)))
     return found
@@ -79,6 +82,8 @@ def _ratings(stage: Stage, seeds: set[int]) -> dict[int, float]:
 
 def _needed(stage: Stage) -> list[MatchRecord]:
     rules = stage.rules
+    if rules.sheet_reader:
+        return []
     if rules.has_queue and not rules.reads_game_times:
         # A queue's matches have no limit, so the database counts those that ended alike.
         finished = stage.matches.filter(status=Match.Status.FINISHED)

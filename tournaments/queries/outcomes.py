@@ -69,7 +69,8 @@ def rescore(
     `leavers` gives their ids, and is called only if a game is to come.
     """
     score = match_score.score(match.results, match.rules)
-    if score.result is None and match.live_number is None:
+    to_come = score.result is None and match.live_number is None
+    if to_come and not match.stage.rules.single_games:
         out = leavers()
         if any(absent := [entry in out for entry in match.lineup]):
             score = _score_without(match, absent)

@@ -51,7 +51,7 @@ def queued_players(
     return [
         QueuedPlayer(
             id=entry.pk,
-            rating=ratings[entry.player_id],
+            level=ratings[entry.player_id],
             idle_seconds=(
                 moment - recent.last_finished.get(entry.pk, entry.created_at)
             ).total_seconds(),

@@ -49,6 +49,8 @@ class Standing:
     """The matches among those `played` and `lost` for which the competitor did not appear."""
     games: list[tuple[datetime, float]] = field(default_factory=list)
     """The end and the score of each game whose end is known, earliest first."""
+    sheet: str = ""
+    """The competitor's line of `Snapshot.sheets`."""
     tiebreaks: dict[str, float] = field(default_factory=dict)
     annulled: bool = False
     can_win: bool = True

@@ -132,7 +132,8 @@ def keep_wall_clock(t: Tournament, old_zone: ZoneInfo, *, except_for: Mapping[st
             return moment
         return moment.astimezone(old_zone).replace(tzinfo=None)
 
-    if t.status in Tournament.OVER:
+    # A countdown measures a length of time, which no zone changes.
+    if t.status in Tournament.OVER or (t.started_at and t.stage().rules.is_timed):
         return
     for field in EVENT_TIMES if t.status == Tournament.Status.OPEN else ("ends_at",):
         if field not in except_for:

@@ -47,6 +47,11 @@ def no_such_option(rules: Format, name: str) -> Refusal:
     return invalid(name, f"The {rules.label} format has no option {name}.")
 
 
+def ends_by_minutes(rules: Format) -> Refusal:
+    detail = f"The {rules.label} format ends when its minutes are up. Set those instead."
+    return invalid("ends_at", detail)
+
+
 def check_fields(row: models.Model) -> None:
     """Run the model fields' own validators, without the queries that relations would cost."""
     try:
@@ -103,6 +108,8 @@ def check_settings(t: Tournament, stages: Sequence[Stage]) -> None:
     if t.ends_at and not stages[0].rules.open_ended:
         detail = f"The {stages[0].rules.label} format ends with its last result, not at a set time."
         raise invalid("ends_at", detail)
+    if t.ends_at and stages[0].rules.is_timed and not t.started_at:
+        raise ends_by_minutes(stages[0].rules)
     for number, stage in enumerate(stages, 1):
         stage.number = number
         stage.rules.check_options(stage.options)
@@ -124,7 +131,7 @@ def _check_format(t: Tournament, stage: Stage) -> None:
         raise invalid("format", detail)
     if stage.rules.open_ended and t.venue != Venue.ONLINE:
         raise invalid("venue", f"The {name} format is played online.")
-    if t.openings and stage.options["games_per_match"] % 2:
+    if t.openings and stage.options["games_per_match"] % 2 and not stage.rules.single_games:
         raise invalid(
             "games_per_match", "Each opening is played from both sides, so give an even number."
         )

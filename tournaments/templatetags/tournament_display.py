@@ -42,6 +42,15 @@ def format_panel(context: template.RequestContext, event: Tournament) -> str:
     return render_to_string(rules.panel, {"tournament": event, "playing": playing, **own}, request)
 
 
+@register.simple_tag(takes_context=True)
+def format_banner(
+    context: template.RequestContext, event: Tournament, stage: Stage, watching: bool = False
+) -> str:
+    """The format's strip, if it has one. `watching` is for a screen that is nobody's own."""
+    banner = stage.rules.banner
+    return import_string(banner)(context.request, event, watching) if banner else ""
+
+
 @register.filter
 def figure(value: float | None) -> str:
     """A tie-break or one of its terms, with every digit that the sum depends on."""

@@ -10,11 +10,12 @@ from games.models import Game
 from games.storage.state import GameState
 from players.models import Player
 from tournaments.formats.registry import keys_with
-from tournaments.models import MatchGame, Tournament
+from tournaments.models import MatchGame, Stage, Tournament
 from tournaments.models.entry import namesakes_in
 from tournaments.queries.events import events_of
 from tournaments.queries.matches import MatchRow, match_rows, next_matches
 from tournaments.queries.standings import Place, awards_places, places_in, standings
+from tournaments.templatetags.tournament_display import format_banner
 from tournaments.views import match_wording
 from tournaments.views.frame import STALE_SECONDS
 from tournaments.views.listing import with_field_sizes
@@ -71,6 +72,17 @@ def _places(event: Tournament) -> dict[int, Place]:
         by_rating = event.stage().rules.ranks_by_rating
         cache.set(key, places, STALE_SECONDS if by_rating else _PLACES_SECONDS)
     return places
+
+
+@register.simple_tag(takes_context=True)
+def event_banner(context: template.RequestContext, game: Game | GameState) -> str:
+    stages = Stage.objects.filter(
+        tournament=game.event,
+        tournament__in=Tournament.objects.visible_to(context.request.user).filter(pk=game.event),
+        format__in=keys_with("banner"),
+    )
+    stage = stages.select_related("tournament__variant").first()
+    return format_banner(context, stage.tournament, stage) if stage else ""
 
 
 @register.inclusion_tag("tournaments/slots/event_link.html", takes_context=True)

@@ -66,6 +66,12 @@ def _how_games_start(event: Tournament, first: Stage) -> str:
         return "Games are played over the board, and the organiser enters the results."
     if event.hosted and event.admits == Tournament.Admits.BOTS:
         return "Games start by themselves."
+    if first.rules.is_timed:
+        return (
+            "Games start by themselves, for people who have the event's page or one of its games "
+            "open and for connected bots. Whoever has gone, and keeps a game waiting for their "
+            f"first move for {duration(event.grace_seconds)}, forfeits it."
+        )
     if first.rules.open_ended:
         return "Games start by themselves while their players are connected."
     rule = (

@@ -1,9 +1,9 @@
 // Fetches parts of a page that the server draws, and swaps them in.
 
 /** The server's HTML at `url`, or null if it cannot be had just now. */
-export async function fetchFragment(url) {
+export async function fetchFragment(url, options = {}) {
   try {
-    const response = await fetch(url, { cache: "no-store", signal: AbortSignal.timeout(10000) });
+    const response = await fetch(url, { cache: "no-store", signal: AbortSignal.timeout(10000), ...options });
     if (!response.ok || response.redirected) return null;
     const template = document.createElement("template");
     template.innerHTML = await response.text();

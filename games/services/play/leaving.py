@@ -3,6 +3,7 @@
 from games.models.actor import Actor
 from games.services.play.change import change, seats_held, seats_still_held
 from games.services.play.ending import drop_out, end_unplayed
+from games.storage import store
 from games.storage.state import GameState
 from web.refusals import Refusal
 
@@ -48,6 +49,22 @@ def remove_player(game_id: str, player_id: int, reason: str = "forfeit") -> Game
                 drop_out(game, seat, reason)
 
     return change(game_id, apply)
+
+
+def remove_no_show(game_id: str, player_id: int) -> None:
+    """Forfeit the game of a player who is on turn and has yet to move in it."""
+
+    def is_awaited(game: GameState) -> bool:
+        seat = game.to_move
+        return seat is not None and game.mover_id == player_id and not game.has_moved(seat)
+
+    def apply(game: GameState) -> None:
+        if game.to_move is not None and is_awaited(game) and not game.paused:
+            drop_out(game, game.to_move, "forfeit")
+
+    # Reading first spares the write lock for one who is only slow in the middle of a game.
+    if (seen := store.load(game_id)) and is_awaited(seen):
+        change(game_id, apply)
 
 
 def call_off(game_id: str) -> GameState:

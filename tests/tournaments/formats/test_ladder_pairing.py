@@ -1,10 +1,14 @@
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tournaments.formats.ladder.pairing import PATIENCE_SECONDS, QueuedPlayer, pair_ladder
+from tournaments.formats.ladder.format import TOLERANCE
+from tournaments.formats.nearest import QueuedPlayer, pair_nearest
+
+pair_ladder = partial(pair_nearest, tolerance=TOLERANCE)
 
 
 def pairs(*players, others_busy=False):
@@ -25,7 +29,7 @@ def test_a_rematch_waits_only_while_someone_else_may_come_free():
     one, other = QueuedPlayer(0, 1500, recent=(1,)), QueuedPlayer(1, 1500, recent=(0,))
     assert not pairs(one, other, others_busy=True)
     assert pairs(one, other)
-    assert pairs(replace(one, idle_seconds=PATIENCE_SECONDS), other, others_busy=True)
+    assert pairs(replace(one, idle_seconds=TOLERANCE.patience_seconds), other, others_busy=True)
 
 
 def test_a_mismatch_becomes_acceptable_with_waiting():

@@ -82,7 +82,7 @@ class EventForm(forms.Form):
         help_text="If you change it, the event and its rounds keep their times on the clock.",
     )
     starts_at = WallClockField(label="Starts by itself at", help_text="Or start it by hand.")
-    ends_at = WallClockField(label="Ends at", help_text=f"For {formats_with('open_ended')} only.")
+    ends_at = WallClockField(label="Ends at", help_text=f"For {formats_with('takes_an_end')} only.")
     advance = chips(
         "Each round is paired", Tournament.Advance.choices, f"For {formats_with('pairs_by_round')}."
     )
@@ -138,7 +138,7 @@ class EventForm(forms.Form):
     def _freeze(self, event: Tournament) -> None:
         """Offer only the changes that a started event accepts."""
         editable = {*EDITABLE_WHILE_RUNNING, *_UNITS}
-        if not event.stage().rules.open_ended:
+        if not event.stage().rules.takes_an_end:
             editable.remove("ends_at")
         if event.audience:
             editable -= {"access", "code"}

@@ -26,6 +26,12 @@ PRESETS = {
         {"venue": "board", "advance": "manual", "late_entry": True},
         [{"format": USUAL_FORMAT}],
     ),
+    "quick": Preset(
+        "An arena",
+        "Half an hour of quick games online. Players come and go, and streaks score double.",
+        {"minutes": 2, "increment": 2, "grace": 0.5, "late_entry": True},
+        [{"format": "arena", "minutes": 30}],
+    ),
     "championship": Preset(
         "A championship",
         "Gomoku with Swap2, or renju, over the board. You can relay the boards live.",

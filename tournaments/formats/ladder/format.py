@@ -2,9 +2,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from tournaments.formats.base import Format
-from tournaments.formats.ladder.pairing import Pair, pair_ladder
+from tournaments.formats.nearest import Pair, Tolerance, pair_nearest
 from tournaments.formats.snapshot import QueuedPlayer, Snapshot
 from tournaments.scoring.tally import Standing
+
+# In points of rating.
+TOLERANCE = Tolerance(near=150, gap_per_second=50, patience_seconds=10, rematch=400)
 
 
 class Ladder(Format):
@@ -22,7 +25,7 @@ class Ladder(Format):
     def pair_queue(
         self, stage: Snapshot, queue: Sequence[QueuedPlayer], others_busy: bool
     ) -> list[Pair]:
-        return pair_ladder(queue, others_busy)
+        return pair_nearest(queue, others_busy, TOLERANCE)
 
     def order(self, stage: Snapshot, rows: Mapping[int, Standing]) -> Mapping[int, Any]:
         """A rating earned elsewhere gives no place here until its holder has played."""

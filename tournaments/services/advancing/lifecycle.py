@@ -12,7 +12,7 @@ from tournaments.queries.advice import check_field
 from tournaments.queries.forecast import Forecast
 from tournaments.queries.submissions import lacks_program
 from tournaments.services import jobs, references, rights, timetable
-from tournaments.services.advancing import fixtures, play, progress
+from tournaments.services.advancing import countdown, fixtures, play, progress
 from tournaments.services.event_log import log
 from tournaments.services.locking import managing
 from tournaments.services.matchplay import match_games, programs
@@ -48,6 +48,7 @@ def begin(actor: Player | System, t: Tournament, *, pair: bool) -> None:
     programs.pin_at_start(t)
     seeds = _seed(t)
     t.save(update_fields=["status", "started_at"])
+    countdown.start(t, stage)
     log(t, actor, "started", entrants=len(seeds))
     with progress.storing(Forecast(t, pair=pair)) as forecast:
         forecast.begin(stage, seeds)
@@ -108,6 +109,7 @@ def pause(actor: Player | System, tournament: Tournament) -> None:
     """Stop the clocks and the grace time, and start nothing new."""
     with managing(actor, tournament) as t:
         if _switch(actor, t, Tournament.Status.PAUSED, "paused"):
+            countdown.stop(t)
             match_games.pause(t)
             t.matches.filter(grace_since_ms__isnull=False).update(
                 grace_used_ms=F("grace_used_ms") + now_ms() - F("grace_since_ms"),
@@ -118,6 +120,7 @@ def pause(actor: Player | System, tournament: Tournament) -> None:
 def resume(actor: Player | System, tournament: Tournament) -> None:
     with managing(actor, tournament) as t:
         if _switch(actor, t, Tournament.Status.RUNNING, "resumed"):
+            countdown.go_on(t)
             match_games.resume(t)
             jobs.serve_event(t.pk)
 
@@ -153,12 +156,17 @@ def finish(actor: Player | System, tournament: Tournament) -> None:
         if t.status == Tournament.Status.FINISHED:
             return
         require_open_ended(t)
-        stage = t.stage()
+        stage, paused = t.stage(), t.status == Tournament.Status.PAUSED
         with progress.storing(Forecast(t), by=actor) as forecast:
             forecast.finish(stage)
-        _call_off_matches(t)
-        unplayed = stage.matches.filter(status=Match.Status.WAITING, results=[])
-        fixtures.remove_matches([match.pk for match in unplayed])
+        if stage.rules.is_timed:
+            countdown.run_out(t)
+            play.close_at_the_time(t, stage)
+        # A timed event's games are played out, unless their players have left for a pause.
+        if paused or not stage.rules.is_timed:
+            _call_off_matches(t)
+            unplayed = stage.matches.filter(status=Match.Status.WAITING, results=[])
+            fixtures.remove_matches([match.pk for match in unplayed])
 
 
 def require_open_ended(t: Tournament) -> None:

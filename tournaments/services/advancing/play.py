@@ -7,7 +7,7 @@ from django.db import IntegrityError, transaction
 
 from games.models import Game
 from tournaments import store
-from tournaments.models import Match, MatchGame, Tournament, Venue
+from tournaments.models import Match, MatchGame, Stage, Tournament, Venue
 from tournaments.queries.availability import capacity
 from tournaments.queries.outcomes import can_play, result_of, set_result, starting_order
 from tournaments.scoring import match_score
@@ -58,6 +58,10 @@ def record_game(game_id: str) -> None:
     if match_game is None:
         return
     match, t = match_game.match, match_game.match.tournament
+    if t.status == Tournament.Status.FINISHED and _ended_late(t, match_game):
+        _offer_slots(match)
+        match.delete()
+        return
     was_over = match.status == Match.Status.FINISHED
     if not take_result(t, match, match_game):
         return
@@ -67,6 +71,24 @@ def record_game(game_id: str) -> None:
         progress.advance(t, match.stage)
     if match.status != Match.Status.PLAYING:
         _offer_slots(match)
+
+
+def close_at_the_time(t: Tournament, stage: Stage) -> None:
+    """Make a timed event's matches final: each game counts by when it ended, not by its delivery.
+
+    A game that ended late stays on record and rated, but loses its match. So will those that are
+    still running, in `record_game`.
+    """
+    stage.matches.filter(games__game__ended_at__gt=t.ends_at).delete()
+    for match_game in match_games.ended_unrecorded(t):
+        match_game.match.tournament = t
+        if not _ended_late(t, match_game):
+            take_result(t, match_game.match, match_game)
+
+
+def _ended_late(t: Tournament, match_game: MatchGame) -> bool:
+    ended_at, timed = match_game.game.ended_at, match_game.match.stage.rules.is_timed
+    return bool(timed and ended_at and t.ends_at and ended_at > t.ends_at)
 
 
 def take_result(t: Tournament, match: Match, match_game: MatchGame) -> bool:

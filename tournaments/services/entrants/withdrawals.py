@@ -122,7 +122,8 @@ def bring_back(actor: Player | System, t: Tournament, entry: Entry) -> None:
         stage.seeds.append(entry.pk)
         stage.save(update_fields=["seeds"])
     entry.status, entry.left_stage, entry.missed_check_in = Entry.Status.ACTIVE, None, False
-    entry.save(update_fields=["status", "left_stage", "missed_check_in"])
+    entry.paused_until_ms = 0
+    entry.save(update_fields=["status", "left_stage", "missed_check_in", "paused_until_ms"])
     log(t, actor, "rejoined", entry=entry)
     if t.started_at:
         programs.pin(t, [entry])

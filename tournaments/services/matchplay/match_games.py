@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.db import connection
 from django.db.models import F, QuerySet
 
-from games.models import Game
+from games.models import Game, Seat
 from games.models.clock import Clock
 from games.services.play import clocks, leaving, rulings
 from games.services.play.start import Participant, can_follow, new_game, start_game
@@ -193,6 +193,25 @@ def call_off(t: Tournament) -> list[MatchGame]:
     for game_id in running:
         leaving.call_off(game_id)
     return list(map(_loaded, running))
+
+
+def ended_unrecorded(t: Tournament) -> list[MatchGame]:
+    """The games that have ended, but whose matches have yet to hear of it."""
+    ended = Game.objects.filter(pk__in=_running(t)).exclude(status=Game.Status.PLAYING)
+    return list(map(_loaded, ended.values_list("pk", flat=True)))
+
+
+def forfeit_unbegun(t: Tournament, player_ids: Sequence[int], since_ms: int) -> None:
+    """Forfeit these players' games that have waited for their first move since before then."""
+    for player_id, game_id in Seat.objects.filter(
+        player__in=player_ids,
+        active=True,
+        game__event=t.pk,
+        game__mover=F("player"),
+        game__deadline_ms__isnull=False,
+        game__turn_started_ms__lt=since_ms,
+    ).values_list("player", "game"):
+        leaving.remove_no_show(game_id, player_id)
 
 
 def pause(t: Tournament) -> None:

@@ -119,6 +119,8 @@ def _has_game(after: Match, number: int, changes: Changes) -> bool:
 
 
 def _headline(before: Match, after: Match, entries: dict[int, Entry]) -> str:
+    if not after.outcome and after.stage.rules.single_games:
+        return f"{after.title} counts for nobody, and is not played again."
     if not after.outcome:
         again = "is open again" if before.outcome else "is not over yet"
         return f"{after.title} {again}, and does not count in the standings until it is."

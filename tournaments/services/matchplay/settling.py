@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from functools import cache, partial
 
+from django.utils.module_loading import import_string
+
 from players.models import Player
 from players.presence import is_present
 from tournaments import store
@@ -18,6 +20,7 @@ def settle(t: Tournament, match: Match, *, go_on: bool = False) -> None:
     With `go_on`, players who are still there keep their slots and begin the next game at once.
     """
     entries = cache(partial(store.lineup_of, match))
+    was_playing, rules = match.status == Match.Status.PLAYING, match.stage.rules
     begun = max(len(match.results), 0 if match.live_number is None else match.live_number + 1)
     score = rescore(match, lambda: {entry.pk for entry in entries() if not can_play(entry)})
     if begun > score.length:
@@ -33,6 +36,9 @@ def settle(t: Tournament, match: Match, *, go_on: bool = False) -> None:
         else:
             _wait(t, match, entries())
     store.save_match(match)
+    if rules.after_forfeit and was_playing and score.result and score.result.forfeit:
+        places = zip(entries(), score.result.places, strict=True)
+        import_string(rules.after_forfeit)(match, [entry for entry, at in places if at is None])
 
 
 def _can_go_on(t: Tournament, match: Match, entries: Sequence[Entry]) -> bool:
@@ -46,6 +52,10 @@ def _can_go_on(t: Tournament, match: Match, entries: Sequence[Entry]) -> bool:
 
 def _wait(t: Tournament, match: Match, entries: Sequence[Entry]) -> None:
     was, match.finished_at = match.status, None
+    if match.stage.rules.single_games:
+        match.status = Match.Status.WAITING
+        store.unbook(match)
+        return
     # A finished event runs again to play the match, unless it was cancelled or is open-ended.
     closed = t.status == Tournament.Status.CANCELLED or (
         t.status == Tournament.Status.FINISHED and match.stage.rules.open_ended

@@ -16,16 +16,22 @@ from tournaments.digest import digest
 from tournaments.models import Entry, Stage, Tournament
 from tournaments.queries.advice import check_field
 from tournaments.services import references, rights, timetable
-from tournaments.services.advancing import progress
+from tournaments.services.advancing import countdown, progress
 from tournaments.services.entrants import entries, viewers
 from tournaments.services.event_log import log
 from tournaments.services.grading.schemes import copy_grading
 from tournaments.services.locking import locked
 from tournaments.services.planning import handover, helpers, hosting, privacy, team_option
 from tournaments.services.planning.openings import build_openings
-from tournaments.services.planning.stages import build_stage, edit_stages, format_of
+from tournaments.services.planning.stages import build_stage, edit_stages, fix_points, format_of
 from tournaments.services.teams import squads
-from tournaments.services.validation import check_settings, check_zone, invalid, read_time
+from tournaments.services.validation import (
+    check_settings,
+    check_zone,
+    ends_by_minutes,
+    invalid,
+    read_time,
+)
 from web.refusals import Refusal
 
 # These change nothing that has been played, or that a result was scored by.
@@ -81,6 +87,7 @@ def build_tournament(
 @transaction.atomic
 def _store(t: Tournament, stages: list[Stage]) -> Tournament:
     check_settings(t, stages)
+    fix_points(t, stages[0])
     timetable.check_event_times(t, {})
     check_field(t, stages, t.max_entries or 0, starting=False)
     if t.club:
@@ -161,6 +168,7 @@ def edit_tournament(
             )
         old, audience = {field: getattr(t, field) for field in FIELDS}, t.audience
         old_rounds = dict(t.stages.values_list("pk", "rounds"))
+        old_length = countdown.length_of(t.stage(1))
         _assign(t, given)
         if t.variant != old["variant"] and "openings" not in given and t.openings:
             raise invalid("openings", "These openings are for another variant. Give them again.")
@@ -177,7 +185,9 @@ def edit_tournament(
         else:
             current = edit_stages(t, stages)
             references.enter_references(t, current)
+        fix_points(t, current[0])
         timetable.check_event_times(t, old)
+        countdown.lengthen(t, countdown.length_of(current[0]) - old_length)
         field = t.competitors.filter(status=Entry.Status.ACTIVE).count()
         if t.max_entries is not None and field > t.max_entries:
             raise invalid("max_entries", f"The event already has {field} entrants.")
@@ -224,6 +234,8 @@ def _check_edit(t: Tournament, changed: list[str], audience: str) -> None:
     if frozen:
         detail = f"{frozen[0]} cannot be changed once the event has started."
         raise Refusal(409, "already_started", detail, field=frozen[0])
+    if "ends_at" in changed and t.stage().rules.is_timed:
+        raise ends_by_minutes(t.stage().rules)
     if not t.timed and t.matches.filter(venue="online").exists():
         raise invalid("clock", "This event has online matches, which need a clock.")
 

@@ -7,6 +7,7 @@ from tournaments.formats.base import Format
 from tournaments.formats.registry import FORMATS
 from tournaments.models import Stage, Tournament
 from tournaments.queries.history import can_run_again
+from tournaments.scoring.scoresheet import Points
 from tournaments.scoring.tiebreaks.tables import TABLE_TIEBREAKS
 from tournaments.services.validation import check_settings, invalid, no_such_option
 from tournaments.teams.rules import DEFAULT_TIEBREAKS
@@ -23,7 +24,7 @@ def build_stage(t: Tournament, given: Mapping[str, Any]) -> Stage:
     """An unsaved stage. An option left out, or None, takes its default."""
     rules = format_of(given)
     options = dict(rules.defaults)
-    if t.openings:
+    if t.openings and not rules.single_games:
         options["games_per_match"] = 2
     if t.variant.seats > 2 and "tiebreaks" in options:
         options["tiebreaks"] = list(TABLE_TIEBREAKS)
@@ -35,6 +36,19 @@ def build_stage(t: Tournament, given: Mapping[str, Any]) -> Stage:
                 raise no_such_option(rules, name)
             options[name] = value
     return Stage(tournament=t, format=rules.key, options=options, rounds=options.get("rounds"))
+
+
+def fix_points(t: Tournament, stage: Stage) -> None:
+    """Give the event the points that its format fixes, unless other ones were asked for."""
+    if fixed := stage.rules.fixed_points:
+        usual = Points()
+        if t.points_win not in (usual.win, fixed.win) or t.points_draw not in (
+            usual.draw,
+            fixed.draw,
+        ):
+            scores = f"scores {fixed.win:g} for a win and {fixed.draw:g} for a draw"
+            raise invalid("points_win", f"The {stage.rules.label} format always {scores}.")
+        t.points_win, t.points_draw, t.points_bye = fixed.win, fixed.draw, fixed.bye
 
 
 def edit_stages(t: Tournament, given: Sequence[Mapping[str, Any]]) -> list[Stage]:

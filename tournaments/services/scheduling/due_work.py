@@ -42,7 +42,7 @@ def run_what_is_due() -> None:
 
 def _due() -> QuerySet[Tournament]:
     starting = Q(status=Tournament.Status.OPEN, starts_at__lte=now())
-    ending = Q(status__in=Tournament.LIVE, ends_at__lte=now())
+    ending = Q(status__in=Tournament.LIVE, ends_at__lte=now(), countdown_stopped_at=None)
     return Tournament.objects.filter(starting | ending)
 
 

@@ -81,6 +81,9 @@ def _give_back(since_ms: int, until_ms: int) -> None:
 
 
 def _postpone(t: Tournament, since: datetime, until: datetime) -> None:
+    if t.started_at and t.stage().rules.is_timed:
+        _extend_countdown(t, max(since, t.started_at), min(until, t.countdown_stopped_at or until))
+        return
     length = timedelta(seconds=round((until - since).total_seconds()))
     start = t.starts_at if t.status == Tournament.Status.OPEN else None
     # With check-in, players need the site for a while before the start.
@@ -124,6 +127,14 @@ def _postpone(t: Tournament, since: datetime, until: datetime) -> None:
         moving = rounds.filter(pk__in=[round.pk for round in open_rounds])
         moving.update(due_at=F("due_at") + length)
         _log(t, since, until, "rounds_extended")
+
+
+def _extend_countdown(t: Tournament, since: datetime, until: datetime) -> None:
+    """Every second of a timed event is playing time, so it gets back all that it lost."""
+    if t.ends_at and since < min(until, t.ends_at):
+        t.ends_at += until - since
+        t.save(update_fields=["ends_at"])
+        _log(t, since, until, "timetable_moved")
 
 
 def _log(t: Tournament, since: datetime, until: datetime, kind: str) -> None:

@@ -21,6 +21,8 @@ def look_for_game(t: Tournament, player: Player) -> str | None:
     entry = rights.entry_of(t, player)
     if not entry.is_active:
         raise Refusal(409, "not_entered", "You have left this event. Join it again to play.")
+    if entry.is_paused:
+        raise Refusal(409, "entry_paused", "You are paused. Join again on the event's page.")
     running = Seat.objects.filter(player=player, active=True, game__event=t.pk)
     game_id = running.values_list("game", flat=True).first()
     until = 0 if game_id else now_ms() + LOOKING_MS

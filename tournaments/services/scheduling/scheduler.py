@@ -47,7 +47,8 @@ def sweep() -> None:
         Q(player__present_until_ms__gt=now_ms() - _DORMANT_MS) | Q(looking_until_ms__gt=now_ms())
     )
     comparison = Q(format__in=keys_with("is_comparison"))
-    _supply(Q(Exists(seen)) | ~Q(Exists(entries.exclude(player__kind="house"))) & comparison)
+    house_only = ~Q(Exists(entries.exclude(player__kind="house")))
+    _supply(Q(Exists(seen)) | (house_only & comparison) | Q(format__in=keys_with("is_timed")))
 
 
 def _start(waiting: Sequence[Waiting]) -> list[Waiting]:

@@ -83,8 +83,8 @@ def _delete_earlier(kind: str, rows: list[Notification]) -> None:
     Notification.objects.filter(pk__in=earlier).delete()
 
 
-def about(kind: str, subject: object) -> QuerySet[Notification]:
-    return Notification.objects.filter(kind=kind, subject=str(subject))
+def about(kind: str, *subjects: object) -> QuerySet[Notification]:
+    return Notification.objects.filter(kind=kind, subject__in=[str(each) for each in subjects])
 
 
 def mark_read(notifications: QuerySet[Notification]) -> None:

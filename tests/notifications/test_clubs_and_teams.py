@@ -1,8 +1,13 @@
-"""Results that wait for the other side's word."""
+"""What clubs and team events tell their people."""
 
 import pytest
+from icalendar import Calendar
 
 from clubs.services import founding, recording
+from tests.notifications.conftest import in_hours
+from tests.tournaments.events import ok
+from tests.tournaments.teams.conftest import league  # noqa: F401
+from tournaments.exports.calendar import calendar_of
 
 pytestmark = pytest.mark.filterwarnings("ignore:::aiosmtpd")
 
@@ -27,3 +32,44 @@ def test_a_recorded_game_is_mailed_only_while_it_waits_and_a_correction_is_told(
     for name in ("ada", "p1"):
         [row] = told(name, "club_correction")
         assert row["detail"].startswith("ada 0–1 p1")
+
+
+@pytest.fixture
+def schools(league, p1, post):  # noqa: F811
+    """p1 leads team A without playing, and a3 is its reserve."""
+    made = league([3, 3], [{"format": "swiss", "rounds": 1}], reserves=1)
+    ok(made.client.patch(made.team_url("A"), {"captain": "p1"}))
+    return made
+
+
+def test_a_captain_is_told_of_a_report_and_the_other_of_a_dispute(schools, post, told):
+    url = f"/api/v1/team-matches/{schools.start().tie('AB')['id']}/"
+    boards = [{"board": board, "results": ["draw"]} for board in (1, 2)]
+    for _ in range(2):
+        seen = ok(schools.as_("b1").put(f"{url}report/", {"boards": boards}))["report"]["id"]
+    [letter] = post(5)
+    assert letter["Subject"].endswith("B reported your match in Cup")
+    ok(schools.as_("p1").post(f"{url}dispute/", {"report": seen, "reason": "We won board 2."}))
+    assert [(row["read"], row["moot"]) for row in told("p1")] == [(True, True)]
+    [row] = told("b1", "team_report")
+    assert (row["title"], row["moot"]) == ("A disputes your report in Cup", False)
+    assert row["detail"].endswith("We won board 2.")
+
+
+def test_a_fixture_concerns_its_line_up_and_its_captain(schools, post, told):
+    def calendar(name):
+        [entry] = Calendar.from_ical(calendar_of(schools.player(name))).events
+        return entry["summary"], entry["status"]
+
+    schools.do("times", round=1, starts_at=in_hours(30))
+    assert calendar("a3") == calendar("p1") == ("Cup: Round 1", "CONFIRMED")
+    schools.start()
+    ok(schools.line_up("A", "a1 a3", by="p1"))
+    assert [row["moot"] for row in told("a2", "pairing") + told("a3", "pairing")] == [True, False]
+    assert calendar("a2")[1] == "CANCELLED"
+    assert calendar("a3") == ("Cup: Round 1 (A v B) against b2", "CONFIRMED")
+    [letter] = post(7 * 60)
+    assert "Round 1 (A v B) starts on" in letter.get_content()
+    assert [len(told(name, "reminder")) for name in ("a2", "a3")] == [0, 1]
+    schools.do("announcements", text="Bring lunch.")
+    assert told("p1", "announcement")

@@ -57,6 +57,13 @@ def test_a_cancelled_challenge_leaves_the_list_and_an_answered_one_is_read(
     ]
 
 
+def test_a_blocked_challenger_leaves_the_list_and_stays_out(api, p1, challenge, told):
+    challenge()
+    ok(api(p1).post("/api/v1/me/blocks/", {"player": "ada"}))
+    challenge()
+    assert told("p1") == []
+
+
 def test_a_kind_that_is_off_is_not_stored(api, client, p1, challenge):
     client.force_login(p1)
     client.post("/account/notifications/", {"action": "save", "mail": "on", "challenge": "off"})

@@ -5,7 +5,7 @@ import uuid
 from datetime import timedelta
 
 from django.conf import settings
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.text import get_text_list
 from icalendar import Calendar, Event
 
@@ -33,25 +33,25 @@ def calendar_of(player: Player) -> bytes:
         calendar.add(name, _text(f"{settings.SITE_NAME}: {player.label}"))
     calendar.add("refresh-interval", _REFRESH, parameters={"VALUE": "DURATION"})
     with visibility.seen_by(lambda: player):
-        for entry in _timed_entries(player):
-            agenda = agenda_of(entry.tournament, entry)
+        for t in _timed_events(player):
+            agenda = agenda_of(t, player.pk)
             lineups = [each.match.lineup for each in agenda if each.match]
-            met = {pk for lineup in lineups for pk in lineup if pk not in (None, entry.pk)}
-            opponents = Entry.everyone.select_related("player").in_bulk(met)
+            others = Entry.everyone.exclude(player=player).select_related("player")
+            opponents = others.in_bulk({pk for lineup in lineups for pk in lineup if pk})
             # A first round that starts with the event stands for both.
             starts = {each.starts_at for each in agenda if each.round}
             for each in agenda:
                 if each.round or each.starts_at not in starts:
-                    calendar.add_component(_component(entry.tournament, each, opponents))
+                    calendar.add_component(_component(t, each, opponents))
     return calendar.to_ical()
 
 
-def _timed_entries(player: Player) -> list[Entry]:
-    with_rounds = timed_rounds().filter(stage__tournament__entries__player=player)
-    timed = Q(tournament__starts_at__isnull=False)
-    timed |= Q(tournament__in=with_rounds.values("stage__tournament"))
-    entries = player.entries.filter(timed).exclude(tournament__finished_at__lt=now() - KEPT_FOR)
-    return list(entries.select_related("tournament").order_by("-pk")[:MOST_EVENTS])
+def _timed_events(player: Player) -> QuerySet[Tournament]:
+    own = Q(pk__in=player.entries.values("tournament"))
+    own |= Q(pk__in=player.teams_captained.values("tournament"))
+    with_rounds = Exists(timed_rounds().filter(stage__tournament=OuterRef("pk")))
+    events = Tournament.objects.filter(own, Q(starts_at__isnull=False) | with_rounds)
+    return events.exclude(finished_at__lt=now() - KEPT_FOR).order_by("-created_at")[:MOST_EVENTS]
 
 
 def _component(t: Tournament, appointment: Appointment, opponents: dict[int, Entry]) -> Event:
@@ -66,7 +66,7 @@ def _component(t: Tournament, appointment: Appointment, opponents: dict[int, Ent
     url = settings.SITE_URL + t.get_absolute_url()
     event = Event()
     # Siblings' feeds may meet in one calendar, so each person's has its own ids.
-    name = f"inarow:{t.pk}:{appointment.key}:{appointment.entry.player_id}"
+    name = f"inarow:{t.pk}:{appointment.key}:{appointment.who.player_id}"
     event.add("uid", str(uuid.uuid5(uuid.NAMESPACE_URL, name)))
     event.add("dtstamp", now())
     event.add("sequence", t.revision)  # Every change to the event raises it.
@@ -81,12 +81,10 @@ def _component(t: Tournament, appointment: Appointment, opponents: dict[int, Ent
 
 
 def _summary(t: Tournament, appointment: Appointment, opponents: dict[int, Entry]) -> str:
-    match = appointment.match
-    if match is None:
-        return f"{t.name}: {appointment.round}" if appointment.round else t.name
-    if names := [opponents[pk].label for pk in match.lineup if pk in opponents]:
-        return f"{t.name}: {match.round_title} against {get_text_list(names, 'and')}"
-    return f"{t.name}: {match.round_title}"
+    lineup = appointment.match.lineup if appointment.match else []
+    if names := [opponents[pk].label for pk in lineup if pk in opponents]:
+        return f"{t.name}: {appointment.title} against {get_text_list(names, 'and')}"
+    return f"{t.name}: {appointment.title}" if appointment.round else t.name
 
 
 def _text(text: str) -> str:

@@ -15,9 +15,11 @@ from tournaments.notifications import entries_in, opponents_in, visible_event, w
 def _pairing(notification: Notification) -> Text | None:
     t, values = visible_event(notification.subject), notification.values
     match = Match.objects.select_related("stage").filter(pk=values["match"]).first()
-    if t is None or match is None or match.lineup != values["lineup"]:
+    if t is None:
         return None
     page, over = t.get_absolute_url(), t.status in Tournament.OVER
+    if match is None or match.lineup != values["lineup"]:
+        return Text(f"A pairing in {t.name}", "It has since been changed.", page, moot=True)
     if match.is_bye:
         return Text(f"You have a bye in {t.name}", match.round_title, page, over)
     lines = [f"{match.title}, against {opponents_in(match.lineup)}."]

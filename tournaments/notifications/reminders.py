@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from players import visibility
 from players.models import Notification
 from players.notifications.kinds import Level, Text, kind
 from tournaments.models import Tournament
@@ -13,10 +14,10 @@ from tournaments.services.scheduling.reminders import covers, next_moment
 @kind("reminder", "A round or fixture of mine is near", default=Level.MAIL)
 def _reminder(notification: Notification) -> Text | None:
     t, values = visible_event(notification.subject), notification.values
-    entry = t.entries.filter(player=notification.player_id).first() if t else None
-    if t is None or entry is None:
+    if t is None:
         return None
-    appointment = next((each for each in agenda_of(t, entry) if each.key == values["key"]), None)
+    agenda = visibility.once_per_viewer(agenda_of, t, notification.player_id)
+    appointment = next((each for each in agenda if each.key == values["key"]), None)
     if appointment is None:
         return None
     moment = next_moment(appointment)
@@ -28,10 +29,9 @@ def _reminder(notification: Notification) -> Text | None:
 
 
 def _lines(t: Tournament, appointment: Appointment, moment: datetime) -> list[str]:
-    round, match = appointment.round, appointment.match
-    if round is None:
+    if appointment.round is None:
         return [f"The event starts on {when(moment, t)}."]
-    title, lines = match.round_title if match else round, []
+    title, match, lines = appointment.title, appointment.match, []
     if appointment.starts_at and moment <= appointment.starts_at:
         lines.append(f"{title} starts on {when(appointment.starts_at, t)}.")
     if appointment.due_at:

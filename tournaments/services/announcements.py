@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from players.models import Club, Player
 from players.notifications import telling
@@ -96,5 +96,7 @@ def _people_of(audience: Audience) -> Iterable[int]:
         players = Player.objects.filter(memberships__club=audience)
     else:
         entries = audience.entries.filter(status=Entry.Status.ACTIVE)
-        players = Player.objects.filter(pk__in=entries.values("player"))
+        teams = audience.entered_teams.filter(status=Entry.Status.ACTIVE)
+        taking_part = Q(pk__in=entries.values("player")) | Q(pk__in=teams.values("captain"))
+        players = Player.objects.filter(taking_part)
     return (owner or player for player, owner in players.values_list("pk", "owner"))

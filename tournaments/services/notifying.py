@@ -1,12 +1,12 @@
-"""Telling people of their pairings and corrected results. The caller holds the event's lock."""
+"""Telling people of pairings, corrections and reports. The caller holds the event's lock."""
 
 from collections.abc import Sequence
 
 from django.db.models import Min
 
 from players.models import Player
-from players.notifications.telling import Told, tell
-from tournaments.models import Entry, Match, Tournament
+from players.notifications.telling import Told, about, mark_read, tell
+from tournaments.models import Entry, Match, Report, Team, Tournament
 
 
 def paired(t: Tournament, matches: Sequence[Match]) -> None:
@@ -31,7 +31,7 @@ def paired(t: Tournament, matches: Sequence[Match]) -> None:
 
 def _is_news(match: Match) -> bool:
     if match.is_bye:
-        return match.stage.rules.pairs_by_round
+        return match.stage.rules.pairs_by_round and not match.board
     return None not in match.lineup and match.status != Match.Status.FINISHED
 
 
@@ -48,3 +48,23 @@ def corrected(
     values = {"match": match.pk, "title": match.title_values, "lineup": match.lineup}
     values |= {"old": list(old), "new": list(new)}
     tell("correction", [Told(pk, t.pk, f"{match.pk} {t.revision}", values) for pk in people])
+
+
+def reported(report: Report, other: Team) -> None:
+    if captain := other.acting_captain:
+        _tell_captain(captain, report, "reported", report.team)
+
+
+def disputed(report: Report, other: Team) -> None:
+    answered(report)
+    _tell_captain(report.by, report, "disputed", other)
+
+
+def answered(report: Report) -> None:
+    mark_read(about("team_report", report.team_match_id))
+
+
+def _tell_captain(captain: Player, report: Report, step: str, by: Team) -> None:
+    values = {"report": report.pk, "step": step, "team": by.pk}
+    told = Told(captain.person_id, report.team_match_id, f"{report.pk} {step}", values)
+    tell("team_report", [told], replace=True)

@@ -5,6 +5,7 @@ from typing import Any
 from django.http import HttpResponse
 
 from games.queries.walls import MOST_BOARDS
+from players.models import Player
 from players.notifications import addresses
 from tournaments.models import Stage, Tournament
 from tournaments.queries.agenda import timed_rounds
@@ -51,13 +52,15 @@ def _pairings(page: EventPage, stage: Stage, size: int) -> dict[str, Any]:
 
 
 def _calendar_url(page: EventPage) -> str:
-    """For an entrant, while the event has times to put in a calendar."""
+    """For an entrant or a captain, while the event has times to put in a calendar."""
     event, me = page.event, page.request.user
-    own = next((entry for entry in page.mine if entry.player == me and entry.is_active), None)
-    if own is None or event.status in Tournament.OVER:
+    if not isinstance(me, Player) or event.status in Tournament.OVER:
+        return ""
+    plays = any(entry.player == me and entry.is_active for entry in page.mine)
+    if not (plays or (event.teams and event.entered_teams.filter(captain=me).exists())):
         return ""
     timed = event.starts_at or timed_rounds().filter(stage__tournament=event).exists()
-    return addresses.subscription_url(own.player) if timed else ""
+    return addresses.subscription_url(me) if timed else ""
 
 
 def overview(page: EventPage) -> HttpResponse:

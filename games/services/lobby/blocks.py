@@ -76,6 +76,6 @@ def _mute_again(player: Player) -> None:
     mine = Party.objects.filter(player=player, challenge__in=asking)
     mine.filter(challenge__in=unwanted).update(muted=True)
     mine.exclude(challenge__in=unwanted).update(muted=False)
-    muted = list(mine.filter(muted=True).values_list("challenge", flat=True))
-    telling.take_back(player.notifications.filter(kind="challenge", subject__in=muted))
+    muted = mine.filter(muted=True).values_list("challenge", flat=True)
+    telling.take_back(telling.about("challenge", *muted).filter(player=player))
     alerts.wake([actor])

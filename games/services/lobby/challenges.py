@@ -206,6 +206,7 @@ def sweep() -> None:
     old = Challenge.objects.filter(status__in=Status.values, expires_ms__lt=now - _KEPT_MS)
     if forgotten := list(old.values_list("pk", flat=True)[:500]):
         Challenge.objects.filter(pk__in=forgotten).delete()
+        telling.take_back(telling.about("challenge", *forgotten))
 
 
 def _hold(challenge_id: str, actor: Actor) -> Challenge:

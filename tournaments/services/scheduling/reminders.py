@@ -9,7 +9,7 @@ from django.db.models import Q
 
 from players.models import Player
 from players.notifications import telling
-from tournaments.models import Entry, Round, Tournament
+from tournaments.models import Round, Tournament
 from tournaments.queries import agenda
 from tournaments.services.scheduling.isolation import contained
 from web.time import now
@@ -34,13 +34,13 @@ def remind() -> None:
 
 
 def _remind_entrants(t: Tournament, rounds: list[Round]) -> None:
-    people = t.entries.filter(status=Entry.Status.ACTIVE, player__kind=Player.Kind.HUMAN)
+    people = agenda.attendees(t, Player.objects.filter(kind=Player.Kind.HUMAN))
     earlier = defaultdict(list)
     for player_id, values in telling.about("reminder", t.pk).values_list("player", "values"):
         earlier[player_id].append(values)
     told = []
-    for appointment in agenda.appointments(t, list(people), rounds):
-        player_id, moment = appointment.entry.player_id, next_moment(appointment)
+    for appointment in agenda.appointments(t, people, rounds):
+        player_id, moment = appointment.who.player_id, next_moment(appointment)
         if moment is None or moment > now() + LEAD:
             continue
         if not any(covers(values, appointment, moment) for values in earlier[player_id]):
@@ -53,7 +53,7 @@ def _remind_entrants(t: Tournament, rounds: list[Round]) -> None:
 
 def next_moment(appointment: agenda.Appointment) -> datetime | None:
     """Its start, and after that its due time. None if there is nothing left to remind of."""
-    if appointment.off or appointment.done or (appointment.match and appointment.match.begun):
+    if appointment.off or appointment.begun:
         return None
     moments = (appointment.starts_at, appointment.due_at)
     return next((moment for moment in moments if moment and moment > now()), None)

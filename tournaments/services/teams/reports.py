@@ -7,7 +7,7 @@ from tournaments.models import Report, Team, TeamMatch, Tournament
 from tournaments.queries.teams.matches import TeamMatchRow, team_match_rows
 from tournaments.scoring.results import InvalidResult
 from tournaments.scoring.typed import read_result
-from tournaments.services import rights
+from tournaments.services import notifying, rights
 from tournaments.services.advancing import results
 from tournaments.services.event_log import log
 from tournaments.services.locking import locked
@@ -37,7 +37,8 @@ def report(actor: Player, match: TeamMatch, boards: Mapping[int, Sequence[str]])
             if earlier.disputed_at is None:
                 return
         Report.objects.filter(team_match=row.match).delete()
-        Report.objects.create(team_match=row.match, team=led[0], by=actor, results=given)
+        made = Report.objects.create(team_match=row.match, team=led[0], by=actor, results=given)
+        notifying.reported(made, _other_team(row, made))
         log(t, actor, "reported", team=led[0].name, team_match=row.match.title_values)
 
 
@@ -61,6 +62,7 @@ def dispute(actor: Player, match: TeamMatch, report_id: int, reason: str = "") -
             seen.disputed_at, seen.objection = now(), reason
             seen.save(update_fields=["disputed_at", "objection"])
             _log(actor, t, row, seen, "disputed", reason)
+            notifying.disputed(seen, _other_team(row, seen))
 
 
 def may_answer(actor: Player, row: TeamMatchRow) -> bool:
@@ -113,6 +115,7 @@ def _to_answer(actor: Player, t: Tournament, row: TeamMatchRow, report_id: int) 
 def _confirm(actor: Player, t: Tournament, row: TeamMatchRow, seen: Report) -> None:
     """A result that is stored already, as by the organiser or a withdrawal, stands."""
     _log(actor, t, row, seen, "confirmed")
+    notifying.answered(seen)
     Report.objects.filter(pk=seen.pk).delete()
     for board in row.open_boards:
         if reported := seen.results.get(str(board.number)):

@@ -1,7 +1,9 @@
 """What a merge does with the clubs' own tables. Memberships are in players.merging."""
 
-from clubs.models import Application
-from players.services.merge_parts import Part
+from django.db.models import Q
+
+from clubs.models import Application, RecordedGame
+from players.services.merge_parts import Part, Preview
 
 
 class Applications(Part):
@@ -14,4 +16,17 @@ class Applications(Part):
         Application.objects.filter(player__in=[self.kept, self.duplicate], club__in=joined).delete()
 
 
-PARTS = [Applications]
+class RecordedGames(Part):
+    def describe(self, preview: Preview) -> None:
+        counted = RecordedGame.objects.filter(status=RecordedGame.Status.COUNTED)
+        theirs = counted.filter(Q(first=self.duplicate) | Q(second=self.duplicate))
+        preview.count("recorded_games", "Games recorded in clubs", theirs.count())
+
+    def begin(self) -> None:
+        """Nobody plays themselves, so a game between the two accounts is void."""
+        both = [self.kept, self.duplicate]
+        between = RecordedGame.objects.filter(first__in=both, second__in=both)
+        between.update(status=RecordedGame.Status.VOIDED, awaits=None)
+
+
+PARTS = [Applications, RecordedGames]

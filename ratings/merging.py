@@ -14,7 +14,7 @@ from ratings.models import Change, Competitor, Pool, Rating, Result
 from ratings.models.lists import ListRow, Member, RatingList
 from ratings.queries.lists import DETAILS
 from ratings.services import editions
-from ratings.services.lists.keeping import locked
+from ratings.services.lists.keeping import discard_draft, locked
 
 # A preview replays this many games at most, in all variants together.
 MOST_REPLAYED = 10_000
@@ -86,7 +86,7 @@ class RatingLists(Part):
         members = Member.objects.filter(player=self.duplicate)
         for list_id in members.order_by("rating_list_id").values_list("rating_list", flat=True):
             with locked(list_id) as rating_list:
-                rating_list.publications.unpublished().delete()
+                discard_draft(rating_list)
                 for member in members.filter(rating_list=rating_list):
                     self._move(member, rating_list.members.filter(player=self.kept).first())
 

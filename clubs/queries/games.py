@@ -5,7 +5,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from clubs.models import RecordedGame
 from clubs.models.recorded_game import SCORES
@@ -16,9 +16,9 @@ from web.refusals import or_404
 
 
 def counted_in(club: Club) -> QuerySet[RecordedGame]:
-    """In the order played. Merging two accounts can leave a game of one against itself."""
+    """In the order played."""
     games = club.recorded_games.filter(status=RecordedGame.Status.COUNTED)
-    return games.exclude(first=F("second")).order_by("played_on", "number")
+    return games.order_by("played_on", "number")
 
 
 def games_for(viewer: Any, club: Club, search: str = "") -> QuerySet[RecordedGame]:

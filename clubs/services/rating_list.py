@@ -1,6 +1,6 @@
 """Keeping a club's rating list current. It is a list like any other, which the site publishes."""
 
-from django.db.models import Count, Max
+from django.db.models import Count, Sum
 
 from clubs.models import GameNote
 from players.models import Club, Player
@@ -27,7 +27,10 @@ def update(rating_list: RatingList) -> None:
 
 
 def _sources_digest(rating_list: RatingList) -> str:
-    """An event's fit has a new revision after each result, and a recorded game a new note."""
+    """An event's fit has a new revision after each result, and a recorded game a new note.
+
+    The sums of the players' ids change when a merge gives a game to another account.
+    """
     club = rating_list.club
     assert club
     fits = Fit.objects.filter(event__in=list_games.events_of(rating_list).values("pk"))
@@ -38,7 +41,7 @@ def _sources_digest(rating_list: RatingList) -> str:
     return digest(
         [
             list(fits.order_by("pk").values_list("event", "revision")),
-            notes.aggregate(Count("pk"), Max("pk")),
+            notes.aggregate(Count("pk"), Sum("pk"), Sum("game__first"), Sum("game__second")),
             list(members),
             settings,
         ]

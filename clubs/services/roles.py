@@ -1,7 +1,5 @@
 """Appointing and removing staff and helpers, and handing the club to a successor."""
 
-from django.dispatch import Signal
-
 from clubs.services import rights
 from games.live import hub
 from players.models import Club, Link, Membership, Player
@@ -16,8 +14,6 @@ from web.refusals import Refusal, bad_field
 Role = Membership.Role
 
 APPOINTABLE = (Role.MEMBER, Role.HELPER, Role.STAFF)
-
-passed_on = Signal()  # club, giver, taker; sent in the transaction that passes the club's things on
 
 
 def require_appointable(role: str) -> None:
@@ -121,4 +117,4 @@ def _pass_on(actor: Player, club: Club, giver: Player, taker: Player) -> None:
             log(t, actor, "handed_over")
     club.managed_accounts.filter(created_by=giver).update(created_by=taker)
     RatingList.objects.filter(club=club, keeper=giver).update(keeper=taker)
-    passed_on.send(Club, club=club, giver=giver, taker=taker)
+    club.series.filter(organiser=giver).update(organiser=taker)

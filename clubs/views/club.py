@@ -16,7 +16,7 @@ from clubs.views.frame import paged, searched, show
 from players.models import Club, Membership, Player
 from players.pages import fresh_page, personal_page, posted
 from ratings.queries import lists
-from tournaments.models import Tournament
+from tournaments.models import Series, Tournament
 from tournaments.views.listing import with_field_sizes
 from web.refusals import Refusal
 
@@ -56,6 +56,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         staff=clubs.members_for(me, club).filter(role__in=Membership.STAFF).order_by("role", "pk"),
         coming=with_field_sizes(coming[:_SHOWN]),
         past=with_field_sizes(past[:3]),
+        all_series=Series.objects.visible_to(me).filter(club=club)[:_SHOWN],
         publication=latest,
         ratings=lists.rows_of(me, latest)[:_SHOWN] if latest else [],
         ladder=ladder_of(club)[:_SHOWN],

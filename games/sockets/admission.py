@@ -33,7 +33,7 @@ class View(NamedTuple):
 class Admission(NamedTuple):
     views: dict[str, View]  # by game
     counted: bool  # whether the socket adds to the game's number of watchers
-    player_id: int | None
+    player_id: int | None = None
 
 
 def is_own_origin(headers: dict[str, str]) -> bool:

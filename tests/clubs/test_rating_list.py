@@ -5,8 +5,11 @@ from datetime import timedelta
 import pytest
 from django.core.management import call_command
 
-from clubs.services import leaving, recording
+from clubs.queries.ladder import ladder_of
+from clubs.services import leaving, membership, recording
 from clubs.tasks.rating_lists import update_lists
+from config.account_data.merging import asking
+from players.models import Player
 from ratings.models.lists import Publication
 
 
@@ -88,6 +91,21 @@ def test_a_member_who_leaves_moves_nobodys_rating(club, olga, pair, rows):
     before = rows()["bob"]
     leaving.remove_member(pair[0], club, pair[0])
     assert rows() == {"bob": before}
+
+
+def test_a_merge_joins_two_accounts_games(club, olga, pair, rows, make_player):
+    twin = make_player("twin", created_by=olga)
+    membership.add_member(olga, club, twin)
+    ada, bob = pair
+    Player.objects.filter(pk=bob.pk).update(managing_club=club)
+    bob.refresh_from_db()
+    recording.record_game(olga, club, ada, twin, "0-1")
+    recording.record_game(olga, club, bob, twin, "1-0")
+    assert set(rows()) == {"ada", "bob", "twin"}
+    asking.ask(olga, bob, twin, asking.preview(olga, bob, twin).fingerprint)
+    assert rows(sweep=True) == {"ada": (1676, -24), "bob": (1524, None)}
+    assert [rung.player for rung in ladder_of(club)] == [bob, ada]
+    call_command("verify")
 
 
 def test_staff_change_its_settings_and_nothing_else(api, club, olga, enrol, pair, rows):

@@ -22,7 +22,7 @@ class SeriesQuerySet(models.QuerySet["Series"]):
             return self.none()
         if user.is_superuser:
             return self.all()
-        return self.filter(Q(organiser=user) | Q(club__in=Club.objects.managed_by(user)))
+        return self.filter(Q(organiser=user, club=None) | Q(club__in=Club.objects.managed_by(user)))
 
     def visible_to(self, user: Any) -> Self:
         """A series shows to those who run it, and to whoever may see one of its events."""

@@ -50,8 +50,15 @@ def changing(actor: Player, rating_list: RatingList) -> Iterator[RatingList]:
     """Hold the list for its keeper. The draft goes, as it would not show the change."""
     require_keeper(actor, rating_list)
     with locked(rating_list.pk) as held:
-        held.publications.unpublished().delete()
+        discard_draft(held)
         yield held
+
+
+def discard_draft(held: RatingList) -> None:
+    """For a change that the draft would not show. A club's list is then worked out anew."""
+    held.publications.unpublished().delete()
+    if held.sources:
+        RatingList.objects.filter(pk=held.pk).update(sources="")
 
 
 def create_list(actor: Player, **settings: Any) -> RatingList:

@@ -16,7 +16,13 @@ from players.services.names import clean_affiliation, clean_line
 from ratings.models import Competitor
 from ratings.models.lists import NAME_LENGTH, ListRow, Member, RatingList
 from ratings.queries.lists import DETAILS
-from ratings.services.lists.keeping import change_fields, changing, locked, require_keeper
+from ratings.services.lists.keeping import (
+    change_fields,
+    changing,
+    discard_draft,
+    locked,
+    require_keeper,
+)
 from ratings.services.lists.matching import Who, pair_up
 from web.chunks import chunks
 from web.refusals import Refusal
@@ -169,8 +175,7 @@ def forget(player: Player) -> None:
     members = Member.objects.filter(player=player)
     for list_id in members.order_by("rating_list_id").values_list("rating_list", flat=True):
         with locked(list_id) as rating_list:
-            rating_list.publications.unpublished().delete()
-            RatingList.objects.filter(pk=list_id).update(sources="")  # A club's needs a new draft.
+            discard_draft(rating_list)
     # Games under an imported name stay public under it. They go to a member with no tie to the
     # account, or the next draft would list the person again and rate them as a newcomer.
     kept = ("rating_list_id", "imported_names", "starting_rating", "starting_games")

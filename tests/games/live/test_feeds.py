@@ -44,7 +44,7 @@ def game(monkeypatch):
         if stored.barred:
             raise Refusal(404, "not_found", "")
         return admission.Admission(
-            {"g": admission.View(stored.audience, frozenset())}, counted=True
+            {"g": admission.View(stored.audience, frozenset())}, counted=True, player_id=7
         )
 
     def look(game_id, known):
@@ -136,14 +136,17 @@ def test_a_game_that_turns_private_is_not_sent_on(game):
     asyncio.run(scenario())
 
 
-def test_a_watcher_who_loses_the_right_to_a_private_game_is_dropped(game, monkeypatch):
+@pytest.mark.parametrize("told", [False, True])
+def test_a_watcher_who_loses_the_right_to_a_private_game_is_dropped(game, monkeypatch, told):
     async def scenario():
         client = Client()
         await client.sees(0)
         game.barred = True
+        if told:
+            hub.wake([hub.rights_topic(7)])
         await client.task
         assert client.closed == 1012
 
     game.audience = "club"
-    monkeypatch.setattr(watch, "RECHECK_SECONDS", 0.01)
+    monkeypatch.setattr(watch, "RECHECK_SECONDS", 3600 if told else 0.01)
     asyncio.run(scenario())

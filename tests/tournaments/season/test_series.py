@@ -129,14 +129,16 @@ def test_staff_share_a_series_and_it_can_be_handed_over(played, series_of, api, 
     public, private = played("p1 p2"), played("p2 p1", access="private")
     sam, rita = (make_player(name, organiser=True) for name in ("sam", "rita"))
     club = Club.objects.create(slug="riverside", name="Riverside")
-    for player in (public.organiser, sam):
-        Membership.objects.create(club=club, player=player, role="staff")
+    for player, role in (public.organiser, "secretary"), (sam, "staff"):
+        Membership.objects.create(club=club, player=player, role=role)
     url = series_of([public, private], club="riverside")
     assert ok(api(sam).patch(url, {"name": "Spring"}))["name"] == "Spring"
     assert refusal(api(rita).patch(url, {"name": "Mine"})) == (403, "not_the_organiser")
     body = {"name": "Mine", "club": "riverside"}
-    assert refusal(api(rita).post("/api/v1/series/", body)) == (403, "not_staff")
-    assert refusal(public.client.patch(url, {"organiser": "p1"})) == (400, "invalid")
+    assert refusal(api(rita).post("/api/v1/series/", body)) == (403, "not_club_staff")
+    assert refusal(public.client.patch(url, {"organiser": "rita"})) == (400, "not_club_staff")
+    ok(public.client.patch(url, {"club": None}))
+    assert refusal(public.client.patch(url, {"organiser": "p1"})) == (400, "not_an_organiser")
 
     assert ok(public.client.patch(url, {"organiser": "rita"}))["organiser"] == "rita"
     # She cannot see the private event, so her list neither names it nor drops it.

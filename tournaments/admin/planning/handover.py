@@ -31,7 +31,7 @@ class SuccessorForm(forms.Form):
         others = able.exclude(pk=event.organiser_id).order_by("label_look", "pk")
         self.has_choices = others.exists()
         self.fields["organiser"] = _AccountField(
-            others, to_field_name="name", label="New organiser"
+            others, to_field_name="name", label="New organiser", empty_label="Choose someone"
         )
 
 

@@ -108,7 +108,9 @@ def settings(request: HttpRequest, actor: Player, series_id: str) -> HttpRespons
 @admin.register(Series)
 class SeriesAdmin(admin.ModelAdmin):
     def has_view_permission(self, request: HttpRequest, obj: Series | None = None) -> bool:
-        return request.user.is_staff
+        return request.user.is_active and request.user.organises
+
+    has_module_permission = has_view_permission
 
     def get_urls(self) -> list[URLPattern]:
         guard = self.admin_site.admin_view

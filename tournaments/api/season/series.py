@@ -137,8 +137,9 @@ class AllSeriesView(SeriesBaseView):
 
     @extend_schema(request=SeriesSerializer, responses={201: SeriesSerializer})
     def post(self, request: Request) -> Response:
-        """Create a series. For organisers."""
-        rights.require_organiser(self.actor)
+        """Create a series. For organisers, and for a club's staff in their club."""
+        if "club" not in request.data:
+            rights.require_organiser(self.actor)
         return self.show(services.create_series(self.actor, **self.options_sent()), 201)
 
 

@@ -36,35 +36,43 @@ def hand_over(actor: Player, tournament: Tournament, successor: Player) -> None:
         rights.require_trusted(actor, t)
         if successor == t.organiser:
             return
+        require_may_take(successor, t.club)
         if t.club is None:
-            if not (successor.is_organiser and successor.is_active):
-                detail = f"{successor.name} is no organiser. An administrator can make them one."
-                raise Refusal(400, "not_an_organiser", detail, field="organiser")
             going = list(_made_for(t).values_list("pk", flat=True))
             Player.objects.filter(pk__in=going).update(created_by=successor)
-        elif not _is_staff(successor, t.club):
-            detail = f"{successor.name} is not on the staff of {t.club}, whose event this is."
-            raise Refusal(400, "not_club_staff", detail, field="organiser")
         _change(actor, t, "handed_over", successor, t.club)
 
 
+def require_may_take(successor: Player, club: Club | None) -> None:
+    """For an event or a series, of that club or of none."""
+    if club is None and not (successor.is_organiser and successor.is_active):
+        detail = f"{successor.name} is not an organiser. An administrator can make them one."
+        raise Refusal(400, "not_an_organiser", detail, field="organiser")
+    if club and not _is_staff(successor, club):
+        detail = f"This belongs to {club}, and {successor.name} is not on its staff."
+        raise Refusal(400, "not_club_staff", detail, field="organiser")
+
+
 def move(actor: Player, tournament: Tournament, club: Club | None) -> None:
-    """Staff bring their own events in. Only a club's secretary gives one of its events away."""
     with holding(tournament.club, club), locked(tournament) as t:
         rights.require_manager(actor, t)
         if club == t.club:
             return
-        if t.club and not t.club.led_by(actor):
-            detail = f"Only the secretary of {t.club} can take an event out of it."
-            raise Refusal(403, "not_the_secretary", detail, field="club")
+        require_may_move(actor, t.club, club)
         if club is None:
-            rights.require_organiser(actor)
             return _change(actor, t, "left_club", actor, None)
-        rights.require_organiser(actor, club)
         if t.club is None:
             rights.require_trusted(actor, t)
             managed_accounts.share_with(actor, club, _made_for(t))
         _change(actor, t, "joined_club", organiser_in(club, t.organiser, actor), club)
+
+
+def require_may_move(actor: Player, old: Club | None, new: Club | None) -> None:
+    """Staff bring their own event or series in. Only a club's secretary gives one away."""
+    if old and not old.led_by(actor):
+        detail = f"Only the secretary of {old} can take this out of the club."
+        raise Refusal(403, "not_the_secretary", detail, field="club")
+    rights.require_organiser(actor, new)
 
 
 def take_out_of_club(actor: Player, tournament: Tournament, organiser: Player) -> None:

@@ -70,7 +70,7 @@ def set_repeat(actor: Player, tournament: Tournament, *, every: str, **fields: A
     The other fields are `name`, `first_day`, `time`, `until` and `with_entries`.
     """
     rights.require_manager(actor, tournament)
-    rights.require_organiser(actor)
+    rights.require_trusted(actor, tournament)
     if every not in PERIODS:
         raise invalid("every", f"every must be one of: {', '.join(PERIODS)}.")
     for name in ("first_day", "until"):

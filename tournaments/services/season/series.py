@@ -13,6 +13,7 @@ from players.models import Player
 from tournaments.models import Series, Tournament
 from tournaments.models.series import MAX_EVENTS
 from tournaments.services import rights
+from tournaments.services.planning import handover
 from tournaments.services.validation import check_fields, invalid
 from web.refusals import Refusal
 
@@ -34,7 +35,7 @@ def open_to(actor: Player) -> QuerySet[Tournament]:
 
 @transaction.atomic
 def create_series(actor: Player, *, tournaments: Collection[str] = (), **fields: Any) -> Series:
-    rights.require_organiser(actor)
+    rights.require_organiser(actor, fields.get("club"))
     series = Series(organiser=actor)
     _assign(actor, series, fields)
     series.save(force_insert=True)
@@ -99,12 +100,14 @@ def _managing(actor: Player, series: Series) -> Iterator[Series]:
 
 
 def _assign(actor: Player, series: Series, fields: Mapping[str, Any]) -> None:
-    club, organiser = fields.get("club"), fields.get("organiser")
-    if club and club.pk != series.club_id and not club.managed_by(actor):
-        raise Refusal(403, "not_staff", "Only a club's staff may give it a series.", field="club")
-    if organiser and organiser.pk != series.organiser_id and not organiser.is_organiser:
-        raise invalid("organiser", f"{organiser.name} is not an organiser, so cannot run a series.")
-    for name, value in fields.items():
+    club, organiser = fields.get("club", series.club), fields.get("organiser", series.organiser)
+    if organiser != series.organiser:
+        handover.require_may_take(organiser, club)
+    if club != series.club:
+        handover.require_may_move(actor, series.club, club)
+        if organiser == series.organiser:
+            organiser = handover.organiser_in(club, organiser, actor) if club else actor
+    for name, value in {**fields, "organiser": organiser}.items():
         if name not in _FIELDS:
             raise invalid(name, f"A series has no option {name}.")
         setattr(series, name, value)

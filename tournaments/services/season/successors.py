@@ -31,7 +31,7 @@ def make_successor(repeat: Repeat, latest: Occurrence, day: date) -> Tournament:
     name = repeat.name[: 100 - len(suffix)] + suffix
     t = setup.copy_tournament(organiser, source, name=name, with_entries=repeat.with_entries)
     # Unlike a copy, it keeps the invitation code, which the regulars already have.
-    t.club, t.code = source.club, source.code
+    t.code = source.code
     t.starts_at, t.ends_at = start, after_start(source.ends_at)
     if t.hosting and (deadline := moved(source.deadline)):
         t.hosting |= {"deadline": min(deadline, start).isoformat()}

@@ -1,9 +1,15 @@
 """What a merge does with the clubs' own tables. Memberships are in players.merging."""
 
-from django.db.models import Q
+from collections.abc import Iterator
+
+from django.db.models import Q, QuerySet
 
 from clubs.models import Application, RecordedGame
+from clubs.services import rating_list, recording, rights
+from players.models import Club
 from players.services.merge_parts import Part, Preview
+
+Status = RecordedGame.Status
 
 
 class Applications(Part):
@@ -17,16 +23,49 @@ class Applications(Part):
 
 
 class RecordedGames(Part):
+    def _games(self) -> QuerySet[RecordedGame]:
+        return RecordedGame.objects.filter(Q(first=self.duplicate) | Q(second=self.duplicate))
+
+    def _clubs(self) -> QuerySet[Club]:
+        joined = Q(pk__in=self.duplicate.memberships.values("club"))
+        return Club.objects.filter(joined | Q(pk__in=self._games().values("club"))).order_by("pk")
+
+    def hold(self) -> None:
+        for club in self._clubs():
+            club.hold()
+
     def describe(self, preview: Preview) -> None:
-        counted = RecordedGame.objects.filter(status=RecordedGame.Status.COUNTED)
-        theirs = counted.filter(Q(first=self.duplicate) | Q(second=self.duplicate))
-        preview.count("recorded_games", "Games recorded in clubs", theirs.count())
+        counted = self._games().filter(status=Status.COUNTED)
+        lost = Q(first=self.duplicate, result="0-1") | Q(second=self.duplicate, result="1-0")
+        preview.count("recorded_games", "Games recorded in clubs", counted.count())
+        preview.count("recorded_losses", "Recorded games lost", counted.filter(lost).count())
+        if self._reported().exists():
+            preview.notes.append(
+                f"The unconfirmed reports that {self.duplicate} made of its games are withdrawn."
+            )
+
+    def _reported(self) -> QuerySet[RecordedGame]:
+        return self._games().filter(status=Status.PENDING, recorded_by=self.duplicate)
 
     def begin(self) -> None:
-        """Nobody plays themselves, so a game between the two accounts is void."""
+        # The opponent could otherwise confirm a loss that the kept account never reported.
+        for game in self._reported():
+            recording.void_game(self.duplicate, game)
+        # Nobody plays themselves, so a game between the two accounts is void.
         both = [self.kept, self.duplicate]
         between = RecordedGame.objects.filter(first__in=both, second__in=both)
-        between.update(status=RecordedGame.Status.VOIDED, awaits=None)
+        between.update(status=Status.VOIDED, awaits=None)
+
+    def move(self) -> Iterator[None]:
+        for club in self._clubs():
+            with rights.locked(club):
+                for side in "first", "second":
+                    club.recorded_games.filter(**{side: self.duplicate}).update(**{side: self.kept})
+            yield
+
+    def finish(self) -> None:
+        for club in Club.objects.filter(memberships__player=self.kept):
+            rating_list.ask_for_update(club)
 
 
 PARTS = [Applications, RecordedGames]

@@ -6,9 +6,11 @@ from django.db.models import QuerySet
 
 from players.models import Membership, Merge, Player, Preferences
 from players.models.player import AFFILIATION
+from players.notifications import preferences
 from players.services import accounts, closing, juniors, mail, managed_accounts
 from players.services.merge_parts import Part, Preview, fill_blanks
 
+_ROLES = ("organises", "is_organiser", "is_superuser")
 _EMAIL = ("email", "email_confirmed", "email_vouched")
 
 
@@ -49,11 +51,13 @@ class Accounts(Part):
         for account in kept, duplicate:
             if not account.is_active:
                 preview.refuse("suspended", f"{account} is suspended. Lift the suspension first.")
-        if duplicate.is_organiser > kept.is_organiser or duplicate.is_superuser > kept.is_superuser:
-            detail = f"{duplicate} has a role that {kept} lacks. Keep {duplicate} instead."
+        if any(getattr(duplicate, role) and not getattr(kept, role) for role in _ROLES):
+            detail = f"{duplicate} has a role that {kept} lacks. Appoint {kept} first."
             preview.refuse("has_role", detail)
-        if duplicate.is_junior and kept.is_organiser:
-            preview.refuse("junior", f"{duplicate} is a junior, which an organiser cannot be.")
+        if duplicate.is_junior and kept.organises:
+            preview.refuse(
+                "junior", f"{duplicate} is a junior, which organisers and staff cannot be."
+            )
         if Merge.objects.filter(kept__in=[kept, duplicate], status=Merge.Status.RUNNING).exists():
             preview.refuse("merging", "An earlier merge is still running. Try again in a moment.")
 
@@ -101,6 +105,8 @@ class Accounts(Part):
             Preferences.reset_calendar(kept)  # Its organiser may know the address.
         if self._takes_address:
             kept.email = duplicate.email
+            if not preferences.of(duplicate).mail:
+                preferences.change(kept, mail=False)
         if kept.email == duplicate.email:
             kept.email_confirmed |= duplicate.email_confirmed
             kept.email_vouched |= duplicate.email_vouched

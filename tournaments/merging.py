@@ -41,12 +41,12 @@ class Entries(Part):
         visible = set(self._events().visible_to(preview.viewer).values_list("pk", flat=True))
         names = {t: t.name if t.pk in visible else "A private event" for t in events}
         preview.name("entries", "Entries", names.values())
-        preview.count(
-            "events_organised", "Events that it organises", self.duplicate.tournaments.count()
-        )
-        preview.count(
-            "events_helped", "Events that it helps at", self.duplicate.events_helped.count()
-        )
+        for kind, label, rows in (
+            ("events_organised", "Events that it organises", self.duplicate.tournaments),
+            ("events_helped", "Events that it helps at", self.duplicate.events_helped),
+            ("teams_captained", "Teams that it captains", self.duplicate.teams_captained),
+        ):
+            preview.count(kind, label, rows.count())
         shared = Entry.everyone.filter(player=self.kept, tournament__in=self._events())
         shared_ids = set(shared.values_list("tournament", flat=True))
         for t in events:
@@ -110,7 +110,8 @@ class Entries(Part):
 
 
 def _can_fold(t: Tournament, entries: list[Entry]) -> bool:
-    return t.started_at is None and not any(entry.is_reference for entry in entries)
+    """Only the organiser can say which of two places in teams, or which role, is meant."""
+    return t.started_at is None and not any(e.is_reference or e.team_id for e in entries)
 
 
 def _fold(staying: Entry, other: Entry) -> None:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -12,6 +13,7 @@ from config.account_data.merging import asking, rights
 from players import lookup
 from players.forms import GuardedForm
 from players.models import Merge, Player
+from players.notifications.preferences import can_be_mailed
 from players.pages import personal_page, posted
 from web.forms import refusals_on
 from web.refusals import Refusal
@@ -80,7 +82,15 @@ def one_merge(request: HttpRequest, actor: Player, merge_id: str) -> HttpRespons
         with refusals_on(form):
             return redirect(asking.accept(actor, merge, request.POST.get("confirm", "")))
     plan = asking.preview_of(actor, merge) if answers else None
-    return render(request, "merging/merge.html", {"merge": merge, "plan": plan, "form": form})
+    context: dict[str, Any] = {
+        "merge": merge,
+        "plan": plan,
+        "form": form,
+        "alert_subject": merge.pk,
+    }
+    if actor == merge.kept and settings.SENDS_MAIL:
+        context["needs_address"] = not can_be_mailed(actor)
+    return render(request, "merging/merge.html", context)
 
 
 urlpatterns = [path("account/merges/<slug:merge_id>/", one_merge, name="merge")]

@@ -69,3 +69,16 @@ def test_an_organisers_bot_may_have_met_them_in_their_own_event(office):
     other.beat("bot", "olga")
     office.merge(keep="olga")
     assert office.club.ratings() == {"bot": 1516, "olga": 1484}
+
+
+def test_a_place_in_a_team_moves_but_two_places_are_in_the_way(office):
+    event = office.event("", teams={"boards": 1, "reserves": 1})
+    event.do("teams", name="Oak", players=["sam-lee"], captain="sam-lee")
+    event.do("teams", name="Elm", players=[office.club["bob"].name, "sam"])
+    assert office.obstacles() == ["both_entered"]
+    event.do("withdrawals", player="sam")
+    event.start()
+    sam = office.merge()
+    assert sam.teams_captained.get() == sam.entries.get().team
+    ok(event.beat("sam", "bob"))
+    assert [row["team"] for row in event.rows("team-standings")] == ["Oak", "Elm"]

@@ -8,6 +8,7 @@ import pytest
 from config.account_data.merging import running
 from config.tasks.accounts import resume_merges
 from games.models import Game, Variant
+from games.models.block import Block
 from games.services.play.start import start_game
 from players.models import Merge, Player
 from ratings.models import Streak
@@ -142,3 +143,12 @@ def test_a_kill_at_any_step_leaves_the_site_sound_and_the_sweep_finishes(office,
         assert Merge.objects.get().status == status
     assert set(office.club.ratings()) == {"sam", "bob", "cy"}
     assert not Streak.objects.filter(competitor__player=merge.duplicate, length__gt=0)
+
+
+def test_blocks_follow_the_person_who_cannot_block_themselves(office):
+    lee, sam, bob = office.duplicate, office.sam, office.club["bob"]
+    for player, blocked in (sam, lee), (lee, sam), (bob, lee), (bob, sam), (lee, bob):
+        player.blocks.create(blocked=blocked)
+    office.merge()
+    pairs = Block.objects.values_list("player__name", "blocked__name")
+    assert sorted(pairs) == [("bob", "sam"), ("sam", "bob")]

@@ -8,25 +8,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from config import audit
 from config.account_data import closing
 from games.models import Viewer
-from players.models import Club, Membership, Merge, Player
+from players.models import Merge, Player
 from players.services import accounts
 from tests.tournaments.events import ok
 from web import time
 from web.refusals import Refusal
-
-
-def test_memberships_of_one_club_become_one(office):
-    oak, elm = (Club.objects.create(slug=name, name=name) for name in ("oak", "elm"))
-    details = {"categories": {"School": "Oakfield", "Class": "B"}, "starting_rating": 1700}
-    Membership.objects.create(club=oak, player=office.duplicate, role="helper", **details)
-    Membership.objects.create(club=oak, player=office.sam, categories={"Class": "A"})
-    Membership.objects.create(club=elm, player=office.duplicate)
-    assert "School: Oakfield" in str(office.preview()["moves"])
-    rows = office.merge().memberships.order_by("club_id")
-    assert list(rows.values_list("role", "categories", "starting_rating")) == [
-        ("helper", {"School": "Oakfield", "Class": "A"}, 1700),
-        ("member", {}, None),
-    ]
 
 
 def test_a_plain_reference_moves_and_is_not_doubled(office):

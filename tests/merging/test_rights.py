@@ -165,6 +165,7 @@ def test_the_pages_take_an_organiser_and_the_holder_through_it(office):
     confirm = {"action": "merge", "confirm": page.context["plan"].fingerprint}
     url = olga.post("/admin/merge/", pair | confirm).url
     assert "Waiting for an answer" in olga.get(url).text
+    assert url in sam.get("/notifications/").text
     assert url in sam.get("/leaderboard/").text
     sam.post(url, {"action": "accept", "confirm": sam.get(url).context["plan"].fingerprint})
     office.settle()

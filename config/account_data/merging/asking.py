@@ -11,6 +11,7 @@ from config.account_data.merging.parts import Plan, parts_of
 from games import alerts
 from games.models.actor import Actor
 from players.models import Merge, Player
+from players.notifications import telling
 from players.services import managed_accounts
 from web.jobs import enqueue
 from web.refusals import Refusal
@@ -62,6 +63,8 @@ def ask(actor: Player, kept: Player, duplicate: Player, confirm: str) -> Merge:
             merge = Merge.objects.create(kept=kept, duplicate=duplicate, asked_by=actor)
         if rights.speaks_for(actor, kept):
             _begin(merge, kept, duplicate)
+        else:
+            telling.tell("merge", [telling.Told(kept.pk, merge.pk)])
         alerts.wake([Actor(kept.pk)])
         return merge
 
@@ -98,6 +101,7 @@ def call_off(actor: Player, merge: Merge) -> None:
         raise Refusal(409, "already_merged", "This merge has begun, and cannot be undone.")
     if not rights.speaks_for(actor, merge.kept):
         waiting.delete()
+    telling.take_back(telling.about("merge", merge.pk))
     alerts.wake([Actor(merge.kept_id)])
 
 
@@ -125,6 +129,7 @@ def _require_confirmed(plan: Plan, confirm: str) -> None:
 def _begin(merge: Merge, kept: Player, duplicate: Player) -> None:
     merge.status = Status.RUNNING
     merge.save(update_fields=["status"])
+    telling.mark_read(telling.about("merge", merge.pk))
     Merge.objects.filter(kept=duplicate, status__in=[Status.ASKED, Status.DECLINED]).delete()
     for part in parts_of(kept, duplicate):
         part.begin()

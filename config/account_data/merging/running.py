@@ -42,7 +42,7 @@ def steps(merge: Merge) -> Iterator[None]:
     parts = parts_of(merge.kept, merge.duplicate)
     for part in parts:
         yield from part.move()
-    for part in parts:
+    for part in reversed(parts):  # The lowest app first, as the others build on it.
         part.finish()
         yield
     yield from references.repoint(merge.duplicate, merge.kept, left_behind(merge))

@@ -69,7 +69,8 @@ def series_table(series: Series, viewer: Any) -> SeriesTable:
     begun = (*Tournament.LIVE, Tournament.Status.FINISHED)
     events = list(events_in(series, viewer).filter(status__in=begun))
     entered = Entry.objects.filter(tournament__in=[t.pk for t in events])
-    player_of = dict(entered.values_list("pk", "player"))
+    # An entry that a merge left with the duplicate is a person's second in that event.
+    player_of = dict(entered.filter(player__merged_into=None).values_list("pk", "player"))
     by_player: dict[int, dict[int, Finish]] = defaultdict(dict)
     latest = {}
     for column, t in enumerate(events):

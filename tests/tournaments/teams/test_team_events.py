@@ -71,6 +71,7 @@ def test_a_swiss_gives_byes_and_shares_out_the_first_moves(league):
     cup.play_out()
     assert cup.status == "finished"
     assert cup.table()[0] == ("A", 1, 5, 5)
+    assert {round["method"] for round in cup.rows("rounds")} == {"dutch"}
     ties = [tuple(m["teams"]) for m in cup.rows("team-matches") if len(m["teams"]) == 2]
     assert len(set(map(frozenset, ties))) == len(ties) == 6
     assert max(Counter(first for first, _ in ties).values()) <= 2

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import astuple, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from tournaments.scoring.scoresheet import CardLine, Points, Scoresheet, total
@@ -54,11 +54,12 @@ def write_trf(
     if len(sheet.players) > MAX_PLAYERS:
         raise Refusal(409, "too_large", f"A TRF file holds at most {MAX_PLAYERS:,} players.")
     # Readers check each total against the points declared, so both come from the same rounding.
-    declared = Points(*(round(value, 2) for value in astuple(sheet.points)))
-    cards = replace(sheet.before(rounds + 1), points=declared).cards()
+    worth = sheet.points
+    declared = [round(value, 2) for value in (worth.win, worth.draw, worth.bye)]
+    cards = replace(sheet.before(rounds + 1), points=Points(*declared)).cards()
     totals = {player: total(line.points for line in card) for player, card in cards.items()}
-    scale = _scale(astuple(declared), max(totals.values(), default=0))
-    win, draw, bye = (_points(value * scale) for value in astuple(declared))
+    scale = _scale(declared, max(totals.values(), default=0))
+    win, draw, bye = (_points(value * scale) for value in declared)
     planned = max(sheet.total_rounds, rounds)
     lines = [f"{code} {text}" for code, text in header]
     if scale != 1:

@@ -74,12 +74,14 @@ def real_things(world, path):
         "challenges": ["challenge"],
         "seeks": ["seek"],
         "duels": ["duel"],
+        "clubs": ["recorded", "reported"],
         "matches": ["match"],
         "rating-lists": ["list", "new_list"],
     }
     ids = [world.names[name] for name in by_collection.get(path.split("/")[3], [])]
     names = ["ada", "adabot", "bob", "house-easy"]
     people = dict.fromkeys(("name", "player", "opponent", "candidate", "baseline"), names)
+    people["club"] = [world.names["club"]]
     return people | {"id": ids, "slug": ["five"], "variant": ["tictactoe", "trio", "connect4"]}
 
 

@@ -17,6 +17,7 @@ from tournaments.formats.registry import keys_with
 from tournaments.models import Tournament
 from tournaments.services.entrants import withdrawals
 from tournaments.services.planning import privacy
+from tournaments.services.season import series
 from web.chunks import chunks
 from web.refusals import Refusal
 
@@ -64,6 +65,7 @@ def close_account(actor: Player, name: str) -> None:
         for account in accounts:
             _forget_copies_of_name(account)
             members.forget(account)
+            series.forget_player(account)
             blocks.forget_player(account)
             account.events_helped.clear()
             closing.erase(account)

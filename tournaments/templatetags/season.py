@@ -15,7 +15,7 @@ from tournaments.services.entrants.rosters import link_base
 
 register = template.Library()
 
-_IFRAME = '<iframe src="{}" title="{}" width="100%" height="600" style="border: 0"></iframe>'
+_IFRAME = '<iframe src="{}" title="{}" width="100%" height="600" frameborder="0"></iframe>'
 _DROPPED = '<s>{}</s><span class="visually-hidden"> dropped</span>'
 
 

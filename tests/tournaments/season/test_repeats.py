@@ -4,7 +4,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from players.models import Club, Membership, Player
+from clubs.services import founding
+from players.models import Player
 from tests.tournaments.events import ok, refusal
 from tournaments.models import Repeat, Round, Series, Tournament
 from tournaments.recurrence import Rule
@@ -73,8 +74,7 @@ def starts(**only):
 
 def test_the_next_event_is_the_same_at_the_same_local_time(night, go_to, series_of, make_player):
     first = night(0, [{"format": "swiss", "rounds": 4}], access="code", check_in=True)
-    club = Club.objects.create(slug="riverside", name="Riverside")
-    Membership.objects.create(club=club, player=first.organiser, role="secretary")
+    club = founding.create_club(first.organiser, "Riverside")
     Tournament.objects.update(club=club)
     first.model.helpers.add(helper := make_player("hana"))
     first.do("times", round=2, starts_at="2027-03-29T20:00", due_at="2027-03-29T21:00")
@@ -187,6 +187,7 @@ def test_a_deleted_event_does_not_come_back_or_end_the_repeat(night, go_to):
 
 def test_a_private_event_keeps_its_entrants_and_a_ladder_its_length(night, go_to):
     first = night(2, "ladder", venue="online", access="private", ends_at="2027-03-23T21:00")
+    Player.objects.filter(name="p2").update(listed=False, is_junior=True)
     go_to("2027-03-23T19:30")
     second = made()[1]
     assert f"{second.ends_at.astimezone(BERLIN):%d %b %H:%M}" == "30 Mar 21:00"

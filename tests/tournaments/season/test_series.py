@@ -9,8 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
-from players.models import Club, Membership, Player
+from clubs.services import founding, roles
+from config.account_data.closing import close_account
+from players.models import Membership, Player
 from tests.tournaments.events import ok, refusal
+from tournaments.models import Series
 from tournaments.scoring.season import Finish, counting, score
 from tournaments.services.season import series as services
 
@@ -61,6 +64,18 @@ def test_stages_add_up_and_the_last_decides_the_places(event, series_of, api):
     assert table(api(), series_of([cup])) == [(1, "p1", 2), (1, "p2", 2), (3, "p3", 0)]
     by_places = series_of([cup], scoring="places")
     assert table(api(), by_places) == [(1, "p2", 25), (2, "p1", 18), (3, "p3", 15)]
+
+
+def test_a_team_event_gives_each_player_their_own_boards(event, played, series_of, api):
+    match = event(0, "round_robin", teams={"boards": 2})
+    for team, names in (("Elm", ["p1", "p2"]), ("Oak", ["p3", "p4"])):
+        match.do("teams", name=team, players=[match.player(name).name for name in names])
+    ok(match.start().beat("p1", "p3"))
+    ok(match.put(match.between("p2", "p4"), "draw"))
+    url = series_of([match, played("p2 p3")])
+    assert table(api(), url) == [(1, "p2", 1.5), (2, "p1", 1), (3, "p4", 0.5), (4, "p3", 0)]
+    by_places = table(api(), series_of([match], scoring="places"))
+    assert by_places == [(1, "p1", 25), (2, "p2", 16.5), (2, "p4", 16.5), (4, "p3", 12)]
 
 
 def test_the_withdrawn_keep_their_score_and_the_disqualified_lose_it(event, series_of, api):
@@ -125,25 +140,34 @@ def test_namesakes_from_two_events_are_told_apart(played, series_of, client):
     assert "Sam Lee (@p1)" in page and "Sam Lee (@p3)" in page
 
 
-def test_staff_share_a_series_and_it_can_be_handed_over(played, series_of, api, make_player):
-    public, private = played("p1 p2"), played("p2 p1", access="private")
-    sam, rita = (make_player(name, organiser=True) for name in ("sam", "rita"))
-    club = Club.objects.create(slug="riverside", name="Riverside")
-    for player, role in (public.organiser, "secretary"), (sam, "staff"):
-        Membership.objects.create(club=club, player=player, role=role)
-    url = series_of([public, private], club="riverside")
-    assert ok(api(sam).patch(url, {"name": "Spring"}))["name"] == "Spring"
-    assert refusal(api(rita).patch(url, {"name": "Mine"})) == (403, "not_the_organiser")
-    body = {"name": "Mine", "club": "riverside"}
+def test_a_clubs_staff_share_its_series_while_they_are_staff(event, api, make_player, client):
+    cup, sam, rita = event(0, "swiss"), make_player("sam"), make_player("rita", organiser=True)
+    club = founding.create_club(cup.organiser, "Riverside")
+    Membership.objects.create(club=club, player=sam, role="staff")
+    body = {"name": "Winter", "club": "riverside", "tournaments": [cup.id]}
     assert refusal(api(rita).post("/api/v1/series/", body)) == (403, "not_club_staff")
-    assert refusal(public.client.patch(url, {"organiser": "rita"})) == (400, "not_club_staff")
-    ok(public.client.patch(url, {"club": None}))
-    assert refusal(public.client.patch(url, {"organiser": "p1"})) == (400, "not_an_organiser")
+    url = f"/api/v1/series/{ok(api(sam).post('/api/v1/series/', body))['id']}/"
+    assert ok(cup.client.patch(url, {"name": "Spring"}))["organiser"] == "sam"
+    assert "Spring" in client.get(club.get_absolute_url()).text
+    client.force_login(sam)
+    assert "Spring" in client.get("/admin/tournaments/series/").text
+    assert refusal(api(sam).patch(url, {"club": None})) == (403, "not_the_secretary")
+    assert refusal(api(sam).patch(url, {"organiser": "rita"})) == (400, "not_club_staff")
 
+    roles.set_role(cup.organiser, club, sam, "member")
+    assert refusal(api(sam).patch(url, {"name": "Mine"})) == (403, "not_the_organiser")
+    assert ok(api().get(url))["organiser"] == "olga"
+
+
+def test_a_series_is_handed_over(played, series_of, api, make_player):
+    public, private = played("p1 p2"), played("p2 p1", access="private")
+    rita, url = make_player("rita", organiser=True), series_of([public, private])
+    assert refusal(public.client.patch(url, {"organiser": "p1"})) == (400, "not_an_organiser")
     assert ok(public.client.patch(url, {"organiser": "rita"}))["organiser"] == "rita"
     # She cannot see the private event, so her list neither names it nor drops it.
     assert ok(api(rita).patch(url, {"tournaments": []}))["tournaments"] == []
     assert ok(public.client.get(url))["tournaments"] == [private.id]
+    assert refusal(public.client.delete(url)) == (403, "not_the_organiser")
     assert refusal(api(rita).patch(url, {"tournaments": [private.id]})) == (400, "unknown_event")
     ok(api(rita).delete(url))
     assert public.client.get(url).status_code == 404 and public.status == "finished"
@@ -166,6 +190,17 @@ def test_a_bad_setting_is_refused_and_leaves_nothing(api, make_player, fault):
     answer = organiser.post("/api/v1/series/", {"name": "Winter", **fault})
     assert answer.status_code == 400 and next(iter(fault)) in answer.text
     assert ok(organiser.get("/api/v1/series/"))["results"] == []
+
+
+def test_closing_the_organisers_account_keeps_only_a_series_with_events(played, series_of, api):
+    cup = played("p1 p2")
+    url = series_of([cup])
+    ok(cup.client.post("/api/v1/series/", {"name": "Empty"}))
+    exported = cup.client.get("/api/v1/me/export/").getvalue()
+    assert b"Winter" in exported and b"Empty" in exported
+    close_account(cup.organiser, "olga")
+    assert [series.name for series in Series.objects.all()] == ["Winter"]
+    assert "olga" not in api().get(url).text
 
 
 def test_a_series_has_a_limit_of_events(event, series_of, monkeypatch):

@@ -40,7 +40,8 @@ def create(request: HttpRequest, actor: Player) -> HttpResponse:
     first = Tournament.objects.managed_by(actor).filter(pk=request.GET.get("event", "")).first()
     clubs = Club.objects.managed_by(actor)
     club = clubs.filter(**{"events": first} if first else {"slug": request.GET.get("club", "")})
-    form = SeriesForm(posted(request, "save"), actor, Series(club=club.first()))
+    proposed = club.first() or (None if actor.is_organiser else clubs.first())
+    form = SeriesForm(posted(request, "save"), actor, Series(club=proposed))
     if form.is_valid():
         with refusals_on(form):
             events = [first.pk] if first else []
@@ -91,10 +92,7 @@ def settings(request: HttpRequest, actor: Player, series_id: str) -> HttpRespons
         with refusals_on(form):
             services.edit_series(actor, series, **form.cleaned_data)
             messages.success(request, "Saved.")
-            # Without its club, the series may no longer be the actor's.
-            if series.managed_by(actor):
-                return redirect("admin:series-events", series.pk)
-            return redirect("admin:tournaments_series_changelist")
+            return redirect("admin:series-events", series.pk)
     handover = HandoverForm(posted(request, "hand_over"))
     if handover.is_valid():
         with refusals_on(handover):

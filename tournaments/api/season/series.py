@@ -10,10 +10,10 @@ from rest_framework import serializers as s
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from players.models import Club
 from tournaments.api.exports import as_response, file_responses
 from tournaments.api.fields import CATEGORY, EventView, named
 from tournaments.api.season.prizes import PLACES, PrizeListView, PrizeSerializer
+from tournaments.api.settings import club_named
 from tournaments.api.standings import ListView
 from tournaments.exports.files import TABLE_TYPES
 from tournaments.exports.season import REPORTS, export_series
@@ -23,12 +23,12 @@ from tournaments.queries.season.categories import cut_by
 from tournaments.queries.season.table import in_order, series_table
 from tournaments.services import rights
 from tournaments.services.season import series as services
-from web.refusals import Refusal, or_404
+from web.refusals import or_404
 
 
 class SeriesSerializer(s.ModelSerializer):
     organiser = s.CharField(
-        required=False, max_length=60, help_text="Give another organiser to hand the series over."
+        required=False, max_length=60, help_text="Name another to hand the series over."
     )
     club = s.CharField(
         required=False,
@@ -94,10 +94,8 @@ class SeriesBaseView(EventView):
         sent = self.read(SeriesSerializer, partial=partial)
         if "organiser" in sent:
             sent["organiser"] = named(sent["organiser"])
-        if (slug := sent.get("club")) is not None:
-            sent["club"] = Club.objects.filter(slug=slug).first()
-            if sent["club"] is None:
-                raise Refusal(400, "unknown_club", f"There is no club {slug!r}.", field="club")
+        if "club" in sent:
+            sent["club"] = club_named(sent["club"])
         return sent
 
     def show(self, series: Series, status: int = 200) -> Response:
@@ -129,7 +127,7 @@ class AllSeriesView(SeriesBaseView):
         """Series, the newest first."""
         found = self.visible()
         if slug := request.query_params.get("club"):
-            found = found.filter(club__slug=slug)
+            found = found.filter(club=club_named(slug))
         if id := request.query_params.get("tournament"):
             found = found.filter(tournaments=self.event(id))
         page = self.paginate_queryset(found) or []

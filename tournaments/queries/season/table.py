@@ -19,7 +19,7 @@ from tournaments.scoring.ranking import ranked
 from tournaments.scoring.scoresheet import total
 from tournaments.scoring.season import Finish, counting, score
 
-_KEPT_SECONDS = 3600
+_KEPT_SECONDS = 86_400
 # Ratings move without a new revision of the event.
 _KEPT_SECONDS_BY_RATING = 10
 

@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 from django.db import transaction
 from django.db.models import F
 
-from players.models import Player
+from players.models import Club, Player
 from tournaments.models import Occurrence, Repeat, Tournament
 from tournaments.recurrence import PERIODS
 from tournaments.services import rights
 from tournaments.services.advancing import lifecycle
 from tournaments.services.event_log import log
 from tournaments.services.locking import locked
+from tournaments.services.planning import handover
 from tournaments.services.scheduling.isolation import contained
 from tournaments.services.season.successors import make_successor
 from tournaments.services.validation import check_fields, invalid
@@ -76,7 +77,7 @@ def set_repeat(actor: Player, tournament: Tournament, *, every: str, **fields: A
     for name in ("first_day", "until"):
         if (day := fields.get(name)) and not 2000 <= day.year <= 2200:
             raise invalid(name, "Give a date between the years 2000 and 2200.")
-    with transaction.atomic():
+    with handover.holding(tournament.club):
         if repeat_of(tournament) is None:
             with locked(tournament) as t:
                 if repeat_of(t) is None:
@@ -169,11 +170,25 @@ def make_what_is_due() -> None:
     for pk in Repeat.objects.filter(due_at__lte=now()).values_list("pk", flat=True):
         with contained(f"repeat {pk}"), transaction.atomic():
             if repeat := _lock(pk):
-                _make_next_if_due(repeat)
+                _make_next_or_end(repeat)
+
+
+def _make_next_or_end(repeat: Repeat) -> None:
+    """What is refused now would be refused at every sweep."""
+    try:
+        with transaction.atomic():
+            _make_next_if_due(repeat)
+    except Refusal as refusal:
+        with locked(_source(repeat)) as source:
+            log(source, rights.SYSTEM, "repeat_failed", reason=refusal.detail)
+        _end(repeat)
 
 
 def _lock(pk: int) -> Repeat | None:
     """Read it under its lock: a second worker waits here, and then finds it no longer due."""
+    # Cancelling an event and making the next needs its club too, whose lock always comes first.
+    for club in Club.objects.filter(events__occurrence__repeat=pk).distinct().order_by("pk"):
+        club.hold()
     Repeat.objects.filter(pk=pk).update(due_at=F("due_at"))
     return Repeat.objects.filter(pk=pk).first()
 
@@ -201,14 +216,7 @@ def _make_next_if_due(repeat: Repeat) -> None:
     if (day := rule.next_day(repeat.last_day, now() + timedelta(minutes=1), source.zone)) is None:
         _end(repeat)
         return
-    try:
-        with transaction.atomic():
-            t = make_successor(repeat, latest, day)
-    except Refusal as refusal:
-        with locked(source):
-            log(source, rights.SYSTEM, "repeat_failed", reason=refusal.detail)
-        _end(repeat)
-        return
+    t = make_successor(repeat, latest, day)
     Occurrence.objects.create(tournament=t, repeat=repeat, day=day)
     repeat.last_day, repeat.due_at = day, t.starts_at
     repeat.skipped = [each for each in repeat.skipped if each > day.isoformat()]

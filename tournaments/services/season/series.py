@@ -6,10 +6,9 @@ from contextlib import contextmanager
 from itertools import pairwise
 from typing import Any
 
-from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
-from players.models import Player
+from players.models import Club, Player
 from tournaments.models import Series, Tournament
 from tournaments.models.series import MAX_EVENTS
 from tournaments.services import rights
@@ -33,13 +32,13 @@ def open_to(actor: Player) -> QuerySet[Tournament]:
     return Tournament.objects.filter(~Q(access=Tournament.Access.PRIVATE) | own)
 
 
-@transaction.atomic
 def create_series(actor: Player, *, tournaments: Collection[str] = (), **fields: Any) -> Series:
-    rights.require_organiser(actor, fields.get("club"))
-    series = Series(organiser=actor)
-    _assign(actor, series, fields)
-    series.save(force_insert=True)
-    _add(actor, series, tournaments)
+    with handover.holding(fields.get("club")):
+        rights.require_organiser(actor, fields.get("club"))
+        series = Series(organiser=actor)
+        _assign(actor, series, fields)
+        series.save(force_insert=True)
+        _add(actor, series, tournaments)
     return series
 
 
@@ -47,7 +46,7 @@ def edit_series(
     actor: Player, series: Series, *, tournaments: Collection[str] | None = None, **fields: Any
 ) -> Series:
     """`tournaments` is the whole list, but for private events that the actor cannot see."""
-    with _managing(actor, series) as fresh:
+    with _managing(actor, series, fields.get("club")) as fresh:
         if tournaments is not None:
             seen = fresh.tournaments.visible_to(actor)
             fresh.tournaments.remove(*seen.exclude(pk__in=tournaments))
@@ -72,6 +71,11 @@ def delete_series(actor: Player, series: Series) -> None:
         fresh.delete()
 
 
+def forget_player(player: Player) -> None:
+    """For an account that closes. A series with events stays, as it is its players' record too."""
+    player.series.filter(club=None, tournaments=None).delete()
+
+
 def follow(source: Tournament, t: Tournament) -> list[Series]:
     """Put an event's successor in its series. Returns those that are full."""
     full = []
@@ -91,8 +95,8 @@ def _lock(series: Series) -> bool:
 
 
 @contextmanager
-def _managing(actor: Player, series: Series) -> Iterator[Series]:
-    with transaction.atomic():
+def _managing(actor: Player, series: Series, joins: Club | None = None) -> Iterator[Series]:
+    with handover.holding(series.club, joins):
         if not _lock(series):
             raise Refusal(404, "not_found", "This series no longer exists.")
         require_manager(actor, series)

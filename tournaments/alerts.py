@@ -1,4 +1,4 @@
-"""Alerts for a match that waits for Ready or an event for a check-in."""
+"""Alerts for what waits: a match for Ready, an event for a check-in, a report for a captain."""
 
 from datetime import timedelta
 
@@ -10,8 +10,11 @@ from django.utils.text import get_text_list
 from games.alerts import Alert, Button, Found, Urgency, source, time_of
 from players.models import Player
 from tournaments import store
-from tournaments.models import Booking, Entry, Match, Tournament, Venue
+from tournaments.models import Booking, Entry, Match, TeamMatch, Tournament, Venue
 from tournaments.queries.matches import MatchRow, next_matches
+from tournaments.queries.teams.matches import TeamMatchRow, team_match_rows
+from tournaments.queries.teams.squads import teams_near
+from tournaments.services.teams import reports
 from web.time import now
 
 # Check-in is open from the moment of entering, but is not urged days ahead.
@@ -94,6 +97,42 @@ def _check_in(event: Tournament, me: Player) -> Alert:
         note=f"Check in {limit} to play.",
         button=Button("I am here", _forms_of(event), {"action": "check-in", "player": me.name}),
         until_ms=until,
+    )
+
+
+@source
+def waiting_reports(request: HttpRequest) -> Found:
+    me = request.user
+    if not isinstance(me, Player):
+        return Found()
+    reported = TeamMatch.objects.filter(
+        report__isnull=False,
+        tournament__in=teams_near(me).values("tournament"),
+        tournament__status__in=Tournament.LIVE,
+    )
+    rows = team_match_rows(reported.order_by("pk"))
+    alerts = [alert for row in rows if row.open_boards and (alert := _report(row, me))]
+    topics = {store.event_topic(row.match.tournament_id) for row in rows if row.led_by(me)}
+    return Found(alerts, crowd_topics=topics)
+
+
+def _report(row: TeamMatchRow, me: Player) -> Alert | None:
+    report, event = row.report, row.match.stage.tournament
+    if report is None:
+        return None
+    if report.disputed_at and report.by_id == me.pk:
+        title, text = "Your report is disputed", "See why"
+    elif not report.disputed_at and reports.may_answer(me, row):
+        title, text = "A report waits for you", "Check it"
+    else:
+        return None
+    teams = " – ".join(team.name for team in row.entries if team)
+    return Alert(
+        key=f"report:{report.pk}:{bool(report.disputed_at)}",
+        urgency=Urgency.ANSWER,
+        title=title,
+        detail=f"{teams} · {event.name}",
+        button=Button(text, reverse("tournament-team-match", args=[event.pk, row.id])),
     )
 
 

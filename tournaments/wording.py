@@ -19,6 +19,14 @@ _TITLES = {
     "second_grand_final": ("Second grand final", "Second grand final"),
 }
 
+# By what won a match that ended level.
+DECIDED = {
+    "higher_seed": "on seed",
+    "less_time": "on time",
+    "board_count": "on board count",
+    "bottom_board": "on the higher boards",
+}
+
 _DOWN = "The site was down for {downtime}."
 _NO_START = "Could not start on time:"
 # By kind of entry: the `action` that the API shows and pages filter by, and the text.

@@ -61,6 +61,7 @@ def _account(player: Player) -> dict[str, Any]:
     )
     enrolments = Enrolment.objects.filter(entry__player=player).order_by("pk")
     chosen = preferences.of(player)
+    teams = player.entries.exclude(team=None).order_by("pk")
     organised = player.tournaments.order_by("created_at")
     return {
         **{field: getattr(player, field) for field in _FIELDS},
@@ -86,6 +87,9 @@ def _account(player: Player) -> dict[str, Any]:
             for tournament, cells in enrolments.values_list("entry__tournament", "cells")
         ],
         "tournaments_helped": list(player.events_helped.order_by("pk").values("id", "name")),
+        "teams": list(teams.values("tournament", "board_order", name=F("team__name"))),
+        "teams_captained": list(player.teams_captained.values("tournament", "name")),
+        "team_reports": list(player.team_reports.values("team_match", "results", "created_at")),
         "tournaments_organised": list(organised.values("id", "name", "description", "status")),
         "series_organised": list(player.series.values("id", "name", "description")),
         "club_applications": list(

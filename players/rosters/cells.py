@@ -114,6 +114,12 @@ def read_seed(cell: str) -> int | None:
     return _whole(marked[1] if marked else cell, "seed") or None
 
 
+def read_board(cell: str) -> int | None:
+    """A reserve, such as `R1`, has none, and so follows those who have."""
+    found = re.fullmatch(r"(?:(?:board|bd|b|#)\.? ?)?([0-9]{1,3})(?:\.0*|st|nd|rd|th)?", cell, re.I)
+    return int(found[1]) or None if found else None
+
+
 def read_games(cell: str) -> int | None:
     return _whole(cell, "number of games")
 

@@ -39,8 +39,12 @@ ROLES = {
     "club": "Club",
     "title": "Title",
     "federation_id": "Federation ID",
+    "team": "Team",
+    "board": "Place in the board order",
+    "captain": "Captain",
     IGNORE: "Not used",
 }
+TEAM_ROLES = ("team", "board", "captain")
 # A roster needs one of these.
 NAMING = NAME_ROLES | {"account"}
 

@@ -77,6 +77,13 @@ _HEADINGS = {
     "club": "club clubname school verein schule klub klubb klubi klubs klubas clube circolo "
     "società vereniging forening seura oddíl egyesület kulüp клуб σύλλογος 俱乐部 俱樂部 单位 單位 "
     "所属 所屬 クラブ 소속 클럽",
+    "team": "team teamname squad mannschaft équipe equipo equipa equipe squadra ploeg joukkue "
+    "võistkond meeskond komanda drużyna družstvo csapat takım команда ομάδα 队伍 隊伍 队名 隊名 "
+    "代表队 チーム チーム名 팀 팀명",
+    "board": "board boardno boardnumber boardorder brett échiquier tablero scacchiera tabuleiro "
+    "bord laud szachownica šachovnice доска дошка 台次 ボード",
+    "captain": "captain teamcaptain capt kapitän mannschaftsführer capitaine capitán capitano "
+    "capitão aanvoerder kapten kapteeni kapitan kapitán капитан капітан 队长 隊長 主将 주장",
     "title": "title tit titel titre título titolo tittel tiitel tituls tytuł titul titlu unvan dan "
     "звание титул звання τίτλος 称号 稱號 段位 段级位 段級位 タイトル 단위 단급",
     "federation_id": "federationid fedid rifid renjunetid fideid fideno nationalid licence license "

@@ -25,6 +25,9 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "club": read.read_text,
     "title": read.read_title,
     "federation_id": read.read_id,
+    "team": str,
+    "board": read.read_board,
+    "captain": str,
 }
 _NOBODY = "The roster names nobody. It needs one line for each person."
 _APART = "It stands below the others and has only a name. Check that it is a person, not a note."
@@ -44,6 +47,10 @@ class Person:
     club: str = ""
     title: str = ""
     federation_id: str = ""
+    team: str = ""
+    board: int | None = None
+    # As it was written: a mark in the captain's row, or the captain's name.
+    captain: str = ""
     # A student's or member's number, or else the federation's, and the heading of its column.
     id: str = ""
     id_heading: str = ""
@@ -184,7 +191,8 @@ def _repeat(person: Person, seen: dict[tuple[str, str], list[Person]]) -> str:
         for earlier in seen[kind, key]:
             why = f"Repeats line {earlier.line}: the same {kind}"
             if kind == "name":
-                if _differ(person.club, earlier.club) or _differ(person.country, earlier.country):
+                details = ("club", "country", "team")
+                if any(_differ(getattr(person, one), getattr(earlier, one)) for one in details):
                     continue
                 return f"{why}. If they are two people, give each an email or an ID."
             if kind == "account" and _differ(name_key(person.name), name_key(earlier.name)):

@@ -175,7 +175,8 @@ class World:
         tie = self.api("olga", f"tournaments/{event}/team-matches/", "get")["results"][0]["id"]
         boards = [{"board": 1, "results": ["0-1"]}]
         report = self.api("cy", f"team-matches/{tie}/report/", "put", boards=boards)["report"]
-        return made | {"team_match": tie, "report": report["id"]}
+        reserve = Entry.objects.get(tournament=event, player__name="bob").pk
+        return made | {"team_match": tie, "report": report["id"], "reserve": reserve}
 
     def _make_the_rest(self, olga, rita, ada):
         def game(*players, **options):

@@ -4,7 +4,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from games.models import Game
-from tournaments.models import Entry, Match, Tournament
+from tournaments.models import Entry, Match, TeamMatch, Tournament
 from tournaments.services.advancing import results
 from tournaments.services.rights import SYSTEM
 from web.refusals import Refusal
@@ -24,6 +24,8 @@ def enter_as_previewed(match, texts):
         return
     assert all(query["sql"].lstrip().startswith("SELECT") for query in queries)
     said, rated = " ".join(preview.lines), rated_games()
+    paired = (TeamMatch if match.board else Match).objects
+    were_paired = set(paired.values_list("pk"))
     counting = set(match.games.filter(void=False).values_list("number", flat=True))
     results.enter_results(SYSTEM, match, texts, confirm=True)
     after = Match.objects.in_bulk()
@@ -40,8 +42,8 @@ def enter_as_previewed(match, texts):
         names = [Entry.objects.get(pk=e).label if e else "to be decided" for e in after[pk].lineup]
         forfeited = ", and is forfeited" * after[pk].walkover
         assert f"{before[pk].title} becomes {' – '.join(names)}{forfeited}." in preview.lines
-    added = re.search(r"(\d+) match\w* \w+ added", said)
-    assert int(added[1] if added else 0) == len(after.keys() - before.keys())
+    added = re.search(r"(\d+) (team )?match\w* \w+ added", said)
+    assert int(added[1] if added else 0) == len(set(paired.values_list("pk")) - were_paired)
     assert ("The event " in said) == (Tournament.objects.get().status != status)
     counting -= set(match.games.filter(void=False).values_list("number", flat=True))
     assert {int(n) - 1 for n in re.findall(r"Its game (\d+) is voided", said)} == counting

@@ -28,15 +28,19 @@ from tests.tournaments.arenas import assert_points_recount
 from tests.tournaments.events import DRAW, FIRST_WINS, SECOND_WINS, Event
 from tests.tournaments.places import places_agree
 from tests.tournaments.previews import enter_as_previewed
+from tests.tournaments.teams.league import League
+from tests.tournaments.teams.recount import assert_teams_recount
 from tournaments.formats.duel.queries import progress_of
-from tournaments.models import Entry, Match, Tournament
-from tournaments.queries.shared_standings import shared_standings
-from tournaments.queries.standings import standings
+from tournaments.models import Entry, Match, Team, TeamMatch, Tournament
+from tournaments.queries.shared_standings import shared_competitor_standings, shared_standings
+from tournaments.queries.standings import competitor_standings, standings
+from tournaments.queries.teams.matches import team_match_rows
 from tournaments.scoring import match_score
 from tournaments.services.advancing import lifecycle
 from tournaments.services.entrants import withdrawals
 from tournaments.services.matchplay import board_moves
 from tournaments.services.rights import SYSTEM
+from tournaments.services.teams import leaving, line_ups, reports
 from web.refusals import Refusal
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "1"))
@@ -61,6 +65,7 @@ FORMATS = {
     # So loose a test that two swept pairs decide it, and a split one would take that back.
     "duel": [{"format": "duel", "elo1": 400, "alpha": 0.3, "beta": 0.3, "max_pairs": 5}],
 }
+WITH_TEAMS = ("single_elimination", "groups_then_knockout", "swiss_then_league")
 OPEN_ENDED = ("ladder", "arena", "duel")
 TWO_PLAYER_RESULTS = ("1-0", "0-1", "draw", "1-0 forfeit", "0-1 forfeit", "0-0 forfeit")
 TABLE_RESULTS = ("1-2-3", "3-1-1", "2-x-1", "x-x-x")
@@ -273,6 +278,10 @@ class AnyEvent(RuleBasedStateMachine):
         self.cup.settle.disorder(None)
         assert not Delivery.objects.exists()
         assert self.cup.model.status in Tournament.OVER
+        self.check_places()
+        assert [fault for app in modules_of("audit") for fault in app.differences()] == []
+
+    def check_places(self):
         if self.name == "arena":
             assert_points_recount(self.cup)
         ranks, podium = places_agree(self.cup)
@@ -286,20 +295,83 @@ class AnyEvent(RuleBasedStateMachine):
             for name in match["players"]
         }
         assert came >= podium.keys()
-        assert [fault for app in modules_of("audit") for fault in app.differences()] == []
+
+
+class AnyTeamEvent(AnyEvent):
+    """Captains choose line-ups and report, and whole teams leave and return."""
+
+    @initialize(
+        sizes=st.lists(st.integers(1, 3), min_size=4, max_size=5),
+        games=st.integers(1, 2),
+        online=st.booleans(),
+        seed=pick,
+    )
+    def start(self, sizes, games, online, seed):
+        self.games, self.room = games, 1
+        self.cup = self.make_event(
+            sizes,
+            FORMATS[self.name],
+            teams={"boards": 2, "reserves": 1},
+            venue="online" if online else "board",
+            games_per_match=games,
+            clock={"move_ms": 10**9},
+        )
+        Player.objects.filter(kind="bot").update(max_games=1)
+        self.cup.settle.disorder(seed)
+        self.cup.start().connect()
+
+    def team(self, which):
+        return one_of(Team.objects.order_by("pk"), which)
+
+    @rule(which=pick, round=st.integers(1, 3), rests=pick)
+    def choose_a_line_up(self, which, round, rests):
+        team = self.team(which)
+        picked = [entry.pk for entry in team.players if entry != one_of(team.players, rests)]
+        with suppress(Refusal):
+            line_ups.set_line_up(self.cup.organiser, team, round, picked)
+
+    @rule(which=pick, result=pick, agreed=st.booleans())
+    def report(self, which, result, agreed):
+        rows = team_match_rows(TeamMatch.objects.order_by("pk"))
+        if row := one_of((row for row in rows if row.open_boards), which):
+            boards = {
+                board.number: [one_of(self.choices, result + board.number)] * self.games
+                for board in row.open_boards
+            }
+            for captain in filter(None, [t.acting_captain for t in row.entries[: 1 + agreed]]):
+                reports.report(captain, row.match, boards)
+
+    @rule(which=pick, disqualify=st.booleans())
+    def withdraw_or_bring_back_a_team(self, which, disqualify):
+        team = self.team(which)
+        with suppress(Refusal):
+            if team.is_active:
+                leaving.withdraw_team(self.cup.organiser, team, disqualify=disqualify)
+            else:
+                leaving.bring_back(self.cup.organiser, team)
+
+    @invariant()
+    def kept_team_standings_are_never_behind(self):
+        event = self.cup.model
+        assert shared_competitor_standings(event) == competitor_standings(event)
+
+    def check_places(self):
+        assert_teams_recount(self.cup, 2, self.games)
 
 
 @pytest.mark.timeout(120 * ROUNDS)
-@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize("name", [*FORMATS, *(f"teams:{name}" for name in WITH_TEAMS)])
 def test_every_event_finishes_and_verifies(api, settle, make_player, now, caplog, name):
     organiser = make_player(organiser=True)
+    teams, _, name = name.rpartition(":")
+    machine, driver = (AnyTeamEvent, League) if teams else (AnyEvent, Event)
 
     def make_event(*args, **options):
-        return Event(api, settle, organiser, *args, kind="bot", **options)
+        return driver(api, settle, organiser, *args, kind="bot", **options)
 
     run_state_machine_as_test(
-        lambda: AnyEvent(name, make_event, now),
-        settings=settings(max_examples=3 * ROUNDS, stateful_step_count=12),
+        lambda: machine(name, make_event, now),
+        settings=settings(max_examples=(2 if teams else 3) * ROUNDS, stateful_step_count=12),
     )
     # The workers log a fault and go on, so that one event cannot stop the others.
     assert not [record.getMessage() for record in caplog.records if record.exc_info]

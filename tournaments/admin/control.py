@@ -154,6 +154,9 @@ def _next_step(
 
 
 def _before_the_start(event: Tournament, stage: Stage, start: Blocker, entrants: int) -> Step:
+    if entrants < 2 and event.teams:
+        text = "Import a roster with a team column, or enter each team by its players' accounts."
+        return Step("Add the teams", text, "Add teams", address(event, "teams"))
     if entrants < 2 and not stage.rules.has_queue:
         text = "Import a roster, add accounts by name, or let players enter themselves."
         return Step("Add the entrants", text, "Add entrants", address(event, "entrants"))

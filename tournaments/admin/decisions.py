@@ -86,8 +86,7 @@ def start(request: HttpRequest, actor: Player, event: Tournament) -> HttpRespons
         lifecycle.start(*about)
         messages.success(request, "The event has started.")
 
-    playing = lifecycle.starters(event)
-    field = playing.count()
+    playing, field = lifecycle.starting_players(event), lifecycle.starters(event).count()
     games = advice.count_games(list(event.stages.all()), field)
     missing = [blocker.text for blocker in blockers(event) if blocker.kind == "check_in"]
     missing += [blocker.text for blocker in blockers(event) if blocker.kind == "submissions"]
@@ -104,7 +103,7 @@ def start(request: HttpRequest, actor: Player, event: Tournament) -> HttpRespons
     if event.starts_at and event.starts_at > now():
         missing.append(f"It is announced for {times.show(event.starts_at, event.zone)}.")
     facts = (
-        f"It starts with {count(field, 'entrant')}"
+        f"It starts with {count(field, 'team' if event.teams else 'entrant')}"
         + (f", who will play about {count(games, 'game')}." if games else "."),
         "The seeding, the format and the points are fixed from then on.",
     )

@@ -79,6 +79,7 @@ def show(
     stage = event.stage()
     tabs = {
         "control": "Control",
+        "teams": "Teams" if event.teams else "",
         "entrants": "Entrants",
         "work": "Work" if event.hosted else "",
         "pairings": "Pairings" if stage.rules.pairs_by_round else "",

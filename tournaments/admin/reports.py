@@ -12,7 +12,9 @@ from tournaments.scoring.tiebreaks.catalogue import TIEBREAKS
 @event_page
 def standings_page(request: HttpRequest, actor: Player, event: Tournament) -> HttpResponse:
     stage = chosen_stage(request, event)
-    rows = [] if stage.status == Stage.Status.WAITING else standings.standings(event, stage)
+    rows = (
+        [] if stage.status == Stage.Status.WAITING else standings.competitor_standings(event, stage)
+    )
     columns = [TIEBREAKS[name] for name in rows[0].tiebreaks if name in TIEBREAKS] if rows else []
     page = paged(request, rows)
     return show(request, event, "standings", "standings", stage=stage, page=page, columns=columns)
@@ -31,5 +33,5 @@ def log(request: HttpRequest, actor: Player, event: Tournament) -> HttpResponse:
 @event_page
 def export(request: HttpRequest, actor: Player, event: Tournament) -> HttpResponse:
     begun = [stage for stage in event.stages.all() if stage.status != Stage.Status.WAITING]
-    trf = [stage for stage in begun if stage.rules.trf_report]
+    trf = [stage for stage in begun if stage.has_trf]
     return show(request, event, "export", "export", trf_stages=trf, stages=begun[1:] and begun)

@@ -20,6 +20,7 @@ from tournaments.admin.people import (
 from tournaments.admin.planning import handover, settings, timetable
 from tournaments.admin.results import board, extra_board, match, pairing, sheet
 from tournaments.admin.season import event as season
+from tournaments.admin.teams import squads
 from tournaments.models import Tournament
 
 _EVENT_PAGES = [
@@ -30,6 +31,8 @@ _EVENT_PAGES = [
     ("walk-in/", walk_in.walk_in, "walk-in"),
     ("helpers/", helpers.helpers_page, "helpers"),
     ("extra-board/", extra_board.extra_board, "extra-board"),
+    ("teams/", squads.teams, "teams"),
+    ("teams/<int:team_id>/", squads.team, "team"),
     ("roster/", roster.roster, "roster"),
     ("seeding/", list_seeding.seeding, "seeding"),
     ("handout/", handout.handout, "handout"),

@@ -44,6 +44,7 @@ class ExportView(EventView):
     def get(self, request: Request, id: str, report: str, extension: str) -> HttpResponse:
         """`standings`, `prizes` and `results` come as csv, xlsx or json; a format's report as trf.
 
+        A team event also has `team-standings`, `team-results` and `board-prizes`.
         `grades.csv` is for the organiser.
         """
         t = self.event(id)

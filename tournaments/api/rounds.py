@@ -16,7 +16,7 @@ from tournaments.formats.size import MAX_ENTRIES
 from tournaments.models import Round, Stage, Tournament
 from tournaments.services import timetable
 from tournaments.services.advancing import rounds
-from tournaments.services.teams import squads
+from tournaments.services.entrants import squads
 from web.paging import OffsetPages
 
 

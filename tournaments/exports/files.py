@@ -16,12 +16,14 @@ from django.utils.module_loading import import_string
 from django.utils.text import slugify
 
 from tournaments.exports import reports
+from tournaments.exports.teams import TEAM_SHEETS
 from tournaments.formats.registry import FORMATS, keys_with
 from tournaments.models import Series, Stage, Tournament
 from tournaments.queries.grades import Grades
 from tournaments.queries.season.categories import Category
 from tournaments.queries.shared_standings import shared_standings
 from tournaments.services import rights
+from tournaments.services.team_access import require_teams
 from web import sheets
 from web.refusals import Refusal
 
@@ -30,6 +32,7 @@ TABLE_TYPES = ("csv", "xlsx", "json")
 # A TRF file is named after the format that writes it.
 REPORTS: dict[str, tuple[str, ...]] = {"standings": TABLE_TYPES, "results": TABLE_TYPES}
 REPORTS["prizes"] = TABLE_TYPES
+REPORTS |= dict.fromkeys(TEAM_SHEETS, TABLE_TYPES)
 REPORTS["grades"] = ("csv",)
 REPORTS |= dict.fromkeys(keys_with("trf_report"), ("trf",))
 
@@ -66,6 +69,9 @@ def export(
     elif report == "prizes":
         sheet = reports.prizes_sheet(t, shared_standings(t, stage), viewer)
         content = encode_once(_about(t), sheet, extension)
+    elif report in TEAM_SHEETS:
+        require_teams(t)
+        content = encode_once(_about(t), TEAM_SHEETS[report](t, stage), extension)
     elif report == "results":
         state.append(reports.shown_names(t))
         content = _made_once(
@@ -88,6 +94,8 @@ def _grades(t: Tournament) -> bytes:
 
 def _trf(t: Tournament, key: str, stage: Stage | None) -> str:
     """Of the stage given, or else of the first that has this format."""
+    if t.teams:
+        raise Refusal(409, "team_event", "A TRF file is written only for single players.")
     for each in [stage] if stage else t.stages.all():
         if each.format == key:
             return str(import_string(each.rules.trf_report)(t, each))

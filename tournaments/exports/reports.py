@@ -25,6 +25,7 @@ def standings_sheet(
     rows = cut_by(category, t, shared_standings(t, stage), viewer)
     names = list(dict.fromkeys(name for row in rows for name in row.tiebreaks))
     owners, with_faults = _owners(t), t.hosted or any(row.faults for row in rows)
+    teams = _team_names(t)
     emails = _emails(t, viewer) if t.managed_by(viewer) else None
     columns = ["rank", "label", "player", "owner", "status", "stage", "group", "points"]
     columns += ["game_points", "played", "won", "drawn", "lost"]
@@ -39,11 +40,12 @@ def standings_sheet(
             *([] if emails is None else [emails.get(row.entry.player.person_id)]),
             *(text or None for text in (*row.affiliation.values(), row.note)),
             *([row.faults] if with_faults else []),
+            *([teams[row.entry.team_id]] if t.teams else []),
         ]
         for row in rows
     ]
     columns += [*names, *([] if emails is None else ["email"]), *AFFILIATION, "note"]
-    columns += ["faults"] * with_faults
+    columns += ["faults"] * with_faults + ["team"] * bool(t.teams)
     return Sheet("Standings", ["category_rank"] * bool(category) + columns, table)
 
 
@@ -59,6 +61,10 @@ def prizes_sheet(owner: Tournament | Series, rows: list[Any], viewer: Any) -> Sh
     return Sheet(
         "Prizes", ["category", "category_rank", "rank", "label", "player", "points"], table
     )
+
+
+def _team_names(t: Tournament) -> dict[int | None, str]:
+    return dict(t.entered_teams.values_list("pk", "name")) if t.teams else {}
 
 
 def _owners(t: Tournament) -> dict[int, str]:
@@ -98,12 +104,13 @@ def results_sheet(t: Tournament, stage: Stage | None) -> Sheet:
     for match_id, game_id in match_games.values_list("match", "game"):
         games[match_id].append(game_id)
     place = ("stage__number", "bracket", "group", "round", "number", "venue", "status")
-    ordered = matches.order_by("stage__number", "step", "bracket", "number")
+    ordered = matches.order_by("stage__number", "step", "bracket", "number", "board")
     details = {pk: [v or None for v in affiliation_of(e).values()] for pk, e in entries.items()}
     nobody = [None] * len(AFFILIATION)
     table = []
-    for pk, lineup, results, outcome, winner, decided_by, *where in ordered.values_list(
-        "pk", "lineup", "results", "outcome", "winner", "decided_by", *place
+    teams = _team_names(t)
+    for pk, board, lineup, results, outcome, winner, decided_by, *where in ordered.values_list(
+        "pk", "board", "lineup", "results", "outcome", "winner", "decided_by", *place
     ):
         row: list[Value] = [pk, *(value or None for value in where)]
         points = game_points(results, seats) if any(results) and outcome != BYE else None
@@ -114,13 +121,17 @@ def results_sheet(t: Tournament, stage: Stage | None) -> Sheet:
         row += [account_name(entries[winner]) if winner in entries else None, decided_by or None]
         row += [_spelled(outcome) or None, "; ".join(map(_spelled, results)) or None]
         row.append(" ".join(games[pk]) or None)
-        table.append(row + [text for one in lineup for text in details.get(one, nobody)])
+        row += [text for one in lineup for text in details.get(one, nobody)]
+        if t.teams:
+            row += [board, *(one and teams[entries[one].team_id] for one in lineup)]
+        table.append(row)
     sides = [
         f"{n}_{what}" for n in _ORDINALS[:seats] for what in ("label", "player", "game_points")
     ]
     columns = ["id", "stage", *place[1:], *sides]
     columns += ["winner", "decided_by", "outcome", "results", "games"]
     columns += [f"{n}_{field}" for n in _ORDINALS[:seats] for field in AFFILIATION]
+    columns += ["board", "first_team", "second_team"] * bool(t.teams)
     return Sheet("Results", columns, table)
 
 

@@ -44,6 +44,11 @@ class Stage(models.Model):
         return FORMATS[self.format]
 
     @property
+    def has_trf(self) -> bool:
+        """Its report lists players by their opponents, which the pairing of teams does not give."""
+        return bool(self.rules.trf_report) and not self.tournament.teams
+
+    @property
     def fixtures(self) -> Any:
         """What its format pairs: the matches, or the team matches."""
         return self.team_matches if self.tournament.teams else self.matches

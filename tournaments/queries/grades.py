@@ -169,7 +169,7 @@ class Grades:
         """Each entry's results against the references, and the entries that have played at all."""
         results: dict[int, dict[int, list[str]]] = defaultdict(dict)
         played: set[int] = set()
-        for match in (match for stage in self._stages for match in history.records(stage)):
+        for match in (match for stage in self._stages for match in history.match_records(stage)):
             if match.played:
                 played.update(match.lineup)
             if match.lineup[-1] in self.references:

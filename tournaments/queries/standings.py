@@ -6,7 +6,7 @@ the exports all take it from there. In a team event `competitor_standings` ranks
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -266,6 +266,17 @@ def places_in(rows: list[StandingRow]) -> dict[int, Place]:
 def awards_places(t: Tournament) -> bool:
     """A comparison ends in its test's verdict instead, which may be that there is no telling."""
     return t.status == Tournament.Status.FINISHED and not t.stage().rules.is_comparison
+
+
+def final_places(
+    t: Tournament, table: Callable[[Tournament], list[StandingRow]] = competitor_standings
+) -> dict[int, Place]:
+    """By entry, once the event awards them. The player of a team has the team's place."""
+    places = places_in(table(t)) if awards_places(t) else {}
+    if not (t.teams and places):
+        return places
+    playing = t.entries.filter(team__in=places).exclude(status=Entry.Status.DISQUALIFIED)
+    return {pk: places[team] for pk, team in playing.values_list("pk", "team")}
 
 
 def podium(t: Tournament) -> list[StandingRow]:

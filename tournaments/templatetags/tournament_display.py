@@ -14,12 +14,13 @@ from django.utils.module_loading import import_string
 from django.utils.safestring import SafeString, mark_safe
 
 from tournaments import times
-from tournaments.models import Entry, Match, Stage, Tournament
+from tournaments.models import Entry, Match, Stage, Team, Tournament
 from tournaments.queries.events import affiliation_of
 from tournaments.queries.matches import MatchRow
 from tournaments.scoring.match_score import as_text, marks
 from tournaments.scoring.tiebreaks.catalogue import TIEBREAKS
 from tournaments.views import rulebook
+from tournaments.wording import DECIDED
 from web import time
 
 register = template.Library()
@@ -87,16 +88,29 @@ def trf_url(stage: Stage) -> str:
 
 
 @register.filter
-def card_url(entry: Entry) -> str:
+def card_url(entry: Entry | Team) -> str:
+    if isinstance(entry, Team):
+        return reverse("tournament-team", args=[entry.tournament_id, entry.pk])
     # reverse() for each name would be a third of the time of a large table.
     return f"{_standings_url(entry.tournament_id)}{entry.pk}/"
 
 
 @register.filter
-def entrant(entry: Entry | None) -> SafeString:
+def entrant(entry: Entry | Team | None) -> SafeString:
     if entry is None:
         return mark_safe('<span class="unknown">To be decided</span>')
-    return format_html(_ENTRANT, card_url(entry), entry.pk, entry.label)
+    return _link(entry, entry.label)
+
+
+def _link(entry: Entry | Team, text: str) -> SafeString:
+    mark = f"t{entry.pk}" if isinstance(entry, Team) else entry.pk
+    return format_html(_ENTRANT, card_url(entry), mark, text)
+
+
+@register.filter
+def decided(decided_by: str) -> str:
+    """How a level match was won."""
+    return DECIDED[decided_by]
 
 
 @register.filter
@@ -115,7 +129,7 @@ def affiliation(entry: Entry | None) -> str:
 def entrant_in_whole_words(entry: Entry) -> SafeString:
     """Each word is a box of its own, as a browser would also break a line at a hyphen."""
     words = format_html_join(" ", '<span class="word">{}</span>', zip(entry.label.split()))
-    return format_html(_ENTRANT, card_url(entry), entry.pk, words)
+    return _link(entry, words)
 
 
 @register.filter

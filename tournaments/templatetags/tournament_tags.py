@@ -14,7 +14,7 @@ from tournaments.models import MatchGame, Stage, Tournament
 from tournaments.models.entry import namesakes_in
 from tournaments.queries.events import events_of
 from tournaments.queries.matches import MatchRow, match_rows, next_matches
-from tournaments.queries.standings import Place, awards_places, places_in, standings
+from tournaments.queries.standings import Place, final_places
 from tournaments.templatetags.tournament_display import format_banner
 from tournaments.views import match_wording
 from tournaments.views.frame import STALE_SECONDS
@@ -67,7 +67,7 @@ def _places(event: Tournament) -> dict[int, Place]:
     key = f"final-places:{event.pk}:{event.revision}"
     places: dict[int, Place] | None = cache.get(key)
     if places is None:
-        places = places_in(standings(event)) if awards_places(event) else {}
+        places = final_places(event)
         # Ratings are worked out after the games, and bring no new revision.
         by_rating = event.stage().rules.ranks_by_rating
         cache.set(key, places, STALE_SECONDS if by_rating else _PLACES_SECONDS)

@@ -9,7 +9,7 @@ from django.http import HttpResponse
 from tournaments.formats.size import bracket_size
 from tournaments.models import Match, Stage, Tournament
 from tournaments.queries.history import outline
-from tournaments.queries.matches import match_rows
+from tournaments.queries.teams.matches import fixture_rows
 from tournaments.views.frame import EventPage, event_path, number_in
 from tournaments.views.panels import panel
 
@@ -32,8 +32,8 @@ def height_to_show(stage: Stage, least: int) -> int:
 def bracket(event: Tournament, *, stage: Stage, height: int) -> dict[str, Any]:
     slots = _slots(stage)
     columns: dict[str, dict[int, dict[str, Any]]] = {name: {} for name in Match.Bracket.values}
-    matches = stage.matches.filter(number__lte=height).order_by("round", "number")
-    for row in match_rows(m for m in matches if slots[m.bracket, m.round] <= height):
+    matches = stage.fixtures.filter(number__lte=height).order_by("round", "number")
+    for row in fixture_rows(event, (m for m in matches if slots[m.bracket, m.round] <= height)):
         match = row.match
         count = slots[match.bracket, match.round] or 1
         column = columns[match.bracket].setdefault(

@@ -10,7 +10,7 @@ from django.utils.safestring import mark_safe
 from tournaments.models import Entry, Stage, Tournament
 from tournaments.queries import history
 from tournaments.queries.references import references_of
-from tournaments.queries.shared_standings import shared_standings
+from tournaments.queries.shared_standings import shared_competitor_standings
 from tournaments.scoring.match_score import marks
 from tournaments.scoring.results import BYE
 from tournaments.scoring.scoresheet import Points
@@ -35,7 +35,7 @@ class Mark(NamedTuple):
 
 @panel
 def crosstable(event: Tournament, *, stage: Stage, number: int | None = None) -> dict[str, Any]:
-    matches, table = history.records(stage), shared_standings(event, stage)
+    matches, table = history.records(stage), shared_competitor_standings(event, stage)
     entries, points = {row.competitor: row.entry for row in table}, history.outline(stage).points
     references = references_of(stage)
     entries |= {entry.pk: entry for entry in references}
@@ -57,9 +57,9 @@ def crosstable(event: Tournament, *, stage: Stage, number: int | None = None) ->
         for pk in cells.keys() & match.lineup:
             mark = _mark_of(match, pk, entries, points)
             cells[pk][match.round if by_round else line_of[mark.opponents[0].pk]].append(mark)
-    absences = stage.absences.filter(round__lte=stage.rounds_paired, entry__in=cells)
+    absences = stage.sitting_out.filter(round__lte=stage.rounds_paired, entry__in=cells)
     for pk, round, half in absences.values_list("entry", "round", "points"):
-        cells[pk][round] = [Mark("absent", event.points_draw if half else 0, [])]
+        cells[pk][round] = [Mark("absent", points.draw if half else 0, [])]
     # Where the column says who the opponent is, the cell need not.
     numbers = line_of if by_round and not references else None
     groups: dict[int, dict[str, Any]] = {}
@@ -68,7 +68,7 @@ def crosstable(event: Tournament, *, stage: Stage, number: int | None = None) ->
         drawn = [
             '<td class="self"></td>'
             if column == line and not by_round
-            else _cell(cells[row.competitor][column], numbers, event)
+            else _cell(cells[row.competitor][column], numbers, points.win)
             for column in columns
         ]
         group = groups.setdefault(row.group, {"number": row.group, "columns": columns, "lines": []})
@@ -87,13 +87,13 @@ def _mark_of(match: MatchRecord, pk: int, entries: dict[int, Entry], points: Poi
     return Mark(text, scored, [entries[other] for other in match.lineup if other != pk], side == 0)
 
 
-def _cell(meetings: list[Mark], line_of: dict[int, int] | None, event: Tournament) -> str:
+def _cell(meetings: list[Mark], line_of: dict[int, int] | None, win: float) -> str:
     """Drawn here, as a template would take most of a second over a large table."""
     if len(meetings) > _MEETINGS_A_CELL:
         return f"<td>{sum(mark.points or 0 for mark in meetings):g}</td>"
     html = ""
     for text, points, opponents, first in meetings:
-        kind = {None: "open", 0: "lost", event.points_win: "won"}.get(points, "drawn")
+        kind = {None: "open", 0: "lost", win: "won"}.get(points, "drawn")
         against = escape(", ".join(entry.label for entry in opponents))
         title = f' title="against {against}"' if against else ""
         html += f'<span class="mark {kind}"{title}>{text or "·"}</span>'

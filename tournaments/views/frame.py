@@ -112,6 +112,7 @@ class EventPage:
             ("tournament-rounds", "Matches" if open_ended else "Rounds", begun),
             ("tournament-bracket", "Bracket", self.brackets),
             ("tournament-crosstable", "Crosstable", self.leagues),
+            ("tournament-players", "Players", begun and self.event.teams),
             ("tournament-boards", "Boards", begun),
             ("tournament-strength", "Strength", begun and self.event.variant.seats == 2),
             ("tournament-log", "Log", True),

@@ -4,8 +4,8 @@ from tournaments.models import Entry, Match
 from tournaments.queries.matches import MatchRow
 from tournaments.scoring import match_score
 from tournaments.scoring.results import parse
+from tournaments.wording import DECIDED
 
-_DECIDED = {"higher_seed": "on seed", "less_time": "on time"}
 _DECIDERS = {
     "higher_seed": "the higher seed wins",
     "less_time": "whoever used less time wins",
@@ -45,7 +45,7 @@ def _outcome(row: MatchRow) -> list[str]:
     if not match.rules.needs_winner:
         return [won]
     [loser] = [entry for entry in row.entries if entry and entry != winner]
-    how, plays_on = _DECIDED.get(match.decided_by), _plays_on(loser, match)
+    how, plays_on = DECIDED.get(match.decided_by), _plays_on(loser, match)
     if how and not plays_on:
         return [won, f"It ended level, so {loser.label} is out {how}."]
     said = [f"It ended level, so {winner.label} wins the match {how}." if how else won]

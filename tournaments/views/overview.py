@@ -71,7 +71,7 @@ def overview(page: EventPage) -> HttpResponse:
         part=participation.part_of(page),
         rules=rulebook.event_rules(event, page.stages[0]),
         stage_rules=[(stage, rulebook.stage_rules(event, stage)) for stage in page.stages],
-        trf_stage=next((stage for stage in page.begun if stage.rules.trf_report), None),
+        trf_stage=next((stage for stage in page.begun if stage.has_trf), None),
         calendar_url=_calendar_url(page),
         entered=event.entries.filter(IN_THE_FIELD).count(),
         **_main_panels(page),

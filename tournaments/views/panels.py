@@ -12,6 +12,7 @@ from django.core.paginator import Paginator
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 
+from tournaments.models import Tournament
 from tournaments.queries.events import hidden_entrants
 from tournaments.views.frame import REVISION_HEADER, STALE_SECONDS, EventPage
 from web.time import now_ms
@@ -21,7 +22,17 @@ _LEAST_REST_MS = 1000
 _REST_FACTOR = 10
 
 
-def panel(build: Callable[..., dict[str, Any]]) -> Callable[..., SafeString]:
+Build = Callable[..., dict[str, Any]]
+_for_teams: dict[str, Build] = {}
+
+
+def for_teams(build: Build) -> Build:
+    """In a team event, this and its template in `teams/` take the place of the panel so named."""
+    _for_teams[build.__name__] = build
+    return build
+
+
+def panel(build: Build) -> Callable[..., SafeString]:
     """Draw the template named after `build(event, ...)`, which must not depend on the viewer.
 
     Only the names of unlisted entrants may: outsiders share a copy that has pseudonyms.
@@ -39,16 +50,24 @@ def panel(build: Callable[..., dict[str, Any]]) -> Callable[..., SafeString]:
         if revision != event.revision and resting:
             page.behind = True
         elif revision != event.revision:
-            context = {"tournament": event, **options, **build(event, **options)}
-            html = render_to_string(f"tournaments/panels/{build.__name__}.html", context)
+            html = _drawn(build, event, options)
             rests_until = now_ms() + max(_LEAST_REST_MS, _REST_FACTOR * (now_ms() - started))
             cache.set(key, (event.revision, rests_until, str(html)), STALE_SECONDS)
         # Users' text cannot match: its quotation marks are escaped.
-        for entry in page.mine:
-            html = html.replace(f'data-entry="{entry.pk}"', f'data-entry="{entry.pk}" data-mine')
+        teams = {f"t{entry.team_id}" for entry in page.mine if entry.team_id}
+        for mark in (*(entry.pk for entry in page.mine), *teams):
+            html = html.replace(f'data-entry="{mark}"', f'data-entry="{mark}" data-mine')
         return mark_safe(html.strip())
 
     return draw
+
+
+def _drawn(build: Build, event: Tournament, options: dict[str, Any]) -> str:
+    name, folder = build.__name__, "panels"
+    if event.teams and name in _for_teams:
+        build, folder = _for_teams[name], "teams"
+    context = {"tournament": event, **options, **build(event, **options)}
+    return render_to_string(f"tournaments/{folder}/{name}.html", context)
 
 
 def paged(rows: Sequence[Any] | Any, size: int, number: int | None, query: str) -> dict[str, Any]:

@@ -56,7 +56,7 @@ def part_of(page: EventPage) -> Part:
         byes = [absence for absence in asked if absence.entry_id == entry.pk]
         part.entries.append((entry, byes, barred.detail if barred else ""))
     part.more = len(page.mine) - len(shown)
-    if stage.rules.pairs_by_round:
+    if stage.rules.pairs_by_round and not event.teams:
         # Until the start the default number of rounds is unknown, but there will be a first.
         part.bye_rounds = range(stage.rounds_paired + 1, (stage.rounds or 1) + 1)
     return part
@@ -64,7 +64,7 @@ def part_of(page: EventPage) -> Part:
 
 def _takes_entries(page: EventPage) -> bool:
     event, first = page.event, page.stages[0]
-    if event.access == Tournament.Access.PRIVATE or first.rules.is_comparison:
+    if event.access == Tournament.Access.PRIVATE or first.rules.is_comparison or event.teams:
         return False
     if event.status not in Tournament.LIVE:
         return event.status == Tournament.Status.OPEN

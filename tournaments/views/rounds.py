@@ -20,7 +20,7 @@ _MOST_ROUND_BUTTONS = 16
 def _round_context(stage: Stage, round: int, size: int, number: int | None) -> dict[str, Any]:
     # Brackets that are played side by side stand together, so they go by step.
     of_round = {"step" if stage.rules.eliminates else "round": round}
-    matches = stage.matches.filter(**of_round).order_by("-bracket", "number")
+    matches = stage.matches.filter(**of_round).order_by("-bracket", "number", "board")
     context = paged(matches, size, number, f"stage={stage.number}&round={round}&")
     rows = match_rows(context["rows"])
     details = stage.round_set.filter(number=round).first()
@@ -59,7 +59,7 @@ def latest(event: Tournament, *, stage: Stage, size: int, before: int | None) ->
     }
 
 
-def _asked_round(page: EventPage, stage: Stage) -> tuple[int, int]:
+def asked_round(page: EventPage, stage: Stage) -> tuple[int, int]:
     round = number_in(page.request.GET, "round") or current_round(stage)
     last = (last_step(stage) if stage.rules.eliminates else stage.rounds) or 1
     if round > last:
@@ -75,7 +75,7 @@ def rounds_page(page: EventPage) -> HttpResponse:
         before = number_in(page.request.GET, "before") or 0
         table = latest(page, stage=stage, size=_LATEST_PAGE_SIZE, before=before)
         return page.render("rounds", stage=stage, table=table)
-    round, last = _asked_round(page, stage)
+    round, last = asked_round(page, stage)
     number = number_in(page.request.GET, "page") or 1
     first_button = max(1, min(round - 3, last - 6))
     nearby = sorted({1, *range(first_button, first_button + 7), last})
@@ -101,7 +101,7 @@ def _found_page(page: EventPage, stage: Stage, search: str) -> HttpResponse:
 
 def print_page(page: EventPage) -> HttpResponse:
     stage = page.stage_among([each for each in page.begun if not each.rules.open_ended], "round")
-    round, _ = _asked_round(page, stage)
+    round, _ = asked_round(page, stage)
     context = _round_context(stage, round, 1000, number_in(page.request.GET, "page") or 1)
     seated = [
         (entry, row, side)
@@ -111,6 +111,10 @@ def print_page(page: EventPage) -> HttpResponse:
     ]
     seated.sort(key=lambda line: line[0].label.casefold())
     by_name = page.request.GET.get("order") == "name"
+    if page.event.teams and not by_name:
+        number = number_in(page.request.GET, "page") or 1
+        table = pairings(page, stage=stage, round=round, size=PAGE_SIZE, number=number)
+        context = {"table": table, "details": context["details"]}
     return page.render("print", stage=stage, round=round, seated=by_name and seated, **context)
 
 

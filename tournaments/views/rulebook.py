@@ -24,6 +24,7 @@ def event_rules(event: Tournament, first: Stage) -> list[str]:
     online = event.venue == Venue.ONLINE
     moved = "to the board" if online else f"online, where the clock is {_online_clock(event)}"
     rules = [
+        *(event.team_rules.describe() if event.teams else ()),
         _how_games_start(event, first),
         event.hosted
         and f"The site runs each bot's submission, with {event.memory_mb:,} MB of memory and a "
@@ -62,6 +63,11 @@ def _procedure_rules(event: Tournament) -> list[str]:
 
 
 def _how_games_start(event: Tournament, first: Stage) -> str:
+    if event.venue == Venue.BOARD and event.teams:
+        return (
+            "Games are played over the board. One captain reports the results and the other "
+            "confirms them, or the organiser enters them."
+        )
     if event.venue == Venue.BOARD:
         return "Games are played over the board, and the organiser enters the results."
     if event.hosted and event.admits == Tournament.Admits.BOTS:
@@ -91,8 +97,15 @@ def stage_rules(event: Tournament, stage: Stage) -> list[str]:
         rules += stage.rules.describe_rounds(snapshot, methods, _next_field(event, stage))
     if (games := options["games_per_match"]) > 1:
         ending = " It stops once it is decided." if stage.rules.eliminates else ""
-        rules.append(f"A match is {games} games, taking turns to move first.{ending}")
-    rules += stage.rules.describe_scoring(snapshot)
+        rules.append(
+            f"Each board plays {games} games, taking turns to move first."
+            if event.teams
+            else f"A match is {games} games, taking turns to move first.{ending}"
+        )
+    if event.teams:
+        rules += event.team_rules.describe_scoring(stage.rules, snapshot)
+    else:
+        rules += stage.rules.describe_scoring(snapshot)
     if event.stages.filter(number__gt=stage.number).exists():
         rules += _who_goes_on(options.get("qualifiers"), options.get("groups", 1))
     return rules

@@ -12,7 +12,7 @@ from tournaments.models import Entry, Stage, Tournament
 from tournaments.queries import standings as queries
 from tournaments.queries.matches import entry_rows
 from tournaments.queries.season.categories import Categories, Category, category_named
-from tournaments.queries.shared_standings import shared_standings
+from tournaments.queries.shared_standings import shared_competitor_standings, shared_standings
 from tournaments.scoring.tiebreaks.catalogue import TIEBREAKS, Tiebreak
 from tournaments.views.cuts import about_cut
 from tournaments.views.frame import EventPage, event_path, number_in
@@ -60,7 +60,8 @@ def _query(stage: Stage | None, category: Category | None = None) -> str:
 def _columns(
     event: Tournament, stage: Stage | None, rows: list[queries.StandingRow]
 ) -> dict[str, Any]:
-    tiebreaks = tiebreaks_of(stage) if stage else []
+    # With teams this table is of their players, who have no tie-breaks.
+    tiebreaks = tiebreaks_of(stage) if stage and not event.teams else []
     return {
         "faults": event.hosted or any(row.faults for row in rows),
         "tiebreaks": tiebreaks,
@@ -132,7 +133,7 @@ def card(event: Tournament, *, entry: Entry) -> dict[str, Any]:
             sections.append(
                 (stage, standing, own[::-1] if stage.rules.open_ended else own, explained)
             )
-    final = queries.places_in(shared_standings(event)) if queries.awards_places(event) else {}
+    final = queries.final_places(event, shared_competitor_standings)
     return {
         "place": final.get(entry.pk),
         "sections": sections,

@@ -9,6 +9,7 @@ from django.db.models.functions import Lower
 
 from players.models import Player
 from players.rosters import files, rows
+from players.rosters.columns import TEAM_ROLES
 from players.rosters.names import name_key
 from players.rosters.table import MAX_BYTES, Remark, Table, Unreadable
 from ratings.models.lists import ListRow, Member, RatingList
@@ -21,7 +22,7 @@ from web.refusals import Refusal
 
 MOST_PEOPLE = 10_000
 # Roles that a roster's columns can have, and that a list has no use for.
-UNREAD = ("email", "id", "seed")
+UNREAD = ("email", "id", "seed", *TEAM_ROLES)
 _SHOWN_PROBLEMS = 100
 
 Columns = Mapping[int | str, str]

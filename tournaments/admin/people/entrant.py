@@ -59,7 +59,7 @@ def entrant(request: HttpRequest, actor: Player, event: Tournament, entry_id: in
             )
             return go(event, "entrant", entry.pk)
     if leave.is_valid():
-        with refusals_on(leave), as_seen(request, event, _is_open):
+        with refusals_on(leave), as_seen(request, event, is_open):
             barred = request.POST["action"] == "disqualify"
             withdrawals.withdraw(
                 actor, event, entry.player, disqualify=barred, **leave.cleaned_data
@@ -82,7 +82,7 @@ def entrant(request: HttpRequest, actor: Player, event: Tournament, entry_id: in
         details=details,
         bye=bye if ahead and entry.is_active else None,
         leave=leave,
-        seen=digest(_is_open(event)),
+        seen=digest(is_open(event)),
         absences=entry.absences.select_related("stage").order_by("stage", "round"),
         rows=matches.entry_rows(entry, _MOST_MATCHES),
         most_rows=_MOST_MATCHES,
@@ -92,7 +92,7 @@ def entrant(request: HttpRequest, actor: Player, event: Tournament, entry_id: in
     )
 
 
-def _is_open(event: Tournament) -> bool:
+def is_open(event: Tournament) -> bool:
     """Before the start a withdrawal removes an entry; after it, it forfeits matches."""
     return event.status == Tournament.Status.OPEN
 
@@ -108,7 +108,7 @@ def _how_to_add_again(entry: Entry) -> str:
 
 
 def _stage_with_byes(event: Tournament, entry: Entry) -> Stage | None:
-    if event.status in Tournament.OVER:
+    if event.status in Tournament.OVER or event.teams:
         return None
     unfinished = (stage for stage in event.stages.all() if stage.status != Stage.Status.FINISHED)
     theirs = (s for s in unfinished if s.status == Stage.Status.WAITING or entry.pk in s.seeds)

@@ -34,7 +34,7 @@ class AddForm(forms.Form):
     )
 
 
-def _named(actor: Player, event: Tournament, typed: str) -> list[Player]:
+def accounts_named(actor: Player, event: Tournament, typed: str) -> list[Player]:
     try:
         players = list(dict.fromkeys(lookup.all_meant(typed)))
     except Refusal as refusal:
@@ -70,7 +70,7 @@ def entrants(request: HttpRequest, actor: Player, event: Tournament) -> HttpResp
         rights.require_manager(actor, event)
     if form.is_valid():
         with refusals_on(form):
-            named = _named(actor, event, form.cleaned_data["players"])
+            named = accounts_named(actor, event, form.cleaned_data["players"])
             added = len(entries.enter_many(actor, event, list(map(entries.Entrant, named))))
             known = f" {len(named) - added} already on the list." if added < len(named) else ""
             messages.success(request, f"{count(added, 'entrant')} added.{known}")
@@ -83,7 +83,9 @@ def entrants(request: HttpRequest, actor: Player, event: Tournament) -> HttpResp
         listed = listed.filter(pk__in=entries_called(event, search))
     page = paged(request, listed)
     left = listed.exclude(status=Entry.Status.ACTIVE).count()
-    places = {entry: place for place, entry in enumerate(event.stage(1).seeds, 1)}
+    places = {
+        entry: place for place, entry in enumerate(event.stage(1).seeds, 1) if not event.teams
+    }
     rows = [(entry, places.get(entry.pk, entry.seed), is_present(entry.player)) for entry in page]
     checking_in = event.check_in and event.status == Tournament.Status.OPEN
     context = {"page": page, "rows": rows, "search": search, "checking_in": checking_in}

@@ -21,9 +21,9 @@ from tournaments.grading.gradebooks import SYSTEMS
 from tournaments.models import Tournament
 from tournaments.services.entrants import rosters
 from tournaments.services.entrants.roster_plan import (
-    UNREAD_ROLES,
     Options,
     Step,
+    unread_roles,
 )
 from web.forms import refusals_on
 
@@ -70,9 +70,10 @@ def _preview(actor: Player, event: Tournament, table: Table, options: Options) -
     plan = rosters.preview_roster(actor, event, table, replace(options, answers={}))
     private = event.access == Tournament.Access.PRIVATE
     kept = [row for row in plan.gradebook.rows.values() if row.system][:1]
-    steps = [(step.person, f"{_describe(step)}.") for step in plan.steps]
+    teams = {line: f" {said}" for squad in plan.squads for line, said in squad.described().items()}
+    steps = [(s.person, f"{_describe(s)}.{teams.get(s.person.line, '')}") for s in plan.steps]
     return preview(actor, table, options, plan, steps, _salt(event)) | {
-        "columns": ColumnsForm(plan.columns, without=UNREAD_ROLES),
+        "columns": ColumnsForm(plan.columns, without=unread_roles(event)),
         "names_can_be_tested": private and any(step.wished_name for step in plan.steps),
         "system": SYSTEMS.get(plan.gradebook.system),
         "kept": [name for row in kept for name, _ in row.cells],

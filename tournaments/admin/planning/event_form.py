@@ -10,6 +10,7 @@ from games.models import Variant
 from players.models import Club, Player
 from players.services.accounts import time_zones
 from tournaments.admin.fields import WallClockField, chips, figure, on_the_wall, tick, whole
+from tournaments.admin.planning.stage_form import option_field
 from tournaments.formats.size import MAX_ENTRIES
 from tournaments.models import Tournament, Venue
 from tournaments.openings.lists import OPENINGS_HELP, format_openings
@@ -17,6 +18,7 @@ from tournaments.services.planning.hosting import LEAST_MEMORY_MB
 from tournaments.services.planning.setup import EDITABLE_WHILE_RUNNING, FIELDS
 from tournaments.services.timetable import EVENT_TIMES
 from tournaments.services.validation import formats_with
+from tournaments.teams.rules import OPTIONS as TEAM_OPTIONS
 from web.widgets import LongSelect
 
 # The form's field, then the model's field and how many of its units one of the form's is.
@@ -119,6 +121,8 @@ class EventForm(forms.Form):
         variant = event.variant if event else Variant.objects.filter(slug=slug).first()
         super().__init__(data, initial=_initial(event) | preset | {"variant": variant})
         self._event = event
+        self.fields |= {option.name: option_field(option, None) for option in TEAM_OPTIONS}
+        self.fields["boards"].widget.attrs["placeholder"] = "No teams"
         if event and event.status != Tournament.Status.OPEN:
             self._freeze(event)
 
@@ -140,6 +144,8 @@ class EventForm(forms.Form):
         editable = {*EDITABLE_WHILE_RUNNING, *_UNITS}
         if not event.stage().rules.takes_an_end:
             editable.remove("ends_at")
+        if event.teams:
+            editable |= {option.name for option in TEAM_OPTIONS if option.editable}
         if event.audience:
             editable -= {"access", "code"}
         else:
@@ -150,6 +156,7 @@ class EventForm(forms.Form):
     def sections(self) -> dict[str, list[forms.BoundField]]:
         starts = {"name": "basics", "minutes": "clock", "admits": "entry", "time_zone": "times"}
         starts |= {"hosted": "hosting", "points_win": "points", "opening_kind": "openings"}
+        starts["boards"] = "teams"
         sections: dict[str, list[forms.BoundField]] = {}
         for field in self:
             if field.name in starts:
@@ -174,6 +181,10 @@ class EventForm(forms.Form):
             given["hosting"]["deadline"] = self._deadline(given["deadline"])
         elif "hosted" in given:
             given["hosting"] = None
+        # A frozen field is cleaned to its stored value.
+        teams = {o.name: self.cleaned_data[o.name] for o in TEAM_OPTIONS}
+        teams["ranking"] = teams["ranking"] or None
+        given["teams"] = None if teams["boards"] is None else teams
         if "opening_kind" in given:
             generated = {"count": given["opening_count"]}
             kinds = {"none": None, "generated": generated, "list": given["openings"]}
@@ -192,6 +203,8 @@ class EventForm(forms.Form):
 
     def clean(self) -> None:
         data = self.cleaned_data
+        if data.get("reserves") and data.get("boards", 0) is None and not self.initial["teams"]:
+            self.add_error("boards", "Give the number of boards, or clear the reserves.")
         if data.get("deadline") and not data.get("hosted"):
             self.add_error("deadline", "Tick “The site runs the bots”, or clear this.")
         if data.get("increment") and not data.get("minutes") and "minutes" not in self.errors:
@@ -208,6 +221,7 @@ class EventForm(forms.Form):
 def _initial(event: Tournament | None) -> dict[str, Any]:
     source = event or Tournament(time_zone=timezone.get_current_timezone_name())
     initial = {name: getattr(source, name) for name in FIELDS if name != "variant"}
+    initial |= source.teams or {}
     chosen = source.rated_by_choice or source.status != Tournament.Status.OPEN
     initial["rated"] = ("on" if source.rated else "off") if chosen else ""
     initial["real_names"] = {None: "", True: "on", False: "off"}[source.real_names]

@@ -44,6 +44,12 @@ PRESETS = {
         {},
         [{"format": "round_robin"}],
     ),
+    "teams": Preset(
+        "A team league",
+        "Teams meet on four boards. Captains set the line-ups and report their matches.",
+        {"venue": "board", "boards": 4, "reserves": 2},
+        [{"format": "round_robin"}],
+    ),
     "cup": Preset(
         "Groups and a knockout",
         "The best of each group seed a bracket that ends in a final.",

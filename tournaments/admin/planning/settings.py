@@ -64,6 +64,8 @@ class _Forms:
             "stage_forms": self.stages,
             "sections": sections,
             "faulty": any(form.errors for form in (self.event, *self.stages)),
+            "teams_in_use": self.event["boards"].value()
+            or any(field.errors for field in sections["teams"]),
             "rare_in_use": self.event.initial["openings"]
             or any(field.errors for field in (*sections["points"], *sections["openings"])),
         }
@@ -77,7 +79,7 @@ def create(request: HttpRequest, actor: Player) -> HttpResponse:
         with refusals_on(forms.event):
             event = setup.create_tournament(actor, **forms.settings())
             messages.success(request, "The event is created. Now add its entrants.")
-            return go(event, "entrants")
+            return go(event, "teams" if event.teams else "entrants")
     context = {"title": "New event", **forms.context()}
     return render(request, "admin/tournaments/create.html", context)
 

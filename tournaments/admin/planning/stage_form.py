@@ -50,7 +50,7 @@ class NamesField(forms.Field):
         return str(self.prepare_value(value) or "").replace(",", " ").split()
 
 
-def _field(option: Option, initial: Any) -> forms.Field:
+def option_field(option: Option, initial: Any) -> forms.Field:
     if option.type is bool:
         return tick(option.label, option.note)
     about: dict[str, Any] = {"label": option.label, "required": False, "help_text": option.note}
@@ -84,7 +84,7 @@ class StageForm(forms.Form):
             (key, each.label) for key, each in FORMATS.items() if number == 1 or not each.open_ended
         ]
         self.fields["format"] = chips("Format", self.choices, required=number == 1)
-        self.fields |= {option.name: _field(option, initial.get(option.name)) for option in options}
+        self.fields |= {o.name: option_field(o, initial.get(o.name)) for o in options}
         if stage and stage.status != Stage.Status.WAITING:
             editable = {option.name for option in stage.rules.options if option.editable}
             if stage.status == Stage.Status.FINISHED:

@@ -9,12 +9,13 @@ from django.http import HttpRequest, HttpResponse
 
 from players.models import Player
 from players.pages import posted
+from tournaments import store
 from tournaments.admin.confirming import as_seen
 from tournaments.admin.pages import event_page, go, paged, show
 from tournaments.admin.results import extra_board
 from tournaments.digest import digest
-from tournaments.models import Entry, Match, Stage, Tournament
-from tournaments.queries.matches import match_rows
+from tournaments.models import Entry, Stage, Team, Tournament
+from tournaments.queries.teams.matches import fixture_rows
 from tournaments.services.advancing import lifecycle, rounds
 from tournaments.services.validation import check_round, require_pairing_by_round
 from web.forms import refusals_on
@@ -24,15 +25,27 @@ _MOST_IN_MENUS = 60
 _MOST_IN_SWAP_MENUS = 500
 
 
-def _seat(label: str, field: dict[str, Entry], *, menu: bool) -> forms.Field:
-    def clean(name: str) -> Player:
-        return field[name].player
+Field = dict[str, Entry | Team]
+"""Those who can be paired, by the name that is typed for each."""
+
+
+def _named(competitor: Entry | Team) -> rounds.Named:
+    return competitor if isinstance(competitor, Team) else competitor.player
+
+
+def _shown(name: str, competitor: Entry | Team) -> str:
+    return name if isinstance(competitor, Team) else f"{competitor.plain_label} ({name})"
+
+
+def _seat(label: str, field: Field, *, menu: bool) -> forms.Field:
+    def clean(name: str) -> rounds.Named:
+        return _named(field[name])
 
     seat = forms.TypedChoiceField(
         label=label,
         choices=[
             ("", "Choose…"),
-            *((name, f"{e.plain_label} ({name})") for name, e in field.items()),
+            *((name, _shown(name, each)) for name, each in field.items()),
         ],
         coerce=clean,
         empty_value=None,
@@ -45,14 +58,14 @@ def _seat(label: str, field: dict[str, Entry], *, menu: bool) -> forms.Field:
     return seat
 
 
-def _by_name(entries: Any) -> dict[str, Entry]:
-    listed = sorted(entries.select_related("player"), key=lambda entry: entry.label.casefold())
-    return {entry.player.name: entry for entry in listed}
+def _by_name(event: Tournament, competitors: Any) -> Field:
+    listed = competitors if event.teams else competitors.select_related("player")
+    return {_named(one).name: one for one in sorted(listed, key=lambda one: one.label.casefold())}
 
 
 def _latest_round(event: Tournament) -> object:
     stage = event.stage()
-    boards = stage.matches.filter(round=stage.rounds_paired).order_by("number")
+    boards = stage.fixtures.filter(round=stage.rounds_paired).order_by("number")
     return stage.number, stage.rounds_paired, list(boards.values_list("lineup", flat=True))
 
 
@@ -62,11 +75,16 @@ def pairings(request: HttpRequest, actor: Player, event: Tournament) -> HttpResp
     stage = event.stage()
     require_pairing_by_round(stage)
     number = stage.rounds_paired
-    boards = stage.matches.filter(round=number).order_by("number")
+    boards = stage.fixtures.filter(round=number).order_by("number")
     unbegun = [match for match in boards if not match.begun]
-    movable = _by_name(event.entries.filter(pk__in=[pk for m in unbegun for pk in m.lineup]))
+    ids = [pk for match in unbegun for pk in match.lineup]
+    movable = _by_name(event, event.competitors.filter(pk__in=ids))
     form = forms.Form(posted(request, "swap"))
-    form.fields["one"] = _seat("This player", movable, menu=len(movable) <= _MOST_IN_SWAP_MENUS)
+    form.fields["one"] = _seat(
+        "This team" if event.teams else "This player",
+        movable,
+        menu=len(movable) <= _MOST_IN_SWAP_MENUS,
+    )
     form.fields["other"] = _seat(
         "Changes places with", movable, menu=len(movable) <= _MOST_IN_SWAP_MENUS
     )
@@ -76,7 +94,7 @@ def pairings(request: HttpRequest, actor: Player, event: Tournament) -> HttpResp
             rounds.swap_players(actor, event, number, one, other)
             messages.success(request, "They have changed places.")
             return go(event, "pairings")
-    over = all(match.status == Match.Status.FINISHED for match in boards)
+    over = not store.has_unfinished(stage)
     live = event.status not in Tournament.OVER
     page = paged(request, boards)
     return show(
@@ -87,7 +105,7 @@ def pairings(request: HttpRequest, actor: Player, event: Tournament) -> HttpResp
         seen=seen,
         stage=stage,
         page=page,
-        rows=match_rows(page),
+        rows=fixture_rows(event, page),
         pairing=stage.round_set.filter(number=number).first(),
         form=form if form.is_bound or (live and len(movable) > 1) else None,
         extra_board=extra_board.offer(event),
@@ -109,8 +127,9 @@ def by_hand(request: HttpRequest, actor: Player, event: Tournament, number: int)
     seats = [(f"first{board}", f"second{board}") for board in range(1, len(field) // 2 + 1)]
     seat = _seat("", field, menu=menu)
     for board, (first, second) in enumerate(seats, 1):
-        form.fields[first] = _relabelled(seat, f"Board {board}, moves first")
-        form.fields[second] = _relabelled(seat, f"Board {board}, moves second")
+        place = f"Match {board}, on board 1" if event.teams else f"Board {board}"
+        form.fields[first] = _relabelled(seat, f"{place}, moves first")
+        form.fields[second] = _relabelled(seat, f"{place}, moves second")
     if len(field) % 2:
         form.fields["bye"] = _relabelled(seat, "Has the bye")
     if form.is_valid():
@@ -134,17 +153,18 @@ def _relabelled(seat: forms.Field, label: str) -> forms.Field:
     return seat
 
 
-def _field(event: Tournament, stage: Stage, number: int) -> dict[str, Entry]:
-    playing = event.entries.filter(status=Entry.Status.ACTIVE, pk__in=stage.seeds)
+def _field(event: Tournament, stage: Stage, number: int) -> Field:
+    playing = event.competitors.filter(status=Entry.Status.ACTIVE, pk__in=stage.seeds)
     if event.status == Tournament.Status.OPEN:
         playing = lifecycle.starters(event)
-    return _by_name(playing.exclude(pk__in=stage.absences.filter(round=number).values("entry")))
+    absent = stage.sitting_out.filter(round=number).values("entry")
+    return _by_name(event, playing.exclude(pk__in=absent))
 
 
-def _as_paired(stage: Stage, number: int, field: dict[str, Entry]) -> dict[str, str | None]:
+def _as_paired(stage: Stage, number: int, field: Field) -> dict[str, str | None]:
     names = {entry.pk: name for name, entry in field.items()}
     initial: dict[str, str | None] = {}
-    for match in stage.matches.filter(round=number):
+    for match in stage.fixtures.filter(round=number):
         seats = ["bye"] if match.is_bye else [f"first{match.number}", f"second{match.number}"]
         initial |= {seat: names.get(pk) for seat, pk in zip(seats, match.lineup, strict=True)}
     return initial

@@ -62,7 +62,7 @@ class Line(NamedTuple):
 def sheet(request: HttpRequest, actor: Player, event: Tournament) -> HttpResponse:
     stage = chosen_stage(request, event)
     number = number_in(request.GET.get("round")) or current_step(stage)
-    matches = stage.matches.filter(step=number).order_by("-bracket", "number")
+    matches = stage.matches.filter(step=number).order_by("-bracket", "number", "board")
     if search := request.GET.get("q", "").strip()[:100]:
         matches = matches_of(event, search).filter(stage=stage).order_by("-step", "number")
     # A bracket's byes can be most of its first round, and nothing is ever entered for one.

@@ -12,7 +12,9 @@ from rest_framework.response import Response
 from tournaments.api.fields import STAGE, EventView, count_field, named, stage_field
 from tournaments.models import Entry, Stage, Team
 from tournaments.queries.teams.squads import line_up, teams_of
-from tournaments.services.teams import access, leaving, line_ups, squads
+from tournaments.services import team_access
+from tournaments.services.entrants import squads
+from tournaments.services.teams import leaving, line_ups
 from tournaments.services.validation import check_round
 from tournaments.teams.rules import MAX_BOARDS, MAX_RESERVES
 from web.refusals import Refusal
@@ -66,10 +68,10 @@ class AboutTeams(EventView):
     ordering = ["pk"]
 
     def team(self, id: str, team: int) -> Team:
-        return access.team_in(self.event(id), team)
+        return team_access.team_in(self.event(id), team)
 
     def managed_team(self, id: str, team: int) -> Team:
-        return access.team_in(self.managed_event(id), team)
+        return team_access.team_in(self.managed_event(id), team)
 
     def read_team(self, *, partial: bool = False) -> dict[str, Any]:
         data = self.read(TeamSerializer, partial=partial)
@@ -136,7 +138,7 @@ class LineUpView(AboutTeams):
 
     def led_team(self, id: str, team: int) -> Team:
         found = self.team(id, team)
-        access.require_captain(self.actor, found.tournament, found, helpers=True)
+        team_access.require_captain(self.actor, found.tournament, found, helpers=True)
         return found
 
     def answer(self, team: Team, stage: Stage, round: int) -> Response:

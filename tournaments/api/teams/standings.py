@@ -12,7 +12,7 @@ from tournaments.models import Tournament
 from tournaments.queries import standings
 from tournaments.queries.shared_standings import shared_competitor_standings
 from tournaments.queries.teams.squads import prizes
-from tournaments.services.teams import access
+from tournaments.services import team_access
 
 
 class TeamStandingSerializer(s.Serializer):
@@ -50,7 +50,7 @@ class BoardPrizeSerializer(s.Serializer):
 class AboutStandings(ListView):
     def team_event(self, id: str) -> Tournament:
         t = self.event(id)
-        access.require_teams(t)
+        team_access.require_teams(t)
         return t
 
 
@@ -71,7 +71,7 @@ class TeamTiebreaksView(AboutStandings):
     def get(self, request: Request, id: str, team: int) -> Response:
         """One team's game points and tie-breaks, term by term."""
         t = self.team_event(id)
-        explained = standings.explain(self.stage(t), access.team_in(t, team))
+        explained = standings.explain(self.stage(t), team_access.team_in(t, team))
         names = dict(t.entered_teams.values_list("pk", "name"))
         return self.answer(with_opponents(explained, names), ExplanationSerializer)
 

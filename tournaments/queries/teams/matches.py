@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from tournaments.models import Entry, Match, Report, Stage, Team, TeamMatch, Venue
+from tournaments.models import Entry, Match, Report, Stage, Team, TeamMatch, Tournament, Venue
 from tournaments.queries.matches import MatchRow, match_rows
 from tournaments.queries.team_scores import TeamScores
 from tournaments.scoring.match_score import game_points, marks
@@ -32,6 +32,14 @@ class BoardRow:
         match = self.row.match
         playable = match.status in (Match.Status.READY, Match.Status.PLAYING)
         return playable and match.venue == Venue.BOARD
+
+    @property
+    def results(self) -> tuple[str | None, ...]:
+        """As the first team sees them."""
+        if self.row.is_bye:
+            sides = [side for side, player in enumerate(self.players) if player]
+            return Board(self.number, sides).from_side_0(self.row.match.rules.games)
+        return self.turned(self.row.results)
 
     def turned(self, results: Iterable[str | None]) -> tuple[str | None, ...]:
         """The first mover's results as the first team sees them, or the other way round."""
@@ -80,6 +88,10 @@ class TeamMatchRow:
         return marks("", self.match.results, 2) if shown else []
 
     @property
+    def results(self) -> list[str | None]:
+        return list(self.match.results) if self.score else []
+
+    @property
     def winner(self) -> Team | None:
         return next((t for t in self.entries if t and t.pk == self.match.winner_id), None)
 
@@ -92,7 +104,8 @@ class TeamMatchRow:
 
 
 def team_match_rows(matches: Iterable[TeamMatch]) -> list[TeamMatchRow]:
-    listed = list(matches)
+    if not (listed := list(matches)):
+        return []
     stages = Stage.objects.select_related("tournament").filter(pk__in={m.stage_id for m in listed})
     for stage in stages:
         TeamScores(stage).fill(match for match in listed if match.stage_id == stage.pk)
@@ -113,6 +126,11 @@ def team_match_rows(matches: Iterable[TeamMatch]) -> list[TeamMatchRow]:
         )
         for match in listed
     ]
+
+
+def fixture_rows(t: Tournament, fixtures: Iterable[Any]) -> list[Any]:
+    """Rows for some of a stage's `fixtures`, whether they are matches or team matches."""
+    return team_match_rows(fixtures) if t.teams else match_rows(fixtures)
 
 
 def _board_row(match: TeamMatch, row: MatchRow) -> BoardRow:

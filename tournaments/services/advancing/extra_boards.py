@@ -64,6 +64,8 @@ def add_board(
 
 def _require_under_way(t: Tournament, stage: Stage, round: int) -> None:
     require_pairing_by_round(stage)
+    if t.teams:
+        raise Refusal(409, "team_event", "A team event has boards only within its team matches.")
     rights.require_not_over(t)
     if not 0 < round <= stage.rounds_paired:
         raise Refusal(409, "not_paired", f"Round {round} is not paired yet, so they will be in it.")

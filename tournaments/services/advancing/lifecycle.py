@@ -56,11 +56,15 @@ def begin(actor: Player | System, t: Tournament, *, pair: bool) -> None:
 
 def starters(t: Tournament) -> QuerySet[Any]:
     """The competitors who would play if the event started now."""
+    playing = starting_players(t)
+    return t.entered_teams.filter(pk__in=playing.values("team")) if t.teams else playing
+
+
+def starting_players(t: Tournament) -> QuerySet[Entry]:
     playing = t.entries.filter(status=Entry.Status.ACTIVE, player__is_active=True)
     if t.hosted:
         playing = playing.exclude(lacks_program(t))
-    playing = playing.filter(checked_in=True) if t.check_in else playing
-    return t.entered_teams.filter(pk__in=playing.values("team")) if t.teams else playing
+    return playing.filter(checked_in=True) if t.check_in else playing
 
 
 def why_no_start(t: Tournament) -> str:

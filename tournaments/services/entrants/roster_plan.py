@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from django.db.models import Q
 
 from players.models import Club, Player
+from players.rosters.columns import TEAM_ROLES
 from players.rosters.rows import Person, Roster, parse
 from players.rosters.table import Remark, Table
 from players.services.rosters.findings import row_digest
@@ -22,10 +23,8 @@ from players.services.rosters.reading import (
 from tournaments.grading.bot_names import spells
 from tournaments.grading.gradebooks import Gradebook, read_gradebook
 from tournaments.models import Enrolment, Entry, RosterRow, Tournament
+from tournaments.services.entrants.roster_teams import Squad, note_other_teams, plan_teams
 from tournaments.services.grading.enrolments import enrolled_before
-
-# Only a rating list has a use for these columns.
-UNREAD_ROLES = ("games",)
 
 
 @dataclass(frozen=True)
@@ -52,10 +51,16 @@ class Plan(Reading):
         self.steps: list[Step] = []
         # By line, the entries of those who are in already.
         self.entered: dict[int, Entry] = {}
+        self.squads: list[Squad] = []
 
 
-def read_roster(table: Table, options: Options) -> tuple[Roster, Gradebook]:
-    roster = parse(table, options.columns, options.header, without=UNREAD_ROLES)
+def unread_roles(t: Tournament) -> tuple[str, ...]:
+    """Only a rating list has a use for a count of games."""
+    return ("games", *(() if t.teams else TEAM_ROLES))
+
+
+def read_roster(t: Tournament, table: Table, options: Options) -> tuple[Roster, Gradebook]:
+    roster = parse(table, options.columns, options.header, without=unread_roles(t))
     return roster, read_gradebook(table, roster)
 
 
@@ -81,6 +86,9 @@ def plan_roster(
     plan_affiliations(actor, plan.steps, plan)
     _leave_out_entered(entries, plan)
     note_shared_addresses(plan.steps, plan)
+    if tournament.teams:
+        plan.squads = plan_teams(tournament, [step.person for step in plan.steps], plan)
+        note_other_teams(tournament, people, plan.entered, plan)
     plan.sort()
     return plan
 

@@ -25,6 +25,7 @@ from tournaments.services.entrants.roster_plan import (
     plan_roster,
     read_roster,
 )
+from tournaments.services.entrants.roster_teams import form_teams
 from tournaments.services.grading.enrolments import enrol
 from tournaments.services.locking import locked
 
@@ -52,7 +53,7 @@ def preview_roster(actor: Player, tournament: Tournament, table: Table, options:
     """The plan, refused as the import would be. It only reads, so games go on meanwhile."""
     rights.require_manager(actor, tournament)
     rights.require_trusted(actor, tournament)
-    plan = plan_roster(actor, tournament, *read_roster(table, options), options)
+    plan = plan_roster(actor, tournament, *read_roster(tournament, table, options), options)
     if plan.steps and not plan.problems:
         entries.admissible(tournament, list(map(_entrant, plan.steps)))
     return plan
@@ -64,7 +65,8 @@ def _entrant(step: Step) -> entries.Entrant:
     player = step.entrant or Player(name=person.label, kind=kind)
     # A bot whose token is only now handed out has had no chance to say what it can play.
     never_connected = not player.present_until_ms
-    return entries.Entrant(player, person.seed, person.rating, person.name, never_connected)
+    details = person.seed, person.rating, person.name
+    return entries.Entrant(player, *details, never_connected, for_a_team=True)
 
 
 def import_roster(
@@ -81,7 +83,7 @@ def import_roster(
     """
     rights.require_manager(actor, tournament)
     rights.require_trusted(actor, tournament)
-    roster, gradebook = read_roster(table, options)
+    roster, gradebook = read_roster(tournament, table, options)
     with transaction.atomic():
         # Imports take turns, as two events' rosters may name the same newcomer. This lock comes
         # before the event's, so that the event's games go on during the wait.
@@ -92,6 +94,7 @@ def import_roster(
             handed = _create_accounts(actor, event, plan, base)
             managed_accounts.fill_affiliations(plan.affiliations)
             entered = plan.entered | _enter(actor, event, _in_order_of_entry(event, plan))
+            form_teams(actor, event, plan.squads, entered)
             # A club's list is no class, and nothing more of it is kept than the accounts hold.
             if gradebook.system or event.is_graded:
                 enrol(event, gradebook, entered)

@@ -82,6 +82,8 @@ def takes_walk_ins(t: Tournament) -> bool:
 
 def _require_door(t: Tournament) -> None:
     rights.require_not_over(t)
+    if t.teams:
+        raise Refusal(409, "team_event", "In a team event, the organiser adds a player to a team.")
     if t.hosted or t.is_for_bots:
         raise Refusal(403, "not_admitted", "This event is for bots, so it takes no walk-ins.")
 

@@ -17,14 +17,13 @@ from tournaments.models import Entry, Stage, Tournament
 from tournaments.queries.advice import check_field
 from tournaments.services import references, rights, timetable
 from tournaments.services.advancing import countdown, progress
-from tournaments.services.entrants import entries, viewers
+from tournaments.services.entrants import entries, squads, viewers
 from tournaments.services.event_log import log
 from tournaments.services.grading.schemes import copy_grading
 from tournaments.services.locking import locked
 from tournaments.services.planning import handover, helpers, hosting, privacy, team_option
 from tournaments.services.planning.openings import build_openings
 from tournaments.services.planning.stages import build_stage, edit_stages, fix_points, format_of
-from tournaments.services.teams import squads
 from tournaments.services.validation import (
     check_settings,
     check_zone,

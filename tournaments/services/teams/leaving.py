@@ -7,7 +7,7 @@ from tournaments.services.entrants import entries, viewers, withdrawals
 from tournaments.services.entrants.absences import require_unpaired
 from tournaments.services.event_log import log
 from tournaments.services.locking import locked, managing
-from tournaments.services.teams.access import require_captain, team_in
+from tournaments.services.team_access import require_captain, team_in
 from web.refusals import Refusal
 
 

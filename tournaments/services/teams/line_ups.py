@@ -9,9 +9,11 @@ from tournaments.services import jobs, rights
 from tournaments.services.advancing import team_fixtures
 from tournaments.services.event_log import log
 from tournaments.services.locking import locked
-from tournaments.services.teams.access import require_captain, team_in
+from tournaments.services.team_access import require_captain, team_in
 from tournaments.services.validation import check_round, invalid
 from web.refusals import Refusal
+
+_ROUNDS_OFFERED = 12
 
 
 def set_line_up(
@@ -31,6 +33,19 @@ def set_line_up(
         team_fixtures.reseat(t, chosen, coming)
         log(t, actor, "line_up", team=team.name, round=round)
         jobs.serve_event(t.pk)
+
+
+def open_rounds(t: Tournament, team: Team) -> list[int]:
+    """The current stage's next rounds for which the team's line-up can be chosen."""
+    stage = t.stage()
+    if t.status in Tournament.OVER or not team.is_active:
+        return []
+    if t.status == Tournament.Status.OPEN:
+        return [1]
+    rounds = [match.step for match in team_fixtures.unbegun(stage, team.pk) if not match.outcome]
+    if stage.rules.pairs_by_round and team.pk in stage.seeds:
+        rounds += range(stage.rounds_paired + 1, (stage.rounds or 0) + 1)[:1]
+    return rounds[:_ROUNDS_OFFERED]
 
 
 def require_changeable(t: Tournament, stage: Stage, team: Team, round: int) -> None:

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from games import alerts
+from games.models.actor import Actor
 from players.models import Player
 from tournaments.models import Report, Team, TeamMatch, Tournament
 from tournaments.queries.teams.matches import TeamMatchRow, team_match_rows
@@ -19,10 +21,10 @@ from web.time import now
 MAX_OBJECTION = 500
 
 
-def report(actor: Player, match: TeamMatch, boards: Mapping[int, Sequence[str]]) -> None:
+def report(actor: Player, match: TeamMatch, boards: Mapping[int, Sequence[str]]) -> bool:
     """Each open board's results, from the side of its first mover. It replaces an earlier report.
 
-    If the other captain has reported the same, that confirms it.
+    If the other captain has reported the same, that confirms it, and the answer is True.
     """
     with locked(match.tournament_id) as t:
         row = _reload(t, match)
@@ -33,13 +35,15 @@ def report(actor: Player, match: TeamMatch, boards: Mapping[int, Sequence[str]])
         if earlier and earlier.results == given:
             if may_answer(actor, row):
                 _confirm(actor, t, row, earlier)
-                return
+                return True
             if earlier.disputed_at is None:
-                return
+                return False
         Report.objects.filter(team_match=row.match).delete()
         made = Report.objects.create(team_match=row.match, team=led[0], by=actor, results=given)
         notifying.reported(made, _other_team(row, made))
         log(t, actor, "reported", team=led[0].name, team_match=row.match.title_values)
+        _wake_captains(row)
+        return False
 
 
 def confirm(actor: Player, match: TeamMatch, report_id: int) -> None:
@@ -63,6 +67,7 @@ def dispute(actor: Player, match: TeamMatch, report_id: int, reason: str = "") -
             seen.save(update_fields=["disputed_at", "objection"])
             _log(actor, t, row, seen, "disputed", reason)
             notifying.disputed(seen, _other_team(row, seen))
+            _wake_captains(row)
 
 
 def may_answer(actor: Player, row: TeamMatchRow) -> bool:
@@ -71,6 +76,22 @@ def may_answer(actor: Player, row: TeamMatchRow) -> bool:
     if seen is None or not _other_team(row, seen).is_led_by(actor):
         return False
     return seen.by.person_id != actor.person_id
+
+
+def may_settle(actor: Player, t: Tournament, row: TeamMatchRow) -> bool:
+    """The other captain or the organiser may, and a helper who is not of the reporting team."""
+    if row.report is None:
+        return False
+    if may_answer(actor, row) or rights.manages(actor, t):
+        return True
+    own = next(team for team in row.entries if team and team.pk == row.report.team_id)
+    people = {row.report.by.person_id, *(entry.player.person_id for entry in own.players)}
+    return rights.helps(actor, t) and not own.is_led_by(actor) and actor.person_id not in people
+
+
+def _wake_captains(row: TeamMatchRow) -> None:
+    captains = (team.acting_captain for team in row.entries if team)
+    alerts.wake(Actor(captain.person_id) for captain in captains if captain)
 
 
 def _other_team(row: TeamMatchRow, seen: Report) -> Team:
@@ -100,13 +121,12 @@ def _read(row: TeamMatchRow, boards: Mapping[int, Sequence[str]]) -> dict[str, l
 
 
 def _to_answer(actor: Player, t: Tournament, row: TeamMatchRow, report_id: int) -> Report:
-    staff = rights.helps(actor, t)
-    if not (staff or row.led_by(actor)):
+    if not (rights.helps(actor, t) or row.led_by(actor)):
         raise Refusal(403, "not_the_captain", "Only the other captain answers a report.")
     if row.report is None or row.report.pk != report_id:
         detail = "That report has been changed or settled. Look at the match again."
         raise Refusal(409, "changed", detail)
-    if not (staff or may_answer(actor, row)):
+    if not may_settle(actor, t, row):
         raise Refusal(403, "not_the_captain", "The other team's captain has to answer this report.")
     rights.require_not_over(t)
     return row.report

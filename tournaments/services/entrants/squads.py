@@ -12,7 +12,7 @@ from tournaments.services import jobs, rights
 from tournaments.services.entrants import entries, viewers, withdrawals
 from tournaments.services.event_log import log
 from tournaments.services.locking import managing
-from tournaments.services.teams.access import require_teams, team_in
+from tournaments.services.team_access import require_teams, team_in
 from tournaments.services.validation import check_fields, invalid
 from web.refusals import Refusal
 

@@ -1,0 +1,169 @@
+"""A captain's pages: the line-up for a round, and a team match with its report."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect
+from django.urls import path
+
+from players.models import Player
+from players.pages import personal_page
+from tournaments.models import TeamMatch, Tournament
+from tournaments.queries.teams.matches import BoardRow, TeamMatchRow, team_match_rows
+from tournaments.queries.teams.squads import line_up
+from tournaments.scoring.match_score import marks, score
+from tournaments.services import team_access
+from tournaments.services.teams import line_ups, reports
+from tournaments.services.validation import why_refused
+from tournaments.views.frame import EventPage, event_path, find_event, number_in
+from web.refusals import Refusal, or_404
+
+# The value, from the side of the team named first; its mark; and what the mark means.
+_CHOICES = [
+    ("1-0", "1–0", "{0} wins"),
+    ("draw", "½–½", "draw"),
+    ("0-1", "0–1", "{1} wins"),
+    ("1-0 forfeit", "+ −", "{0} wins by forfeit"),
+    ("0-1 forfeit", "− +", "{1} wins by forfeit"),
+    ("0-0 forfeit", "− −", "neither came"),
+]
+
+
+@personal_page
+def line_up_page(
+    request: HttpRequest, me: Player, tournament_id: str, team_id: int
+) -> HttpResponse:
+    event = find_event(request, tournament_id)
+    team = team_access.team_in(event, team_id)
+    team_access.require_captain(me, event, team, helpers=True)
+    stage, round = (
+        event.stage(number_in(request.GET, "stage")),
+        number_in(request.GET, "round") or 1,
+    )
+    picked = [entry.pk for entry in line_up(team, stage, round)]
+    if request.method == "POST":
+        ticked = request.POST.getlist("players")
+        picked = [entry.pk for entry in team.players if str(entry.pk) in ticked]
+        try:
+            line_ups.set_line_up(me, team, round, picked, stage=stage.number)
+        except Refusal as refusal:
+            messages.error(request, refusal.detail)
+        else:
+            messages.success(request, f"The line-up for round {round} is saved.")
+            for match in stage.team_matches.filter(step=round):
+                if team.pk in match.lineup:
+                    return redirect("tournament-team-match", event.pk, match.pk)
+            return redirect("tournament-team", event.pk, team.pk)
+    closed = why_refused(line_ups.require_changeable, event, stage, team, round)
+    context = {"team": team, "stage": stage, "round": round, "picked": picked, "closed": closed}
+    return EventPage(request, event).render("teams/line_up", **context)
+
+
+def _row(event: Tournament, match_id: int) -> TeamMatchRow:
+    match = or_404(event.team_matches.filter(pk=match_id).first(), "There is no such team match.")
+    return team_match_rows([match])[0]
+
+
+def _seating(row: TeamMatchRow) -> str:
+    """Sent back with a report, so that it is about the players that the form showed."""
+    return str([board.row.match.lineup for board in row.boards])
+
+
+def _games(row: TeamMatchRow, board: BoardRow, typed: QueryDict) -> list[dict[str, Any]]:
+    reported = row.report.results.get(str(board.number), []) if row.report else []
+    shown = dict(enumerate(board.turned(reported)))
+    names = [entry.label if entry else "" for entry in board.players]
+    choices = [(value, mark, meaning.format(*names)) for value, mark, meaning in _CHOICES]
+    fields = (f"result-{board.number}-{game}" for game in range(board.row.match.rules.games))
+    return [
+        {"name": name, "value": typed.get(name, shown.get(game)), "choices": choices}
+        for game, name in enumerate(fields)
+    ]
+
+
+def _as_reported(row: TeamMatchRow) -> dict[str, Any]:
+    """The boards and the score as they would be once the report is confirmed."""
+    boards = []
+    everything: list[str | None] = []
+    for board in row.boards:
+        match = board.row.match
+        reported = row.report.results.get(str(board.number)) if row.report else None
+        if reported and board.is_open:
+            results = board.turned(reported)
+            boards.append((board, marks(str(score(results, match.rules).result), results, 2)))
+        else:
+            results = board.results
+            boards.append((board, board.marks))
+        everything += results
+    return {"boards": boards, "score": marks("", everything, 2)}
+
+
+def match_page(page: EventPage, match_id: int) -> HttpResponse:
+    event, me = page.event, page.request.user
+    row = _row(event, match_id)
+    led, staff = row.led_by(me), event.helped_by(me)
+    live = event.status in Tournament.LIVE
+    report = row.report if live and row.open_boards and (led or staff) else None
+    choosing = [team for team in row.entries if team and (staff or team in led)]
+    return page.render(
+        "teams/match",
+        row=row,
+        report=report,
+        reported=report and _as_reported(row),
+        answers=report and isinstance(me, Player) and reports.may_settle(me, event, row),
+        to_report=[(b, _games(row, b, page.request.POST)) for b in row.open_boards if led and live],
+        seating=_seating(row),
+        choosing=[
+            team
+            for team in choosing
+            if not why_refused(
+                line_ups.require_changeable, event, row.match.stage, team, row.match.step
+            )
+        ],
+    )
+
+
+@personal_page
+def act(request: HttpRequest, me: Player, tournament_id: str, match_id: int) -> HttpResponse:
+    """Takes the forms of a team match's page."""
+    event = find_event(request, tournament_id)
+    row = _row(event, match_id)
+    if request.method == "POST":
+        try:
+            messages.success(request, _act(me, row, request.POST))
+        except Refusal as refusal:
+            messages.error(request, refusal.detail)
+    return redirect("tournament-team-match", event.pk, row.id)
+
+
+def _act(me: Player, row: TeamMatchRow, data: QueryDict) -> str:
+    match: TeamMatch = row.match
+    action, seen = data.get("action"), number_in(data, "report") or 0
+    if action == "confirm":
+        reports.confirm(me, match, seen)
+        return "The results are confirmed, and count."
+    if action == "dispute":
+        reports.dispute(me, match, seen, " ".join(data.get("reason", "").replace("\0", "").split()))
+        return "The report is disputed. Either captain can report again."
+    if action != "report":
+        raise Refusal(400, "invalid", "The form names no action. Reload the page and try again.")
+    if data.get("seating", _seating(row)) != _seating(row):
+        raise Refusal(409, "changed", "Nothing was reported: a line-up has changed. Check it.")
+    boards = {}
+    for board in row.open_boards:
+        given = [game["value"] for game in _games(row, board, data) if game["name"] in data]
+        if not set(given) <= {value for value, _, _ in _CHOICES}:
+            raise Refusal(400, "invalid_result", "Choose one of the results that are offered.")
+        boards[board.number] = [str(text) for text in board.turned(given)]
+    if reports.report(me, match, boards):
+        return "The other captain reported the same, so the results count."
+    return "Reported. The results count once the other captain confirms them."
+
+
+_EVENT = "tournaments/<str:tournament_id>/"
+urlpatterns = [
+    event_path("rounds/<int:match_id>/", match_page, "tournament-team-match"),
+    path(f"{_EVENT}rounds/<int:match_id>/report/", act, name="tournament-team-report"),
+    path(f"{_EVENT}teams/<int:team_id>/line-up/", line_up_page, name="tournament-line-up"),
+]

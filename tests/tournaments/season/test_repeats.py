@@ -6,10 +6,10 @@ import pytest
 
 from clubs.services import founding
 from players.models import Player
+from tests.ratings.test_races import at_once
 from tests.tournaments.events import ok, refusal
 from tournaments.models import Repeat, Round, Series, Tournament
 from tournaments.recurrence import Rule
-from tournaments.services.season import repeats
 from tournaments.services.season import series as series_services
 from tournaments.tasks.repeats import sweep_repeats
 
@@ -113,18 +113,12 @@ def test_downtime_leaves_one_event_to_come_and_no_flood(night, go_to):
     assert starts() == ["23 Mar 19:30", "11 May 19:30"]
 
 
-def test_a_worker_that_found_it_due_too_makes_no_second(night, go_to, monkeypatch):
-    night()
-    lock = repeats._lock
-
-    def after_the_other_worker(pk):
-        monkeypatch.setattr(repeats, "_lock", lock)
-        sweep_repeats()
-        return lock(pk)
-
-    monkeypatch.setattr(repeats, "_lock", after_the_other_worker)
-    go_to("2027-03-23T19:30")
+@pytest.mark.django_db(transaction=True)
+def test_three_workers_at_once_make_one_event(night, now, caplog):
+    now.seconds = night().model.starts_at.timestamp()
+    at_once([sweep_repeats] * 3)
     assert starts() == ["23 Mar 19:30", "30 Mar 19:30"]
+    assert "Could not" not in caplog.text
 
 
 def test_it_ends_on_its_last_day(night, go_to):

@@ -12,7 +12,7 @@ from python_calamine import CalamineWorkbook
 from clubs.services import founding, roles
 from config.account_data.closing import close_account
 from players.models import Membership, Player
-from tests.tournaments.events import ok, refusal
+from tests.tournaments.events import FIRST_WINS, ok, refusal
 from tournaments.models import Series
 from tournaments.scoring.season import Finish, counting, score
 from tournaments.services.season import series as services
@@ -76,6 +76,16 @@ def test_a_team_event_gives_each_player_their_own_boards(event, played, series_o
     assert table(api(), url) == [(1, "p2", 1.5), (2, "p1", 1), (3, "p4", 0.5), (4, "p3", 0)]
     by_places = table(api(), series_of([match], scoring="places"))
     assert by_places == [(1, "p1", 25), (2, "p2", 16.5), (2, "p4", 16.5), (4, "p3", 12)]
+
+
+def test_a_running_arena_counts_game_by_game(online, series_of, api):
+    arena = online(2, [{"format": "arena", "minutes": 10}]).start()
+    url = series_of([arena])
+    arena.connect()
+    assert table(api(), url) == [(1, "p1", 0), (1, "p2", 0)]
+    (game,) = arena.running()
+    arena.play(game, FIRST_WINS)
+    assert table(api(), url)[0] == (1, arena.matches(status="finished")[0]["winner"], 2)
 
 
 def test_the_withdrawn_keep_their_score_and_the_disqualified_lose_it(event, series_of, api):

@@ -182,6 +182,16 @@ def test_an_extra_board_is_refused_where_it_would_spoil_the_pairing(event):
     assert refusal(league.post("extra-boards", round=1, players=["p1", "p2"]))[1] == "not_swiss"
 
 
+def test_a_team_event_takes_neither_walk_ins_nor_extra_boards(event):
+    cup = event(0, SWISS, teams={"boards": 1, "reserves": 1})
+    for team in "AB":
+        cup.do("teams", name=team, players=[cup.player(f"{team}{n}").name for n in (1, 2)])
+    cup.start()
+    assert refusal(cup.post("walk-ins", name="Al Roe")) == (409, "team_event")
+    assert refusal(cup.post("extra-boards", round=1, players=["A2", "B2"])) == (409, "team_event")
+    assert "Walk-in" not in signed_in("olga").get(admin(cup, "entrants/")).text
+
+
 def test_matches_are_found_by_the_name_that_the_viewer_sees(event):
     cup = event(4, "round_robin").start()
     Player.objects.filter(name="p2").update(listed=False)

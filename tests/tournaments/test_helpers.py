@@ -11,6 +11,7 @@ from django.test import Client
 from config.account_data.closing import close_account
 from players.models import Club, Player
 from tests.tournaments.events import FIRST_WINS, ok, refusal
+from tournaments.models import Report
 from tournaments.services.entrants import viewers
 
 ORGANISERS = 403, "not_the_organiser"
@@ -118,6 +119,24 @@ def test_in_their_own_match_a_helper_enters_only_a_loss(event):
     for result in (None, "0-1 forfeit"):
         assert refusal(put(helper, match, result)) == ORGANISERS
     ok(put(helped(cup), match, "1-0"))
+
+
+def test_a_helper_does_not_score_for_their_own_team(event):
+    cup = event(0, "round_robin", teams={"boards": 1})
+    for team, player in (("A", "ann"), ("B", "ben")):
+        captain = cup.player(f"{player}-captain").name
+        cup.do("teams", name=team, players=[cup.player(player).name], captain=captain)
+    [board], [match] = cup.start().matches(), cup.rows("team-matches")
+    captain, url = (
+        helped(cup, f"{board['players'][0]}-captain"),
+        f"/api/v1/team-matches/{match['id']}/",
+    )
+    assert refusal(put(captain, board, "1-0")) == ORGANISERS
+    ok(captain.put(f"{url}report/", {"boards": [{"board": 1, "results": ["1-0"]}]}))
+    answer = {"report": Report.objects.get().pk}
+    for partial in (captain, helped(cup, board["players"][0])):
+        assert refusal(partial.post(f"{url}confirm/", answer)) == (403, "not_the_captain")
+    ok(helped(cup).post(f"{url}confirm/", answer))
 
 
 def test_a_helper_does_not_overrule_a_game_played_online(online, make_player):

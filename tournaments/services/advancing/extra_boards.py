@@ -44,7 +44,7 @@ def add_board(
         if first == second:
             raise Refusal(400, "paired_twice", "Name two different players.")
         chosen = t.stage(stage)
-        require_pairing_by_round(chosen)
+        _require_format(t, chosen)
         entries = [rights.entry_of(t, first), rights.entry_of(t, second)]
         lineup, boards = [entry.pk for entry in entries], chosen.matches.filter(round=round)
         theirs = [match for match in boards if set(lineup) & set(match.lineup)]
@@ -62,10 +62,14 @@ def add_board(
         return match
 
 
-def _require_under_way(t: Tournament, stage: Stage, round: int) -> None:
+def _require_format(t: Tournament, stage: Stage) -> None:
     require_pairing_by_round(stage)
     if t.teams:
         raise Refusal(409, "team_event", "A team event has boards only within its team matches.")
+
+
+def _require_under_way(t: Tournament, stage: Stage, round: int) -> None:
+    _require_format(t, stage)
     rights.require_not_over(t)
     if not 0 < round <= stage.rounds_paired:
         raise Refusal(409, "not_paired", f"Round {round} is not paired yet, so they will be in it.")

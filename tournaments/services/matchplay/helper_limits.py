@@ -81,6 +81,8 @@ class HelperLimits:
         if self._helper is None:
             return set()
         own = Q(player=self._helper) | Q(player__owner=self._helper)
+        if self._t.teams:
+            own |= Q(team__captain=self._helper) | Q(team__members__player=self._helper)
         return set(self._t.entries.filter(own).values_list("pk", flat=True))
 
     @cached_property

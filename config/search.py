@@ -8,9 +8,11 @@ from django.urls import reverse
 from django.utils.formats import date_format
 from django.utils.timezone import localtime
 
+from clubs.models import RecordedGame
+from clubs.queries.games import counted_between
 from games.models import Game
 from games.queries import wording
-from games.queries.search import find_games
+from games.queries.search import find_games, sides_named
 from games.storage.state import GameState
 from players import lookup
 from players.models import Club, Player
@@ -22,6 +24,7 @@ MOST_OF_A_KIND = 10
 # A name is compared as `players.likeness` does it, which no database can. So that is done for this
 # many of the newest, and an older one is found only with its accents as they were typed.
 NEWEST_COMPARED = 3000
+_DAY = "j M Y"
 
 HEADINGS = {
     "player": "Players",
@@ -29,6 +32,7 @@ HEADINGS = {
     "tournament": "Tournaments",
     "series": "Series",
     "game": "Games",
+    "recorded_game": "Games recorded in clubs",
 }
 
 
@@ -51,13 +55,15 @@ def search(viewer: Any, text: str) -> list[Hit]:
     if not (text := " ".join(text.split())):
         return []
     players = lookup.best_matches(text, MOST_OF_A_KIND)
+    sides = sides_named(text, players)
     events = Tournament.objects.visible_to(viewer).select_related("variant")
     return [
         *map(_player, players),
         *map(_club, _named(Club.objects.all(), text)),
         *map(_event, _named(events, text)),
         *map(_series, _named(Series.objects.visible_to(viewer), text)),
-        *_games(find_games(viewer, text, players, MOST_OF_A_KIND)),
+        *_games(find_games(viewer, text, sides, MOST_OF_A_KIND)),
+        *map(_recorded, counted_between(sides)[:MOST_OF_A_KIND]),
     ]
 
 
@@ -108,5 +114,11 @@ def _games(games: list[GameState]) -> list[Hit]:
     ]
 
 
+def _recorded(game: RecordedGame) -> Hit:
+    label = f"{game.first.shown_label} – {game.second.shown_label}"
+    details = [game.get_result_display(), game.club.name, date_format(game.played_on, _DAY)]
+    return Hit("recorded_game", game.pk, label, details, game.get_absolute_url())
+
+
 def _day(moment: datetime | None) -> str:
-    return date_format(localtime(moment), "j M Y") if moment else ""
+    return date_format(localtime(moment), _DAY) if moment else ""

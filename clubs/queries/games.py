@@ -1,5 +1,6 @@
 """Reading recorded games."""
 
+from collections.abc import Sequence
 from datetime import datetime, time
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -31,6 +32,19 @@ def games_for(viewer: Any, club: Club, search: str = "") -> QuerySet[RecordedGam
         named = Player.objects.visible_to(viewer).filter(lookup.matching(search), closed_at=None)
         games = games.filter(_played_by(named))
     return games
+
+
+def counted_between(sides: Sequence[Sequence[Player]]) -> QuerySet[RecordedGame]:
+    """In any club, those of a player from each of one or two lists. The newest first."""
+    games = RecordedGame.objects.filter(status=RecordedGame.Status.COUNTED)
+    if len(sides) == 2:
+        one, other = sides
+        games = games.filter(
+            Q(first__in=one, second__in=other) | Q(first__in=other, second__in=one)
+        )
+    else:
+        games = games.filter(_played_by([player for side in sides for player in side]))
+    return games.select_related("club", "first", "second")
 
 
 def find_game(viewer: Any, club: Club, game_id: str) -> RecordedGame:

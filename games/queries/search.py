@@ -12,6 +12,9 @@ from games.storage.state import GameState
 from players import lookup
 from players.models import Player
 
+Sides = Sequence[Sequence[Player]]
+"""For each name in a search, none to two of them, the players whom it may mean."""
+
 # How far back each player's games are looked through.
 LATEST_GAMES = 500
 _PLAYERS_PER_NAME = 3
@@ -20,9 +23,8 @@ _ID = re.compile(r"(?:\S*/games/)?([A-Za-z0-9]{8})(?:/\S*)?")
 _VERSUS = re.compile(r"\s(?:vs?\.?|[-–—])\s", re.IGNORECASE)
 
 
-def find_games(viewer: Any, text: str, players: Sequence[Player], most: int) -> list[GameState]:
-    """The game with that id, then the latest of `players`, or of two whom the text names."""
-    sides = [players[:_PLAYERS_PER_NAME]] if players else _two_sides(text)
+def find_games(viewer: Any, text: str, sides: Sides, most: int) -> list[GameState]:
+    """The game with that id, then the latest in which each side had a seat."""
     ids = [found[1]] if (found := _ID.fullmatch(text)) else []
     ids += _latest_between(sides)
     # Ordered here: asked for an order, the database might walk all games by their date.
@@ -31,7 +33,10 @@ def find_games(viewer: Any, text: str, players: Sequence[Player], most: int) -> 
     return access.shown_to(viewer, store.load_many(shown))
 
 
-def _two_sides(text: str) -> list[Sequence[Player]]:
+def sides_named(text: str, players: Sequence[Player]) -> Sides:
+    """`players` are those whom the whole text fits. If there are none, it may be two names."""
+    if players:
+        return [players[:_PLAYERS_PER_NAME]]
     for names in _readings(text):
         first = lookup.best_matches(names[0], _PLAYERS_PER_NAME)
         if first and (second := lookup.best_matches(names[1], _PLAYERS_PER_NAME)):
@@ -49,7 +54,7 @@ def _readings(text: str) -> Iterator[Sequence[str]]:
             yield " ".join(words[:cut]), " ".join(words[cut:])
 
 
-def _latest_between(sides: Sequence[Sequence[Player]]) -> list[str]:
+def _latest_between(sides: Sides) -> list[str]:
     """Both sides' games are read, as a busy bot's latest may hold none with a person."""
     started: dict[str, Any] = {}
     for player in {player for side in sides for player in side}:

@@ -74,6 +74,20 @@ def test_games_are_found_by_id_by_player_and_by_pair(find, play, make_player, mo
     assert find("heron v zoe", "game") == [early]
 
 
+def test_a_clubs_recorded_games_are_found_once_they_count(find, api, make_player):
+    club = Club.objects.create(slug="oak", name="Oak")
+    zoe, sam = make_player("zoe"), make_player("sam", listed=False)
+    for member in (zoe, sam):
+        club.memberships.create(player=member)
+    url = "/api/v1/clubs/oak/games/"
+    game = ok(api(sam).post(url, {"players": ["sam", "zoe"], "result": "1-0"}))["id"]
+    assert find("zoe", "recorded_game") == []
+    ok(api(zoe).post(f"{url}{game}/confirm/"))
+    assert find("zoe", "recorded_game") == find("zoe vs sam", "recorded_game", sam) == [game]
+    assert find("zoe vs sam", "recorded_game") == []
+    assert "Unlisted player" in Client().get("/search/?q=zoe").text
+
+
 def test_nothing_private_is_found_by_an_outsider(find, cup, play, make_player):
     private = cup(2, name="Lab 3", access="private").start()
     private.play_out()

@@ -121,7 +121,8 @@ def trf(cup):
     [(4, ["p5", "p6"], None), (5, ["p6", "p5"], None), (5, ["p6", "p7"], "p5")],
 )
 def test_an_extra_board_counts_as_if_they_had_been_paired(event, early, board, bye):
-    cup = event(early, SWISS).start()
+    stages = [{"format": "swiss", "rounds": 2}]
+    cup = event(early, stages).start()
     ok(cup.put(cup.matches()[0], "1-0"))
     late(cup, *sorted(name for name in board if int(name[1]) > early))
     for _ in range(2):
@@ -131,7 +132,7 @@ def test_an_extra_board_counts_as_if_they_had_been_paired(event, early, board, b
     lineups = [match["players"] for match in first_round]
     assert lineups[2:] == [board, *[[bye]] * bool(bye)]
 
-    twin = event(6 + bool(bye), SWISS)
+    twin = event(6 + bool(bye), stages)
     twin.do("rounds", round=1, pairs=lineups[:3], bye=bye)
     ok(twin.put(twin.matches()[0], "1-0"))
     for each in (cup, twin):

@@ -34,21 +34,38 @@ def acquaintances_of(viewer: Player) -> Q:
         Q(pk__in=Entry.objects.filter(player__in=own).values("tournament"))
         | Q(pk__in=Team.objects.filter(captain=viewer.pk).values("tournament"))
     )
-    fellows = Entry.everyone.filter(tournament__in=entered.filter(access=Tournament.Access.PRIVATE))
-    entrants = Entry.everyone.filter(tournament__in=Tournament.objects.managed_by(viewer))
-    helped = Tournament.objects.helped_by(viewer)
-    coming = Tournament.objects.filter(helpers=viewer).exclude(status__in=Tournament.OVER)
-    helpers = Tournament.helpers.through.objects.filter(
-        Q(tournament__in=helped) | Q(tournament__in=entered.filter(access="private"))
-    )
-    return (
+    private = entered.filter(access=Tournament.Access.PRIVATE)
+    fellows = Entry.everyone.filter(tournament__in=private)
+    their_helpers = Tournament.helpers.through.objects.filter(tournament__in=private)
+    known = (
         Q(pk__in=fellows.values("player"))
-        | Q(pk__in=Entry.everyone.filter(tournament__in=helped).values("player"))
+        | Q(pk__in=private.values("organiser"))
+        | Q(pk__in=their_helpers.values("player"))
+    )
+    # Most people run no event, and asking is much cheaper than building that filter.
+    return known | _known_from_running(viewer) if _may_run_events(viewer) else known
+
+
+def _may_run_events(viewer: Player) -> bool:
+    if viewer.is_organiser:
+        return True
+    roles = Membership.objects.filter(player=viewer.pk).helping().values("player")
+    appointed = Tournament.helpers.through.objects.filter(player=viewer.pk).values("player")
+    own = Tournament.objects.filter(organiser=viewer.pk).order_by().values("organiser")
+    return roles.union(appointed, own, all=True).exists()
+
+
+def _known_from_running(viewer: Player) -> Q:
+    managed = Entry.everyone.filter(tournament__in=Tournament.objects.managed_by(viewer))
+    helped = Tournament.objects.helped_by(viewer)
+    helpers = Tournament.helpers.through.objects.filter(tournament__in=helped)
+    coming = Tournament.objects.filter(helpers=viewer).exclude(status__in=Tournament.OVER)
+    return (
+        Q(pk__in=Entry.everyone.filter(tournament__in=helped).values("player"))
+        | Q(pk__in=managed.filter(player__owner__isnull=False).values("player__owner"))
         | Q(pk__in=helped.values("organiser"))
         | Q(pk__in=helpers.values("player"))
         | Q(pk__in=Membership.objects.filter(club__in=coming.values("club")).values("player"))
-        | Q(pk__in=entrants.filter(player__owner__isnull=False).values("player__owner"))
-        | Q(pk__in=entered.filter(access=Tournament.Access.PRIVATE).values("organiser"))
     )
 
 

@@ -92,6 +92,13 @@ def _account(player: Player) -> dict[str, Any]:
         "team_reports": list(player.team_reports.values("team_match", "results", "created_at")),
         "tournaments_organised": list(organised.values("id", "name", "description", "status")),
         "series_organised": list(player.series.values("id", "name", "description")),
+        "memberships": list(
+            player.memberships.order_by("pk").values(
+                *("role", "categories", "starting_rating", "joined_at"),
+                club_name=F("club__name"),
+                member_id=F("number"),
+            )
+        ),
         "club_applications": list(
             player.applications.values("kind", "role", "created_at", club_name=F("club__name"))
         ),

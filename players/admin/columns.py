@@ -14,9 +14,11 @@ _FIELD = "column-"
 class ColumnsForm(forms.Form):
     """Drawn by admin/players/columns.html. Roles in `without` are not offered."""
 
-    def __init__(self, columns: list[Column], without: Collection[str] = ()) -> None:
+    def __init__(
+        self, columns: list[Column], without: Collection[str] = (), roles: Mapping[str, str] = ROLES
+    ) -> None:
         super().__init__()
-        choices = [(role, label) for role, label in ROLES.items() if role not in without]
+        choices = [(role, label) for role, label in roles.items() if role not in without]
         self.used: list[forms.BoundField] = []
         self.unused: list[forms.BoundField] = []
         for number, heading, role, examples in columns:

@@ -213,6 +213,10 @@ class Player(AbstractBaseUser):
         on_staff = self.memberships.filter(role__in=self.memberships.model.STAFF)
         return self.is_organiser or on_staff.exists()
 
+    def has_trusted_address(self, email: str) -> bool:
+        """Whether the account has this address, and on better authority than its holder's word."""
+        return bool(email) and email == self.email and (self.email_confirmed or self.email_vouched)
+
     # The admin site asks these; each admin page grants organisers what they need itself.
     def has_perm(self, perm: str, obj: Any = None) -> bool:
         return self.is_active and self.is_superuser

@@ -6,7 +6,7 @@ only a question: it also finds a typo, another order of the words, and a name th
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from typing import Generic, NamedTuple, TypeVar
 
 from django.db.models import QuerySet
@@ -54,14 +54,22 @@ def near_duplicates(name: str, email: str, among: QuerySet[Player]) -> list[Dupl
         if one in alike:
             same = name_key(one.label) == name_key(name)
             found.append(Duplicate(one, "same_name" if same else "similar_name"))
-        elif email and one.email == email and (one.email_confirmed or one.email_vouched):
+        elif one.has_trusted_address(email):
             found.append(Duplicate(one, "same_address"))
     return sorted(found, key=lambda each: list(REASONS).index(each.reason))[:_MOST_NAMED]
 
 
-def require_no_duplicate(name: str, email: str, among: QuerySet[Player]) -> None:
-    """Refuse with a question. The caller skips this once the asker has confirmed."""
-    if found := near_duplicates(name, email, among):
+def require_no_duplicate(
+    name: str, email: str, among: QuerySet[Player], confirm: bool | Collection[str] = False
+) -> None:
+    """Refuse with a question, unless `confirm` is true or names every account that is found.
+
+    With names, a form that is sent twice asks again, as it then finds its own first account.
+    """
+    if confirm is True:
+        return
+    found = near_duplicates(name, email, among)
+    if any(one.name not in (confirm or ()) for one, _ in found):
         named = ", ".join(f"{one.label} ({one.name})" for one, _ in found)
         raise Refusal(
             409,

@@ -19,13 +19,13 @@ from games.services.play.start import Participant, start_game
 from hosting.models import Submission, Upload
 from hosting.sandbox import probe
 from hosting.sources.archives import zip_of
-from players.models import Player
+from players.models import Club, Player
 from players.notifications import addresses
-from players.services import accounts, links, tokens
+from players.services import accounts, juniors, links, tokens
 from ratings.models import Change
 from ratings.models.lists import Member, Publication
 from tests.tournaments.grading.classroom import SEARCH
-from tournaments.models import Enrolment, Entry, Match
+from tournaments.models import Enrolment, Entry, Match, Tournament
 from web import time
 
 # `ada` plays in everything and owns `adabot`. `olga` runs the events and made ada's account.
@@ -34,6 +34,7 @@ CALLERS = {"v": None, "p": "ada", "o": "otto", "b": "adabot", "O": "olga", "R": 
 LIKE_OTTO = {
     "h": "hana",  # helps in olga's events
     "c": "cara",  # is the captain of ada's team, and does not play
+    "j": "juno",  # a junior in olga's club
 }
 CALLERS |= LIKE_OTTO
 # No request here runs a program, so a machine without the sandbox can try them all.
@@ -100,6 +101,7 @@ class World:
         self.names |= self._make_teams()
         self.names |= self._make_told(rita)
         self.names |= self._make_latecomers()
+        self.names |= self._make_junior(olga)
         with _SANDBOX:
             self.names |= self._make_hosted(olga, ada) | self._make_class(olga, ada)
 
@@ -288,6 +290,15 @@ class World:
             "unsubscribe": addresses.unsubscribe_url(rita).split("/")[-2],
             "calendar": addresses.calendar_url(rita).split("/")[-1].removesuffix(".ics"),
         }
+
+    def _make_junior(self, olga):
+        club, juno = Club.objects.get(slug=self.names["club"]), Player.objects.filter(name="juno")
+        juno.update(created_by=olga, email="home@example.org", email_vouched=True)
+        membership.add_member(olga, club, juno.get())
+        juniors.set_junior(olga, juno.get(), True)
+        event = self.events["for_members"] = self._event("swiss", "")
+        Tournament.objects.filter(pk=event).update(club=club)
+        return {"for_members": event}
 
     def _make_hosted(self, olga, ada):
         """A game in which ada's bot is hosted, and waits for dee's first move."""

@@ -14,6 +14,7 @@ from tournaments.admin.people import (
     handout,
     helpers,
     list_seeding,
+    members,
     roster,
     walk_in,
 )
@@ -34,6 +35,7 @@ _EVENT_PAGES = [
     ("teams/", squads.teams, "teams"),
     ("teams/<int:team_id>/", squads.team, "team"),
     ("roster/", roster.roster, "roster"),
+    ("members/", members.members, "members"),
     ("seeding/", list_seeding.seeding, "seeding"),
     ("handout/", handout.handout, "handout"),
     ("clear/", decisions.clear, "clear"),

@@ -89,8 +89,9 @@ class Members:
         ] or [
             one
             for one in namesakes
-            if person.email
-            and person.email in (one.email, *self._former.addresses(one))
+            if (
+                one.has_trusted_address(person.email) or person.email in self._former.addresses(one)
+            )
             and not differ(ids, self._ids[one])
         ]
         if len(sure) == 1:

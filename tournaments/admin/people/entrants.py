@@ -15,6 +15,7 @@ from players.presence import is_present
 from players.services import managed_accounts
 from tournaments.admin.pages import go, helper_page, number_in, organises, paged, reporting, show
 from tournaments.admin.people import walk_in
+from tournaments.admin.people.members import offers_members
 from tournaments.admin.results import extra_board
 from tournaments.formats.base import count
 from tournaments.models import Entry, Tournament
@@ -99,6 +100,7 @@ def entrants(request: HttpRequest, actor: Player, event: Tournament) -> HttpResp
         closed=entries.why_closed(event),
         extra_board=extra_board.offer(event) if organises(actor, event) else None,
         has_handouts=handouts.has_credentials_to_replace(actor, event),
+        offers_members=offers_members(actor, event),
         left=left,
         staying=page.paginator.count - left,
         seeded=any(seed for _, seed, _ in rows),

@@ -54,11 +54,7 @@ def admit_newcomer(
         raise bad_field("name", "Give their name.")
     with locked(tournament) as t:
         _require_door(t)
-        if confirm is not True:
-            among = regulars.likely(t, name)
-            found = {each.player.name for each in duplicates.near_duplicates(name, "", among)}
-            if not found.issubset(confirm or ()):
-                duplicates.require_no_duplicate(name, "", among)
+        duplicates.require_no_duplicate(name, "", regulars.likely(t, name), confirm)
         if t.log.filter(kind="new_walk_in").count() >= MOST_NEW_ACCOUNTS:
             detail = f"An event takes {MOST_NEW_ACCOUNTS} new people at the door. Import a roster."
             raise Refusal(409, "too_many_walk_ins", detail)

@@ -8,7 +8,9 @@ import logging
 import threading
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from django.conf import settings
@@ -38,6 +40,7 @@ _TASK = "games.tasks.deliveries.deliver_pending"
 _LONGEST_BACK_OFF_MS = 300_000
 _BATCH = 200
 _TOGETHER = 50
+_OF_ONE_EVENT = 20
 _delivering, _asked = threading.Lock(), threading.Event()
 # Fifty games in one call cost little more than one game. So a subscriber with a `together` handler
 # is skipped for a moment after each run, and the next run takes what has gathered meanwhile.
@@ -55,6 +58,7 @@ class _Due(NamedTuple):
     subscriber: str
     game_id: str
     attempts: int
+    tournament: str
 
 
 _subscribers: dict[str, _Subscriber] = {}
@@ -117,13 +121,22 @@ def _deliver_batch() -> None:
     batch = [_Due(*row) for row in store.due_deliveries(resting, _BATCH)]
     for name in dict.fromkeys(event.subscriber for event in batch):
         theirs = [event for event in batch if event.subscriber == name]
-        size = _TOGETHER if name in _subscribers and _subscribers[name].together else 1
-        for group in chunks(theirs, size):
+        together = name in _subscribers and _subscribers[name].together
+        for group in chunks(theirs, _TOGETHER) if together else _runs_of_one_event(theirs):
             _deliver(name, group)
-        if size > 1 and len(batch) < _BATCH:
+        if together and len(batch) < _BATCH:
             _rests_until[name] = time.monotonic() + settings.GATHER_SECONDS
     if len(batch) == _BATCH:
         enqueue(_TASK)
+
+
+def _runs_of_one_event(due: list[_Due]) -> Iterator[list[_Due]]:
+    """A pile of one event's games shares a transaction, which then locks that one event alone.
+
+    Writers take turns, and moves come in batches. One ending a turn would fall ever further behind.
+    """
+    for tournament, run in groupby(due, attrgetter("tournament")):
+        yield from chunks(run, _OF_ONE_EVENT if tournament else 1)
 
 
 def _deliver(name: str, group: list[_Due]) -> None:
@@ -133,8 +146,9 @@ def _deliver(name: str, group: list[_Due]) -> None:
             subscriber = _subscribers[name]
             if subscriber.together and len(claimed) > 1:
                 subscriber.together(claimed)
-            elif claimed:
-                subscriber.handle(claimed[0])
+            else:
+                for game_id in claimed:
+                    subscriber.handle(game_id)
     except Exception as error:
         # A database error may be one event's own, such as a statement that always times out. If
         # the database is down instead, storing the back-off fails too, which ends this run.

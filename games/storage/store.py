@@ -248,9 +248,11 @@ def append_delivery(game_id: str, kind: str, subscriber: str) -> None:
 
 
 def due_deliveries(but_for: Sequence[str], limit: int) -> list[Any]:
-    """(id, subscriber, game, attempts), the oldest first."""
+    """(id, subscriber, game, attempts, the game's event), the oldest first."""
     return read(
-        "SELECT id, subscriber, game_id, attempts FROM games_delivery WHERE retry_ms <= %s"
+        "SELECT id, subscriber, game_id, attempts,"
+        " (SELECT g.event FROM games_game g WHERE g.id = game_id)"
+        " FROM games_delivery WHERE retry_ms <= %s"
         f"{' AND subscriber <> %s' * len(but_for)} ORDER BY id LIMIT %s",
         [time.now_ms(), *but_for, limit],
     )

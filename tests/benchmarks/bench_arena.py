@@ -36,8 +36,9 @@ import json
 from games.models import Seat
 from tournaments.models import Tournament
 seats = Seat.objects.filter(game__event={event!r}).order_by("started_at")
-rows = seats.values_list("player", "game", "index", "started_at", "game__ended_at")
-rows = [(*row, start.timestamp(), end.timestamp()) for *row, start, end in rows]
+times = "started_at", "game__ended_at", "game__match_game__match__finished_at"
+rows = seats.values_list("player", "game", "index", *times)
+rows = [(*row[:3], *(time and time.timestamp() for time in row[3:])) for row in rows]
 print(json.dumps([Tournament.objects.get(pk={event!r}).finished_at.timestamp(), rows]))
 """
 
@@ -90,7 +91,7 @@ def measure(stage, count, seconds, think_ms):
         )
         site.run("verify")
     waits, ended, first_moves, games, last_game, rematches = [], {}, Counter(), {}, {}, 0
-    for player, game, seat, start, end in seats:
+    for player, game, seat, start, end, _ in seats:
         if player in ended:
             waits.append(start - ended[player])
         if game in games:
@@ -100,8 +101,10 @@ def measure(stage, count, seconds, think_ms):
         first_moves[player] += -1 if seat else 1
     waits += [stopped - end for end in ended.values() if end < stopped]
     median = statistics.median(waits)
+    scoring = statistics.median(scored - end for *_, end, scored in seats if scored)
     print(
-        f"{stage['format']:>6}: {len(games):,} games; wait {median:.2f} s at the median, "
+        f"{stage['format']:>6}: {len(games):,} games; wait {median:.2f} s at the median "
+        f"({scoring:.2f} s until the game is scored), "
         f"{percentile(waits, 95):.2f} s at 95%, {max(waits):.2f} s at most; {rematches} rematches; "
         f"first moves off by at most {max(map(abs, first_moves.values()))}; "
         f"the site's CPU {1000 * cpu / len(games):.0f} ms a game"

@@ -7,6 +7,7 @@ from django.test.utils import CaptureQueriesContext
 
 from games.models import Game
 from games.models.uptime import Gap
+from games.services import events
 from tests.tournaments.admin.desk import Desk
 from tests.tournaments.arenas import assert_points_recount, scores
 from tests.tournaments.events import DRAW, FIRST_WINS, assert_verifies, ok, refusal
@@ -273,6 +274,21 @@ def test_only_new_matches_are_read(arena, monkeypatch):
     assert len(added) == 1
     cache.clear()
     assert (scores(cup), len(added)) == (kept, 5)
+
+
+def test_a_pile_of_endings_shares_a_transaction_and_a_message(arena, monkeypatch):
+    cup, passes = arena(6), []
+    for game in cup.running():
+        play(game)
+    one_pass = playing._pass
+    monkeypatch.setattr(playing, "_pass", lambda stage: passes.append(one_pass(stage)))
+    connection.run_on_commit.clear()
+    deliver, groups = events._deliver, []
+    monkeypatch.setattr(events, "_deliver", lambda *a: groups.append(len(a[1])) or deliver(*a))
+    events.deliver_pending()
+    cup.settle()
+    assert groups == [3, 3], "one for the event's results, and one for the ratings"
+    assert (len(passes), len(cup.running()), sum(cup.standings().values())) == (1, 3, 6)
 
 
 def test_endings_that_come_together_share_one_pass(arena, settings, monkeypatch):

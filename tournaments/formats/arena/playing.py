@@ -19,14 +19,14 @@ from tournaments.services import jobs
 from tournaments.services.locking import locked
 from tournaments.services.matchplay import match_games
 from tournaments.services.scheduling import postponing
-from tournaments.services.scheduling.next_match import start_next_match
+from tournaments.services.scheduling.next_match import start_next_matches
 from web.chunks import chunks
 from web.time import now, now_ms
 
 # A person has this long to see how their game ended before the next one takes the screen.
 BREATHER_SECONDS = 3
 # Games are started this many to a transaction, so that moves go on meanwhile.
-_AT_ONCE = 20
+_AT_ONCE = 40
 _BOOKED = Exists(Booking.objects.filter(entry=OuterRef("pk")))
 
 # By stage: when this process's rest ends, and the last rest after which a pass was asked for.
@@ -116,6 +116,5 @@ def _start(stage: Stage, pairs: Sequence[Pair]) -> None:
         # Since they were read, a player may have paused, or been paired by another worker.
         chosen = t.entries.filter(pk__in=[player.id for pair in pairs for player in pair])
         free = chosen.filter(~_BOOKED, paused_until_ms__lte=now_ms()).in_bulk()
-        for first, second in pairs:
-            if first.id in free and second.id in free:
-                start_next_match(t, stage, [free[first.id], free[second.id]])
+        lineups = [[free[a.id], free[b.id]] for a, b in pairs if a.id in free and b.id in free]
+        start_next_matches(t, stage, lineups)

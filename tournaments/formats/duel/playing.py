@@ -8,7 +8,7 @@ from tournaments.queries.availability import free_entries
 from tournaments.services.advancing import lifecycle
 from tournaments.services.locking import locked
 from tournaments.services.rights import SYSTEM
-from tournaments.services.scheduling.next_match import start_next_match
+from tournaments.services.scheduling.next_match import start_next_matches
 
 
 def supply(stage: Stage) -> None:
@@ -20,7 +20,7 @@ def supply(stage: Stage) -> None:
     free = [entry.free_slots for entry in free_entries(t)]
     for _ in range(min(free) if len(free) == 2 else 0):
         with locked(t.pk) as fresh:
-            if not start_next_match(fresh, stage, entries, last_round=stage.options["max_pairs"]):
+            if not start_next_matches(fresh, stage, [entries], last_round=stage.options["max_pairs"]):
                 return
 
 

@@ -122,5 +122,9 @@ def take_result(t: Tournament, match: Match, match_game: MatchGame) -> bool:
 def _offer_slots(match: Match) -> None:
     """Wake the scheduler only if it may have something for these players, or for their stage."""
     players = store.players_of(match)
-    if match.stage.rules.open_ended or any(players.values()):
+    counting_down = match.stage.rules.is_timed and match.tournament.time_left
+    if counting_down and not any(players.values()):
+        # One message for all the endings of a transaction. Any other queue waits for the sweep.
+        jobs.serve_event(match.tournament_id)
+    elif match.stage.rules.open_ended or any(players.values()):
         jobs.serve_players(list(players))

@@ -8,7 +8,7 @@ from tournaments.queries.availability import free_entries
 from tournaments.queries.queue import RecentMatches, queued_players
 from tournaments.services import jobs, rights
 from tournaments.services.locking import locked
-from tournaments.services.scheduling.next_match import start_next_match
+from tournaments.services.scheduling.next_match import start_next_matches
 from web.refusals import Refusal
 from web.time import now_ms
 
@@ -68,7 +68,7 @@ def _start(stage: Stage, entries: list[Entry]) -> bool:
         people = Entry.objects.filter(pk__in=ids)
         if people.filter(looking_until_ms__lte=now_ms()).exists():
             return False
-        started = start_next_match(t, stage, entries)
+        started = start_next_matches(t, stage, [entries])
         if started:
             # A person asks for one game at a time.
             people.update(looking_until_ms=0)

@@ -76,6 +76,7 @@ def real_things(world, path):
         "duels": ["duel"],
         "clubs": ["recorded", "reported"],
         "matches": ["match"],
+        "series": ["series"],
         "rating-lists": ["list", "new_list"],
     }
     ids = [world.names[name] for name in by_collection.get(path.split("/")[3], [])]

@@ -54,6 +54,7 @@ def test_a_captain_is_told_of_a_report_and_the_other_of_a_dispute(schools, post,
     [row] = told("b1", "team_report")
     assert (row["title"], row["moot"]) == ("A disputes your report in Cup", False)
     assert row["detail"].endswith("We won board 2.")
+    assert row["url"].endswith(f"/rounds/{schools.tie('AB')['id']}/")
 
 
 def test_a_fixture_concerns_its_line_up_and_its_captain(schools, post, told):

@@ -1,5 +1,7 @@
 """A captain's report that waits for the other captain, or that they dispute."""
 
+from django.urls import reverse
+
 from players.models import Notification
 from players.notifications.kinds import Level, Text, kind
 from tournaments.models import Report, Team, TeamMatch, Tournament
@@ -28,4 +30,5 @@ def _report(notification: Notification) -> Text | None:
     else:
         detail = f"{match.title}. Confirm the results, or dispute them."
     title = _TITLES[values["step"]].format(team=team.name, event=t.name)
-    return Text(title, detail.strip(), t.get_absolute_url(), not waits)
+    page = reverse("tournament-team-match", args=[t.pk, match.pk])
+    return Text(title, detail.strip(), page, not waits)

@@ -52,8 +52,9 @@ class PairForm(forms.Form):
 @personal_page
 def merge_accounts(request: HttpRequest, actor: Player) -> HttpResponse:
     """config.admin_site mounts this page."""
-    chosen = request.POST or (request.GET if "keep" in request.GET else None)
-    form = PairForm(actor, chosen, initial={"duplicate": request.GET.get("duplicate")})
+    names_both = PairForm.base_fields.keys() <= request.GET.keys()
+    chosen = request.POST or (request.GET if names_both else None)
+    form = PairForm(actor, chosen, initial=request.GET.dict())
     context: dict[str, Any] = {"title": "Merge two accounts", "form": form}
     if form.is_valid():
         kept, duplicate = form.cleaned_data["keep"], form.cleaned_data["duplicate"]

@@ -1,11 +1,14 @@
 """A club's members, recorded games, rating list and series."""
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
 
 from clubs.models import Application, RecordedGame
 from clubs.queries.ladder import ladder_of
 from clubs.services import founding, recording
-from players.models import Membership
+from players.models import Membership, Player
+from players.services import accounts, managed_accounts
 from ratings.models.lists import ListRow
 from tests.tournaments.events import ok
 
@@ -64,3 +67,32 @@ def test_a_series_has_the_person_once_with_one_result_for_each_event(office):
     office.merge()
     rows = ok(olga.get(f"/api/v1/series/{made['id']}/standings/"))["results"]
     assert [(row["player"], row["points"]) for row in rows] == [("sam", 3), ("bob", 0)]
+
+
+@pytest.mark.parametrize(
+    "members",
+    [
+        "Name,Email\nSam Lee,lee@example.org",
+        "Name,Account\nSam Lee,sam-lee",
+        "Name,School\nSam Lee,Oakfield",
+    ],
+)
+def test_a_later_members_list_finds_the_kept_account(office, oak, members):
+    accounts.update_profile(office.sam, display_name="Sammy")
+    office.merge()
+    body = {"file": SimpleUploadedFile("a.csv", members.encode())}
+    answer = ok(office.api(office.olga).post("/api/v1/clubs/oak/roster/", body, format="multipart"))
+    assert (answer["added"], answer["skipped"], answer["updated"] + answer["unchanged"]) == (0, [], 1)
+    office.sam.refresh_from_db()
+    assert (office.sam.label, office.sam.email) == ("Sammy", "sam@example.org")
+
+
+def test_staff_who_are_no_organisers_merge_from_the_members_page(office, oak, client):
+    oak.memberships.filter(player__name="bob").update(role=Membership.Role.STAFF)
+    managed_accounts.share_with(office.olga, oak, Player.objects.all())
+    client.force_login(office.club["bob"])
+    for name, field in ("sam-lee", "duplicate"), ("sam", "keep"):
+        link = f"/admin/merge/?{field}={name}"
+        assert link in client.get(reverse("admin:club-member", args=["oak", name])).text
+        assert client.get(link).context["form"][field].value() == name
+    assert office.merge(office.club["bob"]).managing_club is None

@@ -22,7 +22,7 @@ class RepeatDateSerializer(s.Serializer):
     tournament = s.CharField(source="tournament.pk", allow_null=True, help_text="Null until made.")
 
 
-class RepeatSerializer(s.Serializer):
+class RepeatRuleSerializer(s.Serializer):
     every = s.ChoiceField(list(PERIODS))
     name = s.CharField(required=False, max_length=100, help_text="Each event adds its date.")
     first_day = s.DateField(
@@ -35,6 +35,9 @@ class RepeatSerializer(s.Serializer):
     with_entries = s.BooleanField(
         required=False, help_text="Enter the last event's entrants. Default: if it is private."
     )
+
+
+class RepeatSerializer(RepeatRuleSerializer):
     due_at = s.DateTimeField(
         read_only=True, allow_null=True, help_text="When the next is made. Null once it has ended."
     )
@@ -65,11 +68,11 @@ class RepeatView(RepeatBaseView):
         """The repeat that this event is part of. For its organiser."""
         return self.answer(self.event(id))
 
-    @extend_schema(request=RepeatSerializer, responses=RepeatSerializer)
+    @extend_schema(request=RepeatRuleSerializer, responses=RepeatSerializer)
     def put(self, request: Request, id: str) -> Response:
         """Begin, change or resume the repeat. A field that is left out stays as it is."""
         t = self.managed_event(id)
-        repeats.set_repeat(self.actor, t, **self.read(RepeatSerializer))
+        repeats.set_repeat(self.actor, t, **self.read(RepeatRuleSerializer))
         return self.answer(t)
 
     @extend_schema(responses={204: None})

@@ -82,7 +82,11 @@ def test_a_later_members_list_finds_the_kept_account(office, oak, members):
     office.merge()
     body = {"file": SimpleUploadedFile("a.csv", members.encode())}
     answer = ok(office.api(office.olga).post("/api/v1/clubs/oak/roster/", body, format="multipart"))
-    assert (answer["added"], answer["skipped"], answer["updated"] + answer["unchanged"]) == (0, [], 1)
+    assert (answer["added"], answer["skipped"], answer["updated"] + answer["unchanged"]) == (
+        0,
+        [],
+        1,
+    )
     office.sam.refresh_from_db()
     assert (office.sam.label, office.sam.email) == ("Sammy", "sam@example.org")
 

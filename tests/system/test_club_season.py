@@ -69,7 +69,9 @@ class Visitor:
     def submit(self, path, **fields):
         """Post to a page, with the token and the confirmation that it holds."""
         hidden = re.findall(r'name="(csrfmiddlewaretoken|confirm)" value="(\w+)"', self.open(path))
-        self.page = self.client.post(self.page.url, data=dict(hidden) | fields, follow_redirects=True)
+        self.page = self.client.post(
+            self.page.url, data=dict(hidden) | fields, follow_redirects=True
+        )
         assert self.page.history and self.page.is_success, self.page.text
         return self.page.text
 
@@ -115,7 +117,7 @@ def test_a_season_of_three_nights_ends_in_one_table_with_a_junior_prize(mailing_
     play(api, events[1], orders[1])
     assert {("Sam Lee", 2), ("sammy", 3)} < set(table())
 
-    # The secretary asks for the merge in the admin, and Sam agrees on the page that his alert names.
+    # The secretary asks for the merge in the admin, and Sam finds the request in his alerts.
     secretary.submit(site.run("signin", "boss").stdout.strip().removeprefix(site.url))
     pair = {"duplicate": accounts["Sam Lee"], "keep": "sammy"}
     preview = "/admin/merge/?duplicate={duplicate}&keep={keep}".format(**pair)

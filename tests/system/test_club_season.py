@@ -1,4 +1,4 @@
-"""A club's season, as its secretary runs it: from the members list to the prizes and a successor."""
+"""A club's season as its secretary runs it, from the members list to prizes and a successor."""
 
 import re
 from datetime import UTC, datetime, timedelta

@@ -209,5 +209,7 @@ def test_an_event_without_a_start_needs_a_day_and_a_time(event, go_to):
     url = f"{cup.url}repeat/"
     assert refusal(cup.client.get(url)) == (404, "no_repeat")
     assert refusal(cup.client.put(url, {"every": "week"})) == (400, "invalid")
-    ok(cup.client.put(url, {"every": "week", "first_day": "2027-03-19", "time": "19:00"}))
+    body = {"every": "week", "first_day": "2027-03-19", "time": "19:00"}
+    assert refusal(cup.client.put(url, body | {"time": "19:00+05:00"})) == (400, "invalid")
+    assert ok(cup.client.put(url, body))["time"] == "19:00"
     assert starts(starts_at__isnull=False) == ["26 Mar 19:00"]

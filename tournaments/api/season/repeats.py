@@ -1,7 +1,7 @@
 """Making an event recur."""
 
 from django.urls import path
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
 from rest_framework import serializers as s
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
@@ -13,6 +13,14 @@ from tournaments.recurrence import PERIODS
 from tournaments.services.season import repeats
 
 _DATES_SHOWN = 12
+
+
+@extend_schema_field(str)
+class ClockField(s.TimeField):
+    """JSON Schema's format `time` has an offset from UTC, which a wall clock does not."""
+
+    format = "%H:%M"
+    input_formats = ["%H:%M", "%H:%M:%S"]
 
 
 class RepeatDateSerializer(s.Serializer):
@@ -28,8 +36,8 @@ class RepeatRuleSerializer(s.Serializer):
     first_day = s.DateField(
         required=False, help_text="It sets the weekday or the date. By default the event's day."
     )
-    time = s.TimeField(
-        required=False, help_text="In the event's time zone. By default the event's start."
+    time = ClockField(
+        required=False, help_text="Such as 19:30, in the event's time zone. By default its start."
     )
     until = s.DateField(required=False, allow_null=True, help_text="The last day, or null.")
     with_entries = s.BooleanField(

@@ -72,6 +72,14 @@ def starts(**only):
     return [f"{t.starts_at.astimezone(BERLIN):%d %b %H:%M}" for t in found]
 
 
+def test_the_next_arena_gets_its_end_from_its_own_start(night, go_to):
+    first = night(0, "arena", venue="online")
+    go_to("2027-03-23T19:29")
+    first.start()
+    go_to("2027-03-23T19:30")
+    assert [t.ends_at for t in made()] == [first.model.ends_at, None]
+
+
 def test_the_next_event_is_the_same_at_the_same_local_time(night, go_to, series_of, make_player):
     first = night(0, [{"format": "swiss", "rounds": 4}], access="code", check_in=True)
     club = founding.create_club(first.organiser, "Riverside")

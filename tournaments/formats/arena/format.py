@@ -63,7 +63,7 @@ class Arena(Format):
         return {one: -row.points for one, row in rows.items()}
 
     def describe(self, stage: Snapshot) -> list[str]:
-        minutes = stage.options["minutes"]
+        minutes = round(stage.options["minutes"], 3)
         return [
             "It lasts 1 minute." if minutes == 1 else f"It lasts {minutes:,.10g} minutes.",
             "Whoever is free meets someone near in the standings, for one game at a time. "

@@ -20,7 +20,9 @@ def supply(stage: Stage) -> None:
     free = [entry.free_slots for entry in free_entries(t)]
     for _ in range(min(free) if len(free) == 2 else 0):
         with locked(t.pk) as fresh:
-            if not start_next_matches(fresh, stage, [entries], last_round=stage.options["max_pairs"]):
+            if not start_next_matches(
+                fresh, stage, [entries], last_round=stage.options["max_pairs"]
+            ):
                 return
 
 

@@ -32,7 +32,8 @@ def make_successor(repeat: Repeat, latest: Occurrence, day: date) -> Tournament:
     t = setup.copy_tournament(organiser, source, name=name, with_entries=repeat.with_entries)
     # Unlike a copy, it keeps the invitation code, which the regulars already have.
     t.code = source.code
-    t.starts_at, t.ends_at = start, after_start(source.ends_at)
+    t.starts_at = start
+    t.ends_at = after_start(source.ends_at) if t.stage().rules.takes_an_end else None
     if t.hosting and (deadline := moved(source.deadline)):
         t.hosting |= {"deadline": min(deadline, start).isoformat()}
     t.save()

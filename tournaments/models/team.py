@@ -104,8 +104,9 @@ class TeamMatch(models.Model):
     @property
     def begun(self) -> bool:
         """A board has begun, or a captain has reported that it was played."""
-        reported = Report.objects.filter(team_match=self, disputed_at=None)
-        return any(board.begun for board in self.boards.all()) or reported.exists()
+        report = getattr(self, "report", None)
+        reported = report is not None and report.disputed_at is None
+        return reported or any(board.begun for board in self.boards.all())
 
     @property
     def title_values(self) -> dict[str, Any]:

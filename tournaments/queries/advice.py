@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from tournaments.formats import size
 from tournaments.formats.registry import FORMATS
-from tournaments.models import Entry, Match, Report, Stage, Tournament, Venue
+from tournaments.models import Entry, Match, Stage, Tournament, Venue
 from tournaments.queries.history import outline
 from web.refusals import Refusal
 from web.time import now
@@ -81,9 +81,9 @@ def warnings(t: Tournament) -> list[str]:
             f"Round {overdue} is past its due time. Give it a new due time before you "
             "resume, or whoever is not there then forfeits."
         )
-    disputed = Report.objects.filter(team_match__tournament=t).exclude(disputed_at=None)
-    for report in disputed if t.teams else ():
-        found.append(f"{report.team_match}: the captains disagree. Enter its results to settle it.")
+    disputed = t.team_matches.filter(report__disputed_at__isnull=False, boards__outcome="")
+    for match in disputed.distinct() if t.teams else ():
+        found.append(f"{match}: the captains disagree. Enter its results to settle it.")
     for stage, field in _fields(stages, players):
         waiting = stage.status == Stage.Status.WAITING
         going_on = stage.options.get("qualifiers") or field

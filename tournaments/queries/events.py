@@ -26,6 +26,7 @@ def acquaintances_of(viewer: Player) -> Q:
     """The accounts that the viewer knows from events, as `players.visibility` asks.
 
     An organiser knows their entrants, and all who are in one private event know each other.
+    So do the players and the captain of one team.
     A helper knows the entrants but not whose their bots are, and the club's members whom they
     may have to check in.
     """
@@ -37,8 +38,12 @@ def acquaintances_of(viewer: Player) -> Q:
     private = entered.filter(access=Tournament.Access.PRIVATE)
     fellows = Entry.everyone.filter(tournament__in=private)
     their_helpers = Tournament.helpers.through.objects.filter(tournament__in=private)
+    playing = Entry.objects.filter(player=viewer.pk).values("team")
+    teams = Team.objects.filter(Q(captain=viewer.pk) | Q(pk__in=playing))
     known = (
         Q(pk__in=fellows.values("player"))
+        | Q(pk__in=Entry.objects.filter(team__in=teams).values("player"))
+        | Q(pk__in=teams.exclude(captain=None).values("captain"))
         | Q(pk__in=private.values("organiser"))
         | Q(pk__in=their_helpers.values("player"))
     )

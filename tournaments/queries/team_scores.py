@@ -123,7 +123,9 @@ class TeamScores:
         return match
 
     def _decide(self, match: TeamMatch, loaded: Sequence[Match]) -> tuple[int, str]:
-        seeds = [self.stage.seeds.index(team) for team in match.lineup]
+        # While a correction seeds the stage anew, its stored matches still have the old teams.
+        order = [*self.stage.seeds, *match.lineup]
+        seeds = [order.index(team) for team in match.lineup]
         if self.stage.options["decider"] != "less_time":
             return match_score.decide(seeds, None)
         spent = dict.fromkeys(match.lineup, 0)

@@ -36,6 +36,7 @@ def tournaments(request: HttpRequest) -> HttpResponse:
         us = Player.objects.filter(Q(pk=me.pk) | Q(owner=me))
         entered = Entry.objects.filter(player__in=us).values("tournament")
         run = Q(organiser=me) | Q(club__in=Club.objects.staffed_by(me))
+        run |= Q(pk__in=me.teams_captained.values("tournament"))
         events = visible.filter(run | Q(pk__in=entered) | Q(pk__in=me.events_helped.all()))
     elif show == "finished":
         events = visible.filter(status__in=Tournament.OVER)

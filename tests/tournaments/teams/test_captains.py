@@ -3,6 +3,7 @@
 import pytest
 
 from games.models import Game
+from players.models import Player
 from tests.tournaments.events import ok, refusal
 
 
@@ -57,6 +58,13 @@ def test_a_teacher_leads_a_private_team_and_chooses_before_the_pairing(league):
     cup.score("AB", "1.")
     game = cup.boards("AB")[0]["games"][0]
     assert cup.as_("teacher").get(f"/api/v1/games/{game}/").status_code == 200
+
+
+def test_a_captain_knows_their_own_unlisted_players_and_no_others(cup):
+    Player.objects.filter(name__in=["a2", "b2"]).update(listed=False)
+    ok(cup.client.patch(cup.team_url("A"), {"captain": cup.player("teacher").name}))
+    own, other = ok(cup.as_("teacher").get(f"{cup.url}teams/"))["results"]
+    assert "a2" in own["players"] and "b2" not in other["players"]
 
 
 def test_a_report_counts_only_when_the_other_captain_confirms(cup):

@@ -136,6 +136,25 @@ def test_groups_qualify_teams_by_their_ranking_for_a_knockout(league):
     assert [m["teams"] for m in cup.matches(stage=2)] == [["A", "C"], ["C", "A"]]
 
 
+def test_a_correction_takes_a_team_out_of_a_final_that_it_won_on_seed(league):
+    stages = [{"format": "round_robin", "qualifiers": 2}, {"format": "single_elimination"}]
+    cup = league([1] * 3, stages, boards=1).start()
+    for names, mark in (("AB", "1"), ("AC", "1"), ("BC", "1"), ("AB", "=")):
+        cup.score(names, mark)
+    cup.score("BC", "0", confirm=True)
+    assert cup.status == "running" and cup.tie("AC")["stage"] == 2
+
+
+def test_a_team_that_missed_the_check_in_joins_a_swiss_late(league):
+    cup = league([1] * 3, [{"format": "swiss", "rounds": 2}], boards=1, check_in=True)
+    for name in ("a1", "b1"):
+        cup.do("check-ins", player=name)
+    cup.start()
+    ok(cup.client.delete(cup.team_url("C", "withdrawal/")))
+    cup.score("AB", "1")
+    assert "c1" in cup.matches(round=2)[0]["players"]
+
+
 def test_bots_play_a_team_match_online(league, now):
     cup = league([2, 2], "single_elimination", kind="bot", venue="online").start()
     cup.connect("a1", "b1", "a2")

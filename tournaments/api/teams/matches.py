@@ -67,7 +67,7 @@ class TeamMatchSerializer(s.Serializer):
 
 
 def _report(row: TeamMatchRow) -> dict[str, Any] | None:
-    if (report := row.report) is None:
+    if (report := row.report) is None or not row.open_boards:
         return None
     return {
         "id": report.pk,

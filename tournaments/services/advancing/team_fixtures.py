@@ -62,6 +62,18 @@ def reseat(t: Tournament, stage: Stage, matches: Iterable[TeamMatch]) -> None:
                 fixtures.change_lineup(t, board, lineup)
 
 
+def reseat_with_returners(t: Tournament, stage: Stage, team_id: int) -> None:
+    """A team match that the team gave away is played after all, unless later play rests on it."""
+    if stage.rules.has_fixed_schedule:
+        settled_before = 0
+    elif stage.rules.pairs_by_round:
+        settled_before = stage.rounds_paired
+    else:
+        settled_before = max((m.step for m in stage.matches.all() if m.begun), default=0)
+    matches = unbegun(stage, team_id)
+    reseat(t, stage, [m for m in matches if not m.outcome or m.step >= settled_before])
+
+
 def overrule_report(board: Match) -> None:
     """A board's results have been set by hand, so what a captain said of it no longer waits."""
     for report in Report.objects.filter(team_match=board.team_match_id) if board.board else ():
@@ -74,8 +86,9 @@ def overrule_report(board: Match) -> None:
 
 def unbegun(stage: Stage, team_id: int) -> list[TeamMatch]:
     """The team's matches whose line-ups could still change, each with its result."""
-    near = stage.team_matches.filter(lineup__icontains=str(team_id)).prefetch_related("boards")
-    theirs = (m for m in near.order_by("step") if team_id in m.lineup and m.has_two_teams)
+    near = stage.team_matches.filter(lineup__icontains=str(team_id)).order_by("step")
+    near = near.select_related("report").prefetch_related("boards")
+    theirs = (m for m in near if team_id in m.lineup and m.has_two_teams)
     return TeamScores(stage).fill(match for match in theirs if not match.begun)
 
 

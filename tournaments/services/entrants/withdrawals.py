@@ -137,22 +137,10 @@ def bring_back(actor: Player | System, t: Tournament, entry: Entry) -> None:
 
 
 def field_again(t: Tournament, stage: Stage, team_id: int, entries: list[Entry]) -> None:
-    """These players of a team can play from now on.
-
-    A team match that it gave away is played after all, unless later play rests on that result.
-    """
+    """The team has more players from now on. `entries` are those who had left."""
     if stage.status == Stage.Status.WAITING:
         return
-    if stage.rules.has_fixed_schedule:
-        settled_before = 0
-    elif stage.rules.pairs_by_round:
-        settled_before = stage.rounds_paired
-    else:
-        settled_before = max((m.step for m in stage.matches.all() if m.begun), default=0)
-    matches = team_fixtures.unbegun(stage, team_id)
-    team_fixtures.reseat(
-        t, stage, [m for m in matches if not m.outcome or m.step >= settled_before]
-    )
+    team_fixtures.reseat_with_returners(t, stage, team_id)
     for entry in entries if stage.rules.has_fixed_schedule else ():
         _take_back_walkovers(t, stage, entry)
     progress.advance(t, stage)

@@ -55,7 +55,8 @@ def bring_back(actor: Player, team: Team) -> None:
         if stage is None:
             rights.require_not_over(t)
             stage = t.stage()
-        if t.started_at and team.pk not in stage.seeds:
+        late = t.started_at is not None and team.pk not in stage.seeds
+        if late:
             entries.require_room(t, 1)  # It was out at the start, so this is a late entry.
             stage.seeds.append(team.pk)
             stage.save(update_fields=["seeds"])
@@ -64,13 +65,13 @@ def bring_back(actor: Player, team: Team) -> None:
         back = [
             entry
             for entry in team.players
-            if entry.left_with_team
+            if (entry.left_with_team or (late and entry.missed_check_in))
             and entry.status == Entry.Status.WITHDRAWN
             and entry.player.is_active
         ]
         team.members.update(left_with_team=False)
         returning = team.members.filter(pk__in=[entry.pk for entry in back])
-        returning.update(status=Entry.Status.ACTIVE, left_stage=None)
+        returning.update(status=Entry.Status.ACTIVE, left_stage=None, missed_check_in=False)
         log(t, actor, "team_rejoined", team=team.name)
         withdrawals.field_again(t, stage, team.pk, back)
         jobs.serve_event(t.pk)

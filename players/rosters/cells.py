@@ -26,6 +26,8 @@ _MARKED_RATING = re.compile(
     re.IGNORECASE,
 )
 _MARKED_SEED = re.compile(r"#?(\d+)(?:st|nd|rd|th|=)?")
+_MARKED_BOARD = re.compile(r"(?:board|bd|b|#)?\.? ?(\d+)(?:st|nd|rd|th|\.)?", re.IGNORECASE)
+_RESERVE = re.compile(r"(?:r|res|reserve|sub|substitute)\.? ?\d*", re.IGNORECASE)
 _GRADE = re.compile(r"\d\d?-?(k|d|kyu|dan|кю|дан|[段级級단급])", re.IGNORECASE)
 _HONORIFIC = re.compile(r"(mrs?|ms|mx|miss|dr|prof|herr|frau|m|mme|mlle|sra?|sig)\.?", re.I)
 
@@ -116,8 +118,10 @@ def read_seed(cell: str) -> int | None:
 
 def read_board(cell: str) -> int | None:
     """A reserve, such as `R1`, has none, and so follows those who have."""
-    found = re.fullmatch(r"(?:(?:board|bd|b|#)\.? ?)?([0-9]{1,3})(?:\.0*|st|nd|rd|th)?", cell, re.I)
-    return int(found[1]) or None if found else None
+    if _RESERVE.fullmatch(cell):
+        return None
+    marked = _MARKED_BOARD.fullmatch(cell)
+    return _whole(marked[1] if marked else cell, "board") or None
 
 
 def read_games(cell: str) -> int | None:

@@ -25,7 +25,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "club": read.read_text,
     "title": read.read_title,
     "federation_id": read.read_id,
-    "team": str,
+    "team": read.read_text,
     "board": read.read_board,
     "captain": str,
 }

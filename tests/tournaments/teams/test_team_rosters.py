@@ -9,7 +9,7 @@ from tournaments.models import Team
 
 SCHOOLS = """Name,Team,Board,Captain
 Ada Byron,Hill School,R,
-Sam Lee,hill  school,2,x
+Sam Lee,hill  school,Board 2,x
 Bo Chen,Hill School,1,
 Sam Lee,Lake School,,
 Di Park,Lake School,,no
@@ -55,7 +55,8 @@ def test_a_school_column_serves_without_a_team_column(league):
 @pytest.mark.parametrize(
     ("rows", "says"),
     [
-        ("Ada Byron,,,", "Line 2: It names no team"),
+        ("Ada Byron,n/a,,", "Line 2: It names no team"),
+        ("Ada Byron,A,1.5,", "The board “1.5” is not a whole number"),
         ("Ada Byron,A,1,\nBo Chen,A,1,", "Another player of A has board 1 too"),
         ("Ada Byron,A,,x\nBo Chen,A,,x", "Line 3: Its team already has a captain"),
         ("Ada Byron,A,,\nBo Chen,A,,\nDi Park,A,,", "Line 4: A would have 3 players"),

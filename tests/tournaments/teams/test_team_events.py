@@ -70,7 +70,8 @@ def test_a_swiss_gives_byes_and_shares_out_the_first_moves(league):
     assert cup.tie("E")["winner"] == "E" and ("E", 1, 2, 2) in cup.table()
     cup.play_out()
     assert cup.status == "finished"
-    assert cup.table()[0] == ("A", 1, 5, 5)
+    # A and B do not meet. A wins twice, and its requested bye gives half of each score.
+    assert cup.table()[:2] == [("B", 1, 6, 6), ("A", 2, 5, 5)]
     assert {round["method"] for round in cup.rows("rounds")} == {"dutch"}
     ties = [tuple(m["teams"]) for m in cup.rows("team-matches") if len(m["teams"]) == 2]
     assert len(set(map(frozenset, ties))) == len(ties) == 6

@@ -133,6 +133,7 @@ def _report(row: TeamMatchRow, me: Player) -> Alert | None:
         title=title,
         detail=f"{teams} · {event.name}",
         button=Button(text, reverse("tournament-team-match", args=[event.pk, row.id])),
+        subject=f"team-{row.id}",
     )
 
 

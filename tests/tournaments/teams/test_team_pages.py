@@ -99,7 +99,7 @@ def test_a_report_is_typed_from_one_side_and_alerts_the_other_captain(league):
     report = Report.objects.get()
     assert report.results == {"1": ["draw"], "2": ["0-1"]}
     assert "A report waits for you" in text(away.get("/"))
-    assert "A report waits" not in text(home.get("/"))
+    assert "A report waits" not in text(home.get("/")) + text(away.get(page))
     assert "A 1½ : ½ B" in text(away.get(page)) and "A vs B" in text(browser().get(page))
     away.post(f"{page}report/", {"action": "dispute", "report": report.pk, "reason": "<b>No"})
     assert "Your report is disputed" in text(home.get("/")) and "&lt;b&gt;No" in home.get(page).text

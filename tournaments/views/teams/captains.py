@@ -109,6 +109,7 @@ def match_page(page: EventPage, match_id: int) -> HttpResponse:
     return page.render(
         "teams/match",
         row=row,
+        alert_subject=f"team-{row.id}",
         report=report,
         reported=report and _as_reported(row),
         answers=report and isinstance(me, Player) and reports.may_settle(me, event, row),

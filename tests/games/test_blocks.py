@@ -46,15 +46,16 @@ def challenge_ada(client):
 
 def test_a_blocked_challenge_is_not_shown_and_looks_unanswered(ada, bob, bobbot, api, make_player):
     before = challenge_ada(bob)
+    assert Notification.objects.get().subject == before["id"]
     assert "challenges you" in browser_of("ada").get("/about/").text
     for _ in range(2):
         assert ok(ada.post(BLOCKS, {"player": "bob"}))["player"] == "bob"
     after, by_bot = challenge_ada(bob), challenge_ada(bobbot)
+    assert not Notification.objects.exists()
 
     assert listed(ada, CHALLENGES) == []
     assert "challenges you" not in browser_of("ada").get("/").text
     assert listed(ada, "/api/v1/me/notifications/") == []
-    assert Notification.objects.count() == 1  # from before the block; nothing new can be mailed
     differing = {field for field in before if before[field] != after[field]}
     assert differing <= {"id", "url", "expires_at"}
     assert [each["status"] for each in listed(bob, CHALLENGES)] == ["open", "open"]

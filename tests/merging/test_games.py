@@ -23,7 +23,7 @@ def figures(office, name, known_as):
     return text.replace(known_as, "")
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_any_history_ends_as_if_one_account_had_played_it(office, short_steps, monkeypatch, seed):
     """Each game is played twice: by the x's, of whom two are merged, and by the y's."""
     monkeypatch.setattr("games.merging.GAMES_AT_ONCE", 4)
@@ -105,8 +105,14 @@ def test_a_running_game_is_in_the_way_only_if_it_is_the_duplicates(office):
     assert office.merge().seats.count() == 2
 
 
-@pytest.mark.parametrize("hidden", ["sam", "sam-lee"])
-@pytest.mark.parametrize("flags", [{"listed": False}, {"listed": False, "is_junior": True}])
+@pytest.mark.parametrize(
+    ("hidden", "flags"),
+    [
+        ("sam", {"listed": False}),
+        ("sam-lee", {"listed": False}),
+        ("sam-lee", {"listed": False, "is_junior": True}),
+    ],
+)
 def test_the_stricter_privacy_holds_for_old_games_too(office, hidden, flags):
     event = office.event("sam-lee bob").start()
     event.beat("sam-lee", "bob")

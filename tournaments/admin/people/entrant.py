@@ -2,7 +2,7 @@
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404
 
 from players.models import Player
@@ -33,6 +33,13 @@ class ByeForm(forms.Form):
         label="Scores", coerce=float, choices=[("0.5", "As a draw"), ("0", "Nothing")]
     )
 
+    def __init__(self, data: QueryDict | None, event: Tournament, stage: Stage | None) -> None:
+        super().__init__(data)
+        last = advice.planned_rounds(event, stage) if stage else 0
+        self.rounds = range(stage.rounds_paired + 1, last + 1) if stage else range(0)
+        choices = [(number, number) for number in self.rounds]
+        self.fields["round"] = forms.TypedChoiceField(coerce=int, choices=choices)
+
 
 @event_page
 def entrant(request: HttpRequest, actor: Player, event: Tournament, entry_id: int) -> HttpResponse:
@@ -41,9 +48,7 @@ def entrant(request: HttpRequest, actor: Player, event: Tournament, entry_id: in
     details = EntryForm(posted(request, "edit"), initial=vars(entry))
     for name in ("seed", "rating"):
         details.fields[name].disabled = event.status != Tournament.Status.OPEN
-    ahead = range(stage.rounds_paired + 1, advice.planned_rounds(event, stage) + 1) if stage else ()
-    bye = ByeForm(posted(request, "bye"))
-    bye.fields["round"] = forms.TypedChoiceField(coerce=int, choices=[(n, n) for n in ahead])
+    bye = ByeForm(posted(request, "bye"), event, stage)
     leave = fields.ReasonForm(posted(request, "withdraw") or posted(request, "disqualify"))
 
     if details.is_valid():
@@ -80,7 +85,7 @@ def entrant(request: HttpRequest, actor: Player, event: Tournament, entry_id: in
         title=entry.label,
         entry=entry,
         details=details,
-        bye=bye if ahead and entry.is_active else None,
+        bye=bye if bye.rounds and entry.is_active else None,
         leave=leave,
         seen=digest(is_open(event)),
         absences=entry.absences.select_related("stage").order_by("stage", "round"),

@@ -16,7 +16,6 @@ from tournaments.admin.people.entrant import ByeForm, is_open
 from tournaments.admin.people.entrants import accounts_named
 from tournaments.digest import digest
 from tournaments.models import Stage, Team, Tournament
-from tournaments.queries import advice
 from tournaments.queries.teams.matches import team_match_rows
 from tournaments.queries.teams.squads import teams_of
 from tournaments.services import team_access
@@ -95,9 +94,7 @@ def team(request: HttpRequest, actor: Player, event: Tournament, team_id: int) -
     details = TeamForm(posted(request, "edit"), initial=initial)
     details.fields["seed"].disabled = event.status != Tournament.Status.OPEN
     stage = _stage_with_byes(event, team)
-    ahead = range(stage.rounds_paired + 1, advice.planned_rounds(event, stage) + 1) if stage else ()
-    bye = ByeForm(posted(request, "bye"))
-    bye.fields["round"] = forms.TypedChoiceField(coerce=int, choices=[(n, n) for n in ahead])
+    bye = ByeForm(posted(request, "bye"), event, stage)
     leave = fields.ReasonForm(posted(request, "withdraw") or posted(request, "disqualify"))
 
     if details.is_valid():
@@ -127,7 +124,7 @@ def team(request: HttpRequest, actor: Player, event: Tournament, team_id: int) -
         title=team.name,
         team=team,
         details=details,
-        bye=bye if ahead and team.is_active else None,
+        bye=bye if bye.rounds and team.is_active else None,
         leave=leave,
         seen=digest(is_open(event)),
         absences=team.absences.select_related("stage").order_by("stage", "round"),

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, QuerySet
 
 from clubs.models import Application
 from players import lookup
@@ -59,7 +59,7 @@ def waiting_in(club: Club) -> QuerySet[Application]:
     return waiting.filter(player__is_active=True).select_related("player").order_by("pk")
 
 
-def acquaintances_of(viewer: Player) -> Q:
+def acquaintances_of(viewer: Player) -> list[QuerySet[Any, Any]]:
     """The accounts that the viewer knows from clubs, as `players.visibility` asks.
 
     Members know each other. Staff also know the club's accounts, and whoever asks to join.
@@ -67,8 +67,8 @@ def acquaintances_of(viewer: Player) -> Q:
     own = Membership.objects.filter(player=viewer.person_id)
     run = own.filter(player=viewer.pk, role__in=Membership.STAFF).values("club")
     asking = Application.objects.filter(club__in=run, kind=Application.Kind.REQUEST)
-    return (
-        Q(pk__in=Membership.objects.filter(club__in=own.values("club")).values("player"))
-        | Q(managing_club__in=run)
-        | Q(pk__in=asking.values("player"))
-    )
+    return [
+        Membership.objects.filter(club__in=own.values("club")).values("player"),
+        Player.objects.filter(managing_club__in=run).values("pk"),
+        asking.values("player"),
+    ]

@@ -22,7 +22,7 @@ def events_of(player: Player, viewer: Any) -> QuerySet[Entry]:
     return entries.select_related("tournament__variant").order_by("-tournament__created_at")
 
 
-def acquaintances_of(viewer: Player) -> Q:
+def acquaintances_of(viewer: Player) -> list[QuerySet[Any, Any]]:
     """The accounts that the viewer knows from events, as `players.visibility` asks.
 
     An organiser knows their entrants, and all who are in one private event know each other.
@@ -40,38 +40,27 @@ def acquaintances_of(viewer: Player) -> Q:
     their_helpers = Tournament.helpers.through.objects.filter(tournament__in=private)
     playing = Entry.objects.filter(player=viewer.pk).values("team")
     teams = Team.objects.filter(Q(captain=viewer.pk) | Q(pk__in=playing))
-    known = (
-        Q(pk__in=fellows.values("player"))
-        | Q(pk__in=Entry.objects.filter(team__in=teams).values("player"))
-        | Q(pk__in=teams.exclude(captain=None).values("captain"))
-        | Q(pk__in=private.values("organiser"))
-        | Q(pk__in=their_helpers.values("player"))
-    )
-    # Most people run no event, and asking is much cheaper than building that filter.
-    return known | _known_from_running(viewer) if _may_run_events(viewer) else known
+    return [
+        fellows.values("player"),
+        Entry.objects.filter(team__in=teams).values("player"),
+        teams.exclude(captain=None).values("captain"),
+        private.values("organiser"),
+        their_helpers.values("player"),
+        *_known_from_running(viewer),
+    ]
 
 
-def _may_run_events(viewer: Player) -> bool:
-    if viewer.is_organiser:
-        return True
-    roles = Membership.objects.filter(player=viewer.pk).helping().values("player")
-    appointed = Tournament.helpers.through.objects.filter(player=viewer.pk).values("player")
-    own = Tournament.objects.filter(organiser=viewer.pk).order_by().values("organiser")
-    return roles.union(appointed, own, all=True).exists()
-
-
-def _known_from_running(viewer: Player) -> Q:
+def _known_from_running(viewer: Player) -> list[QuerySet[Any, Any]]:
     managed = Entry.everyone.filter(tournament__in=Tournament.objects.managed_by(viewer))
     helped = Tournament.objects.helped_by(viewer)
-    helpers = Tournament.helpers.through.objects.filter(tournament__in=helped)
     coming = Tournament.objects.filter(helpers=viewer).exclude(status__in=Tournament.OVER)
-    return (
-        Q(pk__in=Entry.everyone.filter(tournament__in=helped).values("player"))
-        | Q(pk__in=managed.filter(player__owner__isnull=False).values("player__owner"))
-        | Q(pk__in=helped.values("organiser"))
-        | Q(pk__in=helpers.values("player"))
-        | Q(pk__in=Membership.objects.filter(club__in=coming.values("club")).values("player"))
-    )
+    return [
+        Entry.everyone.filter(tournament__in=helped).values("player"),
+        managed.filter(player__owner__isnull=False).values("player__owner"),
+        helped.values("organiser"),
+        Tournament.helpers.through.objects.filter(tournament__in=helped).values("player"),
+        Membership.objects.filter(club__in=coming.values("club")).values("player"),
+    ]
 
 
 def entered_as(viewer: Any, name: str) -> Q:

@@ -40,7 +40,7 @@ _TASK = "games.tasks.deliveries.deliver_pending"
 _LONGEST_BACK_OFF_MS = 300_000
 _BATCH = 200
 _TOGETHER = 50
-_OF_ONE_EVENT = 20
+_OF_ONE_EVENT = 40
 _delivering, _asked = threading.Lock(), threading.Event()
 # Fifty games in one call cost little more than one game. So a subscriber with a `together` handler
 # is skipped for a moment after each run, and the next run takes what has gathered meanwhile.
@@ -119,9 +119,12 @@ def deliver_pending() -> None:
 def _deliver_batch() -> None:
     resting = [name for name, until in _rests_until.items() if time.monotonic() < until]
     batch = [_Due(*row) for row in store.due_deliveries(resting, _BATCH)]
-    for name in dict.fromkeys(event.subscriber for event in batch):
+    gathering = {name for name, subscriber in _subscribers.items() if subscriber.together}
+    names = dict.fromkeys(event.subscriber for event in batch)
+    # Those that gather can wait. Behind the others, players are waiting for their next game.
+    for name in sorted(names, key=gathering.__contains__):
         theirs = [event for event in batch if event.subscriber == name]
-        together = name in _subscribers and _subscribers[name].together
+        together = name in gathering
         for group in chunks(theirs, _TOGETHER) if together else _runs_of_one_event(theirs):
             _deliver(name, group)
         if together and len(batch) < _BATCH:

@@ -1,9 +1,15 @@
 """The words for a recorded game that waits for the reader's word, or that was changed."""
 
-from clubs.models import GameNote
-from clubs.queries.games import games_for
+from operator import attrgetter
+from typing import Any
+
+from django.db.models import Exists, OuterRef
+
+from clubs.models import GameNote, RecordedGame
+from clubs.queries.games import shown_to
 from players import visibility
 from players.models import Notification
+from players.notifications.batch import fetch
 from players.notifications.kinds import Level, Text, kind
 
 _CHANGES = {
@@ -19,7 +25,7 @@ def _to_confirm(notification: Notification) -> Text | None:
         return None
     game = note.game
     title = f"{note.by.shown_label} asks you to confirm a game in {game.club}"
-    return Text(title, _facts(note), game.get_absolute_url(), game.awaits != visibility.viewer())
+    return Text(title, _facts(note), game.get_absolute_url(), game.awaits_id != notification.player_id)
 
 
 @kind("club_correction", "A club game of mine is corrected or declined")
@@ -27,15 +33,16 @@ def _changed(notification: Notification) -> Text | None:
     if not (note := _note(notification)):
         return None
     game = note.game
-    title, again = _CHANGES[note.kind].format(club=game.club), game.notes.filter(pk__gt=note.pk)
-    return Text(title, _facts(note), game.get_absolute_url(), again.exists())
+    title = _CHANGES[note.kind].format(club=game.club)
+    return Text(title, _facts(note), game.get_absolute_url(), note.overtaken)
 
 
-def _note(notification: Notification) -> GameNote | None:
-    notes = GameNote.objects.select_related("game__club", "by", "first", "second")
-    note = notes.filter(pk=notification.occasion).first()
-    visible = note and games_for(visibility.viewer(), note.game.club).filter(pk=note.game_id)
-    return note if visible else None
+def _note(notification: Notification) -> Any:
+    games = RecordedGame.objects.filter(shown_to(visibility.viewer()))
+    later = GameNote.objects.filter(game=OuterRef("game"), pk__gt=OuterRef("pk"))
+    notes = GameNote.objects.filter(game__in=games).annotate(overtaken=Exists(later))
+    whole = notes.select_related("game__club", "by", "first", "second")
+    return fetch(notification, whole, attrgetter("occasion"))
 
 
 def _facts(note: GameNote) -> str:

@@ -1,13 +1,14 @@
 """The words for a request to merge another account into the reader's."""
 
 from players.models import Merge, Notification
+from players.notifications.batch import fetch
 from players.notifications.kinds import Level, Text, kind
 
 
 @kind("merge", "An organiser asks to merge an account into mine", default=Level.MAIL)
 def _merge(notification: Notification) -> Text | None:
-    merge = Merge.objects.filter(pk=notification.subject, kept=notification.player_id).first()
-    if merge is None:
+    mine = Merge.objects.filter(kept=notification.player_id).select_related("asked_by")
+    if not (merge := fetch(notification, mine)):
         return None
     title = f"{merge.asked_by.label} asked whether another account is yours too"
     detail = "If you agree, its games and ratings are merged into yours."

@@ -1,5 +1,7 @@
 """The words for a challenge, and for a game that was lost on time."""
 
+from collections.abc import Sequence
+
 from django.urls import reverse
 from django.utils.text import get_text_list
 
@@ -7,7 +9,9 @@ from games.models.actor import Actor
 from games.models.challenge import Challenge
 from games.queries import wording
 from games.storage import store
+from games.storage.state import GameState
 from players.models import Notification
+from players.notifications.batch import fetch, for_all
 from players.notifications.kinds import Text, kind
 
 _FLAGS = {
@@ -20,7 +24,7 @@ _FLAGS = {
 
 @kind("challenge", "Someone challenges me")
 def _challenge(notification: Notification) -> Text | None:
-    found = Challenge.objects.whole(Challenge.objects.filter(pk=notification.subject)).first()
+    found = fetch(notification, Challenge.objects.whole(Challenge.objects.all()))
     mine = found.parties_of(Actor(notification.player_id)) if found else []
     if found is None or any(party.muted for party in mine):
         return None
@@ -32,7 +36,7 @@ def _challenge(notification: Notification) -> Text | None:
 
 @kind("flagged", "My time ran out", in_bar=True)
 def _flagged(notification: Notification) -> Text | None:
-    game = store.load(notification.subject)
+    game = for_all(_games).get(notification.subject)
     if game is None or game.reason in ("reported", "voided"):
         return None
     mine = game.seats_of(Actor(notification.player_id, notification.guest_key))
@@ -42,3 +46,7 @@ def _flagged(notification: Notification) -> Text | None:
         return None
     detail = f"Against {get_text_list(others, 'and')}"
     return Text(_FLAGS[reason], detail, reverse("game", args=[game.id]))
+
+
+def _games(notifications: Sequence[Notification]) -> dict[str, GameState]:
+    return {game.id: game for game in store.load_many(each.subject for each in notifications)}

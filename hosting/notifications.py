@@ -1,20 +1,25 @@
 """The words for a submission that failed its check."""
 
+from operator import attrgetter
+
+from django.db.models import Exists, OuterRef
+
 from hosting.models import Submission
 from players.models import Notification
+from players.notifications.batch import fetch
 from players.notifications.kinds import Level, Text, kind
 
 
 @kind("failed_submission", "A submission of my bot fails", default=Level.MAIL)
 def _failed(notification: Notification) -> Text | None:
     own = Submission.objects.filter(player__owner=notification.player_id)
-    failed = own.select_related("player").filter(pk=notification.occasion).first()
-    if failed is None:
+    later = Submission.objects.filter(player=OuterRef("player"), number__gt=OuterRef("number"))
+    rows = own.annotate(mended=Exists(later.filter(status=Submission.Status.READY)))
+    if not (failed := fetch(notification, rows.select_related("player"), attrgetter("occasion"))):
         return None
-    later = own.filter(player=failed.player_id, number__gt=failed.number)
     return Text(
         f"A submission of {failed.player.name} failed",
         f"Version {failed.version} will not play. Its log says why.",
         failed.get_absolute_url(),
-        moot=later.filter(status=Submission.Status.READY).exists(),
+        moot=failed.mended,
     )

@@ -22,12 +22,15 @@ def counted_in(club: Club) -> QuerySet[RecordedGame]:
     return games.order_by("played_on", "number")
 
 
+def shown_to(viewer: Any) -> Q:
+    """A game that does not count shows only to its players, and its club's staff and helpers."""
+    own = _played_by([viewer.pk]) if viewer.is_authenticated else Q()
+    return Q(status=RecordedGame.Status.COUNTED) | own | Q(club__in=Club.objects.helped_by(viewer))
+
+
 def games_for(viewer: Any, club: Club, search: str = "") -> QuerySet[RecordedGame]:
-    """The newest first. One that does not count shows only to its players, staff and helpers."""
-    games = club.recorded_games.select_related("first", "second")
-    if not club.helped_by(viewer):
-        own = _played_by([viewer.pk]) if viewer.is_authenticated else Q()
-        games = games.filter(Q(status=RecordedGame.Status.COUNTED) | own)
+    """The newest first."""
+    games = club.recorded_games.filter(shown_to(viewer)).select_related("first", "second")
     if search.strip():
         named = Player.objects.visible_to(viewer).filter(lookup.matching(search), closed_at=None)
         games = games.filter(_played_by(named))

@@ -13,7 +13,8 @@ from games.queries import lobby
 from games.queries.visitors import actor_of
 from players.models import Notification
 from players.notifications import telling
-from players.notifications.kinds import KINDS, text_of
+from players.notifications.batch import worded
+from players.notifications.kinds import KINDS
 
 _MOST_COUNTED = 100  # The header shows this as "99+".
 _MOST_SHOWN = 5
@@ -28,11 +29,10 @@ def unread_notifications(request: HttpRequest) -> Found:
     unread = notifications_of(actor_of(request)).filter(read_at=None).order_by("-pk")
     newest = list(unread[:_MOST_COUNTED])
     found = Found(unread=sum(each.player_id is not None for each in newest))
-    for each in [each for each in newest if KINDS[each.kind].in_bar][:_MOST_SHOWN]:
-        if text := text_of(each):
-            key, button = f"news:{each.pk}", Button("OK", reverse("alerts"), {"seen": each.pk})
-            alert = Alert(key, Urgency.NEWS, text.title, text.detail, button, subject=each.subject)
-            found.alerts.append(alert)
+    for each, text in worded([each for each in newest if KINDS[each.kind].in_bar][:_MOST_SHOWN]):
+        key, button = f"news:{each.pk}", Button("OK", reverse("alerts"), {"seen": each.pk})
+        alert = Alert(key, Urgency.NEWS, text.title, text.detail, button, subject=each.subject)
+        found.alerts.append(alert)
     return found
 
 

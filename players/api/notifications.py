@@ -13,7 +13,8 @@ from rest_framework.response import Response
 
 from players.models import Notification, Player, Preferences
 from players.notifications import addresses, preferences, telling
-from players.notifications.kinds import Level, Text, text_of
+from players.notifications.batch import worded
+from players.notifications.kinds import Level, Text
 
 _UNREAD = OpenApiParameter("unread", str, enum=["true"], description="Only the unread ones.")
 
@@ -89,7 +90,7 @@ class NotificationsView(PersonView):
         if request.query_params.get("unread"):
             mine = mine.filter(read_at=None)
         page = self.paginate_queryset(mine) or []
-        rows = [_describe(each, text) for each in page if (text := text_of(each))]
+        rows = [_describe(each, text) for each, text in worded(page)]
         return self.get_paginated_response(rows)
 
 

@@ -54,7 +54,3 @@ def kind(
         return word
 
     return register
-
-
-def text_of(notification: Notification) -> Text | None:
-    return KINDS[notification.kind].word(notification)

@@ -12,7 +12,8 @@ from django.template.loader import render_to_string
 from players import visibility
 from players.models import Letter, Notification, Player
 from players.notifications import addresses, preferences
-from players.notifications.kinds import Text, text_of
+from players.notifications.batch import worded
+from players.notifications.kinds import Text
 from players.services import letters
 from web import time
 
@@ -47,8 +48,8 @@ def _write(letter: Letter) -> letters.Draft | None:
     # A full letter leaves out the last, so those with a deadline come first.
     ordered = unread.order_by(F("mail_by").asc(nulls_last=True), "pk")
     with visibility.seen_by(lambda: player):
-        wanted = (text_of(each) for each in ordered if preferences.wants_mail(player, each.kind))
-        texts = [text for text in wanted if text and not text.moot]
+        wanted = (each for each in ordered if preferences.wants_mail(player, each.kind))
+        texts = [text for _, text in worded(wanted) if not text.moot]
     if not texts:
         return None
     if not letter.content:

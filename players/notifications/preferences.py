@@ -29,7 +29,17 @@ def can_be_mailed(player: Player) -> bool:
 
 
 def wants_mail(player: Player, kind: str) -> bool:
-    return can_be_mailed(player) and of(player).mail and level_of(player, kind) == Level.MAIL
+    chosen = of(player).mail and level_of(player, kind) == Level.MAIL
+    return chosen and can_be_mailed(player) and _expects_mail(player)
+
+
+def _expects_mail(player: Player) -> bool:
+    """A club's list is there to reach its members, but a class's roster only identifies them.
+
+    Someone who is only on a roster may never have heard of the site.
+    """
+    has_used_it = player.last_login or player.email_confirmed or hasattr(player, "preferences")
+    return bool(has_used_it or player.managing_club_id)
 
 
 @transaction.atomic

@@ -12,8 +12,8 @@ from django.views.decorators.http import require_safe
 
 from players.models import Player, Preferences
 from players.notifications import addresses, preferences, telling
+from players.notifications.batch import worded
 from players.notifications.forms import PreferencesForm
-from players.notifications.kinds import text_of
 from players.pages import form_page, personal_page, posted
 
 PAGE_SIZE = 25
@@ -25,7 +25,7 @@ def notifications(request: HttpRequest, player: Player) -> HttpResponse:
     """Those on the page are marked as new this once, and count as read from then on."""
     newest = player.notifications.order_by("-pk")
     page = Paginator(newest, PAGE_SIZE).get_page(request.GET.get("page"))
-    rows = [(each, text) for each in page if (text := text_of(each))]
+    rows = worded(page)
     if request.method == "GET":
         telling.mark_read(player.notifications.filter(pk__in=[each.pk for each in page]))
     context = {

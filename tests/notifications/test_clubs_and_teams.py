@@ -1,9 +1,12 @@
 """What clubs and team events tell their people."""
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from icalendar import Calendar
 
 from clubs.services import founding, recording
+from players.models import Player
 from tests.notifications.conftest import in_hours
 from tests.tournaments.events import ok
 from tests.tournaments.teams.conftest import league  # noqa: F401
@@ -74,3 +77,38 @@ def test_a_fixture_concerns_its_line_up_and_its_captain(schools, post, told):
     assert [len(told(name, "reminder")) for name in ("a2", "a3")] == [0, 1]
     schools.do("announcements", text="Bring lunch.")
     assert told("p1", "announcement")
+
+
+def test_a_teams_bye_is_told_to_all_of_it_and_a_pairing_to_its_captain(league, p1, told):  # noqa: F811
+    cup = league([2, 2, 3], [{"format": "swiss", "rounds": 2}], reserves=1)
+    ok(cup.client.patch(cup.team_url("A"), {"captain": "p1"}))
+    cup.start()
+    for name in ("c1", "c3"):
+        assert [row["title"] for row in told(name)] == ["Your team has a bye in Cup"]
+    assert [row["detail"] for row in told("p1")] == ["Round 1, match 1: your team meets B."]
+    assert told("a1")[0]["detail"].endswith("against b1.")
+
+
+def test_a_longer_list_takes_no_more_queries(event, make_player, api, p1, now, post, told):
+    olga, ada = Player.objects.get(name="olga"), make_player("ada")
+    club = founding.create_club(olga, "Riverside")
+    for player in (p1, ada):
+        club.memberships.create(player=player)
+
+    def queries_after_another_night():
+        cup = event(2, "round_robin", starts_at=in_hours(5))
+        post()
+        cup.do("announcements", text="Welcome.")
+        cup.start().play_out()
+        ok(cup.beat("p2", "p1"))
+        game = recording.record_game(ada, club, ada, p1, "1-0")
+        recording.correct_game(olga, game, result="0-1")
+        ok(api(ada).post("/api/v1/challenges/", {"variant": "gomoku", "opponent": "p1"}))
+        now.advance(86_400)
+        with CaptureQueriesContext(connection) as queries:
+            rows = told("p1")
+        return len(queries), len(rows)
+
+    queries, rows = queries_after_another_night()
+    assert rows == 7
+    assert queries_after_another_night() == (queries, 2 * rows)

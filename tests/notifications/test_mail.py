@@ -8,7 +8,7 @@ import pytest
 from django.test import Client
 
 from config.logs import redact
-from players.models import Letter, Notification, Player
+from players.models import Club, Letter, Notification, Player
 from players.notifications import addresses, mailing, preferences
 from players.services import letters, mail
 from tests.notifications.conftest import in_hours
@@ -75,9 +75,18 @@ def test_what_has_become_moot_is_not_mailed(league, post, p1, now, change):
     assert not Letter.objects.exists()
 
 
-@pytest.mark.parametrize(("vouched", "count"), [(False, 0), (True, 1)])
-def test_only_a_trusted_address_is_mailed(league, post, vouched, count):
-    Player.objects.filter(name="p1").update(email_confirmed=False, email_vouched=vouched)
+@pytest.mark.parametrize(
+    ("vouched", "known", "count"),
+    [(False, "signed in", 0), (True, "", 0)]
+    + [(True, known, 1) for known in ("signed in", "in a club", "asked")],
+)
+def test_only_a_trusted_address_that_expects_mail_gets_it(league, post, p1, vouched, known, count):
+    p1.email_confirmed, p1.email_vouched = False, vouched
+    p1.last_login = p1.created_at if known == "signed in" else None
+    p1.managing_club = Club.objects.create(slug="oak") if known == "in a club" else None
+    p1.save()
+    if known == "asked":
+        preferences.change(p1, mail=True)
     assert len(post(7 * 60)) == count
 
 
@@ -123,7 +132,7 @@ def test_a_kill_loses_none(league, post, monkeypatch, step):
 
 
 def test_one_click_stops_one_siblings_letters_and_nothing_else(league, post, p1):
-    sibling = {"email": p1.email, "email_vouched": True, "display_name": "Zoë <Ng>"}
+    sibling = {"email": p1.email, "email_confirmed": True, "display_name": "Zoë <Ng>"}
     Player.objects.filter(name="p2").update(**sibling)
     mine, theirs = sorted(post(7 * 60), key=lambda letter: "Zoë" in letter["Subject"])
     assert 'for Zoë <Ng> (account "p2")' in theirs.get_content()

@@ -1,19 +1,23 @@
 """An organiser's announcement."""
 
-from players.models import Notification
+from django.db.models import Q
+
+from players.models import Membership, Notification
+from players.notifications.batch import fetch
 from players.notifications.kinds import Level, Text, kind
 from tournaments.models import Announcement
-from tournaments.notifications import visible_event
+from tournaments.notifications import visible_events
 
 
 @kind("announcement", "An organiser makes an announcement", default=Level.MAIL)
 def _announcement(notification: Notification) -> Text | None:
-    found = Announcement.objects.shown().filter(pk=notification.subject).first()
-    if found is None:
+    clubs = Membership.objects.filter(player=notification.player_id).values("club")
+    mine = Announcement.objects.shown().filter(
+        Q(tournament__in=visible_events()) | Q(club__in=clubs)
+    )
+    if not (found := fetch(notification, mine.select_related("tournament", "club"))):
         return None
-    if found.tournament_id and (t := visible_event(found.tournament_id)):
+    if t := found.tournament:
         return Text(f"Announcement in {t.name}", found.text, t.get_absolute_url())
-    club = found.club
-    if club and club.memberships.filter(player=notification.player_id).exists():
-        return Text(f"Announcement from {club.name}", found.text, club.get_absolute_url())
-    return None
+    assert found.club
+    return Text(f"Announcement from {found.club.name}", found.text, found.club.get_absolute_url())

@@ -1,50 +1,80 @@
 """A new pairing, a corrected result, and what was lost by not being there."""
 
 from collections.abc import Sequence
+from typing import Any
 
+from django.db.models import OuterRef, QuerySet
 from django.urls import reverse
 
 from players.models import Notification
+from players.notifications.batch import fetch, for_all
 from players.notifications.kinds import Text, kind
 from tournaments import wording
-from tournaments.models import Entry, Match, Round, Tournament
-from tournaments.notifications import entries_in, opponents_in, visible_event, when
+from tournaments.models import Entry, Match, Round, Team, TeamMatch, Tournament
+from tournaments.notifications import event_of, labelled, opponents_among, visible_events, when
 
 
 @kind("pairing", "I have a new pairing")
 def _pairing(notification: Notification) -> Text | None:
-    t, values = visible_event(notification.subject), notification.values
-    match = Match.objects.select_related("stage").filter(pk=values["match"]).first()
-    if t is None:
+    """Its values name a `match`, or a `team_match` and the reader's `team`."""
+    if not (t := event_of(notification)):
         return None
-    page, over = t.get_absolute_url(), t.status in Tournament.OVER
+    values, page, over = notification.values, t.get_absolute_url(), t.status in Tournament.OVER
+    name, model = ("team_match", TeamMatch) if "team" in values else ("match", Match)
+    match = fetch(notification, _with_times(model), lambda each: each.values.get(name))
     if match is None or match.lineup != values["lineup"]:
         return Text(f"A pairing in {t.name}", "It has since been changed.", page, moot=True)
     if match.is_bye:
-        return Text(f"You have a bye in {t.name}", match.round_title, page, over)
-    lines = [f"{match.title}, against {opponents_in(match.lineup)}."]
-    round = match.stage.round_set.filter(number=match.step).first() or Round()
-    if round.starts_at:
-        lines.append(f"It starts on {when(round.starts_at, t)}.")
-    if round.due_at:
-        lines.append(f"It is due by {when(round.due_at, t)}.")
-    moot = over or match.begun or match.status == Match.Status.FINISHED
-    return Text(f"A new pairing in {t.name}", "\n".join(lines), page, moot)
+        title = "Your team has a bye in {}" if "team" in values else "You have a bye in {}"
+        return Text(title.format(t.name), match.round_title, page, over)
+    if "team" in values:
+        opponent = fetch(notification, Team.objects.all(), _other_team)
+        lines = [f"{match.title}: your team meets {opponent}."]
+        page = reverse("tournament-team-match", args=[t.pk, match.pk])
+    else:
+        lines = [f"{match.title}, against {opponents_among(_players(notification))}."]
+        over = over or match.begun or match.status == Match.Status.FINISHED
+    if match.starts_at:
+        lines.append(f"It starts on {when(match.starts_at, t)}.")
+    if match.due_at:
+        lines.append(f"It is due by {when(match.due_at, t)}.")
+    return Text(f"A new pairing in {t.name}", "\n".join(lines), page, over)
+
+
+def _with_times(model: Any) -> QuerySet[Any]:
+    round = Round.objects.filter(stage=OuterRef("stage"), number=OuterRef("step"))
+    times = {name: round.values(name) for name in ("starts_at", "due_at")}
+    return model.objects.select_related("stage").annotate(**times)  # type: ignore[no-any-return]
+
+
+def _other_team(notification: Notification) -> int | None:
+    own, lineup = notification.values.get("team"), notification.values["lineup"]
+    return next((team for team in lineup if own and team != own), None)
+
+
+def _players(notification: Notification) -> list[Entry]:
+    entries = for_all(_entries)
+    return [entries[pk] for pk in notification.values["lineup"] if pk in entries]
+
+
+def _entries(notifications: Sequence[Notification]) -> dict[int, Entry]:
+    lineups = (each.values["lineup"] for each in notifications if "match" in each.values)
+    return labelled(pk for lineup in lineups for pk in lineup)
 
 
 @kind("correction", "A result of mine is corrected")
 def _correction(notification: Notification) -> Text | None:
-    t, values = visible_event(notification.subject), notification.values
+    t, values = event_of(notification), notification.values
     if t is None:
         return None
     title, old, new = wording.match_title(values["title"]), values["old"], values["new"]
-    players = " v ".join(entry.label for entry in entries_in(values["lineup"]))
+    players = " v ".join(entry.label for entry in _players(notification))
     if any(new):
         detail = f"{title}, {players}: the result is now {_results(new)}. It was {_results(old)}."
     else:
         detail = f"{title}, {players}: the result, {_results(old)}, no longer counts."
-    stored = Match.objects.filter(pk=values["match"]).values_list("results", flat=True).first()
-    corrected_again = (stored or [])[: len(new)] != new
+    match = fetch(notification, Match.objects.all(), lambda each: each.values["match"])
+    corrected_again = (match.results if match else [])[: len(new)] != new
     page = reverse("tournament-log", args=[t.pk])
     return Text(f"A result was corrected in {t.name}", detail, page, corrected_again)
 
@@ -55,18 +85,19 @@ def _results(results: Sequence[str | None]) -> str:
 
 @kind("forfeited", "I forfeited a match", in_bar=True)
 def _forfeited(notification: Notification) -> Text | None:
-    lost = Match.objects.filter(pk=notification.subject, status=Match.Status.FINISHED)
-    match = lost.exclude(winner__player=notification.player_id).first()
-    if match is None or not (t := visible_event(match.tournament_id)):
+    ended = Match.objects.filter(tournament__in=visible_events(), status=Match.Status.FINISHED)
+    lost = ended.exclude(winner__player=notification.player_id)
+    if not (match := fetch(notification, lost.select_related("tournament", "stage"))):
         return None
+    t = match.tournament
     detail = f"You were not ready in time for {match.title} · {t.name}"
     return Text("You forfeited a match", detail, t.get_absolute_url())
 
 
 @kind("left_out", "I missed a check-in", in_bar=True)
 def _left_out(notification: Notification) -> Text | None:
-    out = Entry.objects.filter(pk=notification.subject).exclude(status=Entry.Status.ACTIVE)
-    entry = out.first()
-    if entry is None or not (t := visible_event(entry.tournament_id)):
+    out = Entry.objects.filter(tournament__in=visible_events()).exclude(status=Entry.Status.ACTIVE)
+    if not (entry := fetch(notification, out.select_related("tournament"))):
         return None
+    t = entry.tournament
     return Text("You missed the check-in", f"{t.name} began without you", t.get_absolute_url())

@@ -1,31 +1,39 @@
 """An event or a round that is about to start or to fall due."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from players import visibility
 from players.models import Notification
 from players.notifications.kinds import Level, Text, kind
 from tournaments.models import Tournament
-from tournaments.notifications import opponents_in, visible_event, when
+from tournaments.notifications import event_of, labelled, opponents_among, when
 from tournaments.queries.agenda import Appointment, agenda_of
 from tournaments.services.scheduling.reminders import covers, next_moment
+from web.time import now
+
+_WORDED_IN_FULL_FOR = timedelta(days=1)
 
 
 @kind("reminder", "A round or fixture of mine is near", default=Level.MAIL)
 def _reminder(notification: Notification) -> Text | None:
-    t, values = visible_event(notification.subject), notification.values
+    t, values = event_of(notification), notification.values
     if t is None:
         return None
+    title, page = f"Reminder: {t.name}", t.get_absolute_url()
+    at = datetime.fromisoformat(values["at"])
+    # An agenda takes several queries, and most reminders in a list are long past.
+    if t.status in Tournament.OVER or at < now() - _WORDED_IN_FULL_FOR:
+        return Text(title, f"It was for {when(at, t)}.", page, moot=True)
     agenda = visibility.once_per_viewer(agenda_of, t, notification.player_id)
     appointment = next((each for each in agenda if each.key == values["key"]), None)
     if appointment is None:
         return None
     moment = next_moment(appointment)
     moot = not (moment and covers(values, appointment, moment))
-    at = moment if moment and not moot else datetime.fromisoformat(values["at"])
+    at = moment if moment and not moot else at
     detail = "\n".join(_lines(t, appointment, at))
     paused = t.status == Tournament.Status.PAUSED
-    return Text(f"Reminder: {t.name}", detail, t.get_absolute_url(), moot or paused)
+    return Text(title, detail, page, moot or paused)
 
 
 def _lines(t: Tournament, appointment: Appointment, moment: datetime) -> list[str]:
@@ -36,6 +44,6 @@ def _lines(t: Tournament, appointment: Appointment, moment: datetime) -> list[st
         lines.append(f"{title} starts on {when(appointment.starts_at, t)}.")
     if appointment.due_at:
         lines.append(f"{title} is due by {when(appointment.due_at, t)}.")
-    if match and (opponents := opponents_in(match.lineup)):
+    if match and (opponents := opponents_among(labelled(match.lineup).values())):
         lines.append(f"You play {opponents}.")
     return lines

@@ -3,9 +3,10 @@
 from django.urls import reverse
 
 from players.models import Notification
+from players.notifications.batch import fetch
 from players.notifications.kinds import Level, Text, kind
 from tournaments.models import Report, Team, TeamMatch, Tournament
-from tournaments.notifications import visible_event
+from tournaments.notifications import visible_events
 
 _TITLES = {
     "reported": "{team} reported your match in {event}",
@@ -16,11 +17,13 @@ _TITLES = {
 @kind("team_report", "A captain reports our match, or disputes my report", default=Level.MAIL)
 def _report(notification: Notification) -> Text | None:
     values = notification.values
-    match = TeamMatch.objects.select_related("stage").filter(pk=notification.subject).first()
-    team = Team.objects.filter(pk=values["team"]).first()
-    if match is None or team is None or not (t := visible_event(match.tournament_id)):
+    seen = TeamMatch.objects.filter(tournament__in=visible_events())
+    match = fetch(notification, seen.select_related("tournament", "stage"))
+    team = fetch(notification, Team.objects.all(), lambda each: each.values["team"])
+    if match is None or team is None:
         return None
-    report = Report.objects.filter(pk=values["report"]).first()
+    t = match.tournament
+    report = fetch(notification, Report.objects.all(), lambda each: each.values["report"])
     disputed = values["step"] == "disputed"
     waits = report is not None and bool(report.disputed_at) == disputed
     if report is None or not waits or t.status in Tournament.OVER:

@@ -6,7 +6,7 @@ from django.db.models import Min
 
 from players.models import Player
 from players.notifications.telling import Told, about, mark_read, tell
-from tournaments.models import Entry, Match, Report, Team, Tournament
+from tournaments.models import Entry, Match, Report, Team, TeamMatch, Tournament
 
 
 def paired(t: Tournament, matches: Sequence[Match]) -> None:
@@ -33,6 +33,29 @@ def _is_news(match: Match) -> bool:
     if match.is_bye:
         return match.stage.rules.pairs_by_round and not match.board
     return None not in match.lineup and match.status != Match.Status.FINISHED
+
+
+def teams_paired(t: Tournament, matches: Sequence[TeamMatch]) -> None:
+    """Tell those who get no board to be told of: a team with a bye, and a captain who only leads.
+
+    Of a schedule that is known in advance, only the first round is news.
+    """
+    news = {
+        team: match
+        for match in matches
+        if match.has_two_teams or (match.is_bye and match.stage.rules.pairs_by_round)
+        if match.step == 1 or not match.stage.rules.has_fixed_schedule
+        for team in match.lineup
+    }
+    told = []
+    teams = Team.objects.filter(pk__in=news, status=Entry.Status.ACTIVE)
+    for team in () if t.is_for_bots else teams.prefetch_related("members"):
+        match = news[team.pk]
+        players = {entry.player_id for entry in team.players if entry.is_active}
+        people = players | {team.captain_id} if match.is_bye else {team.captain_id} - players
+        values = {"team_match": match.pk, "lineup": match.lineup, "team": team.pk}
+        told += [Told(pk, t.pk, f"team {match.pk} {t.revision}", values) for pk in people if pk]
+    tell("pairing", told, replace=True)
 
 
 def corrected(

@@ -7,6 +7,7 @@ from typing import Any
 from tournaments.formats.snapshot import Pairing
 from tournaments.models import Match, Report, Stage, TeamMatch, Tournament
 from tournaments.queries.team_scores import TeamScores
+from tournaments.services import notifying
 from tournaments.services.advancing import fixtures
 
 
@@ -117,6 +118,7 @@ def _add_boards(t: Tournament, stage: Stage, matches: Sequence[TeamMatch]) -> No
     scores = TeamScores(stage)
     boards = [_board(t, match, *each) for match in matches for each in scores.seat(match).items()]
     fixtures.store_new(t, stage, boards)
+    notifying.teams_paired(t, matches)
 
 
 def _remove_boards(match_ids: Sequence[int]) -> None:

@@ -25,7 +25,9 @@ def _to_confirm(notification: Notification) -> Text | None:
         return None
     game = note.game
     title = f"{note.by.shown_label} asks you to confirm a game in {game.club}"
-    return Text(title, _facts(note), game.get_absolute_url(), game.awaits_id != notification.player_id)
+    return Text(
+        title, _facts(note), game.get_absolute_url(), game.awaits_id != notification.player_id
+    )
 
 
 @kind("club_correction", "A club game of mine is corrected or declined")

@@ -52,6 +52,10 @@ LOG_KINDS = {
     "timetable_moved": ("postponed", f"{_DOWN} The rest of the timetable was put back by as long."),
     "rounds_extended": ("postponed", f"{_DOWN} The rounds that were open are due that much later."),
     "repeat_failed": ("repeat", "The next event could not be made, so the repeat has ended."),
+    "repeat_unattended": (
+        "repeat",
+        "{events} events in a row had no game, so the repeat has ended.",
+    ),
     "series_full": ("series", "This event was left out of a series that is full."),
     "entered": ("entered", "Entered after the start."),
     "walk_in": ("check_in", "Was entered and checked in at the door."),

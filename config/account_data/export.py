@@ -18,7 +18,7 @@ from players.models.player import AFFILIATION
 from players.notifications import preferences
 from players.services.tokens import tokens_of
 from ratings.queries import ledger, lists
-from tournaments.models import Enrolment
+from tournaments.models import Enrolment, PastCategories
 from web import time
 from web.chunks import chunks
 
@@ -81,6 +81,11 @@ def _account(player: Player) -> dict[str, Any]:
             )
         ),
         "entries": list(entries),
+        "past_categories": list(
+            PastCategories.objects.filter(entry__player=player).values(
+                "is_junior", "from_rosters", "by_club", tournament=F("entry__tournament")
+            )
+        ),
         "blocks": list(player.blocks.order_by("pk").values("created_at", name=F("blocked__name"))),
         "roster_rows": [
             {"tournament": tournament, "cells": dict(cells)}

@@ -53,7 +53,7 @@ def test_a_captain_is_told_of_a_report_and_the_other_of_a_dispute(schools, post,
     [letter] = post(5)
     assert letter["Subject"].endswith("B reported your match in Cup")
     ok(schools.as_("p1").post(f"{url}dispute/", {"report": seen, "reason": "We won board 2."}))
-    assert [(row["read"], row["moot"]) for row in told("p1")] == [(True, True)]
+    assert [(row["read"], row["moot"]) for row in told("p1", "team_report")] == [(True, True)]
     [row] = told("b1", "team_report")
     assert (row["title"], row["moot"]) == ("A disputes your report in Cup", False)
     assert row["detail"].endswith("We won board 2.")

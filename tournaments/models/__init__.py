@@ -3,6 +3,7 @@ from tournaments.models.entry import Absence, Entry
 from tournaments.models.grading import Enrolment, Grading
 from tournaments.models.log import LogEntry
 from tournaments.models.match import Booking, Match, MatchGame
+from tournaments.models.past_categories import PastCategories
 from tournaments.models.repeat import Occurrence, Repeat
 from tournaments.models.roster import RosterRow
 from tournaments.models.series import Series
@@ -21,6 +22,7 @@ __all__ = [
     "Match",
     "MatchGame",
     "Occurrence",
+    "PastCategories",
     "Repeat",
     "Report",
     "RosterRow",

@@ -23,6 +23,8 @@ class Repeat(models.Model):
     last_day = models.DateField()
     # When the next event is to be made. Null once the repeat has ended.
     due_at = models.DateTimeField(null=True, blank=True, db_index=True)
+    # How many of its events in a row have had no game.
+    unattended = models.PositiveSmallIntegerField(default=0)
 
     def __str__(self) -> str:
         return self.name

@@ -4,11 +4,11 @@ from itertools import groupby
 from typing import Any
 from urllib.parse import urlencode
 
-from django.db.models import F
+from django.db.models import Exists, F, OuterRef, Q
 from django.http import HttpResponse
 from django.template.loader import render_to_string
 
-from tournaments.models import Entry, Stage, Tournament
+from tournaments.models import Entry, PastCategories, Stage, Tournament
 from tournaments.queries import standings as queries
 from tournaments.queries.matches import entry_rows
 from tournaments.queries.season.categories import Categories, Category, category_named
@@ -110,7 +110,8 @@ def chosen_table(page: EventPage, size: int) -> dict[str, Any]:
 
 
 def standings_page(page: EventPage) -> HttpResponse:
-    juniors = page.event.entries.filter(player__is_junior=True).exists
+    past = PastCategories.objects.filter(entry=OuterRef("pk"), is_junior=True)
+    juniors = page.event.entries.filter(Q(player__is_junior=True) | Exists(past)).exists
     return page.render("standings", **{"has_juniors": juniors} | chosen_table(page, PAGE_SIZE))
 
 

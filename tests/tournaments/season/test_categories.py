@@ -2,9 +2,11 @@ import json
 
 import pytest
 
+from config.account_data.closing import close_account
 from players.models import Club, Membership, Player
 from tests.tournaments.events import ok, refusal
-from tournaments.models import Tournament
+from tournaments.models import PastCategories, Tournament
+from tournaments.tasks.season import store_past_categories
 
 SCHOOLS = {"p1": "Elm", "p2": "Oakfield", "p3": "Secret Hill", "p4": "oakfield ", "p5": "Oakfield"}
 
@@ -78,6 +80,38 @@ def test_an_outsider_gets_the_junior_list_and_no_hint_of_a_school(cup, url, api,
 
     client.force_login(cup.organiser)
     assert client.get(table, {"category": "School:Oakfield"}).text.count('<th scope="row"') == 3
+
+
+def test_a_prize_list_outlasts_a_birthday_and_a_change_of_school(cup, url, now, api):
+    def move(name, **categories):
+        Membership.objects.filter(player__name=name).update(categories=categories)
+
+    store_past_categories()
+    move("p1", School="Ash")  # A correction, in time.
+    now.advance(8 * 86_400)
+    store_past_categories()
+    before = prizes(cup.client, url)
+    assert (before["School:Ash"], before["junior"]) == (["p1"], ["p3"])
+    Player.objects.filter(name="p3").update(is_junior=False, listed=True)
+    Membership.objects.filter(player__name="p2").delete()
+    move("p3", school="Ash")
+    move("p5", School="Ash", Class="B")
+    store_past_categories()
+    assert prizes(cup.client, url) == before | {"Class:B": ["p5"]}
+    assert "School:Secret Hill" not in prizes(api(), url)
+    assert "Oakfield" in cup.as_("p2").get("/api/v1/me/export/").getvalue().decode()
+    close_account(cup.player("p2"), "p2")
+    store_past_categories()
+    assert not PastCategories.objects.filter(entry__player__closed_at__isnull=False).exists()
+
+
+def test_a_junior_who_comes_of_age_stays_one_for_the_season(cup, played, series_of, now):
+    now.advance(8 * 86_400)
+    store_past_categories()
+    Player.objects.filter(name="p3").update(is_junior=False)
+    later = played("p3 p4")
+    assert prizes(cup.client, later.url)["junior"] == ["p4"]
+    assert prizes(cup.client, series_of([cup, later]))["junior"] == ["p3"]
 
 
 def test_a_junior_sees_their_own_school_and_not_another_juniors(cup):

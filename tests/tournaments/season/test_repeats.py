@@ -10,8 +10,10 @@ from tests.ratings.test_races import at_once
 from tests.tournaments.events import ok, refusal
 from tournaments.models import Repeat, Round, Series, Tournament
 from tournaments.recurrence import Rule
+from tournaments.services.scheduling import due_work, postponing
+from tournaments.services.season import repeats
 from tournaments.services.season import series as series_services
-from tournaments.tasks.repeats import sweep_repeats
+from tournaments.tasks.season import sweep_repeats
 
 BERLIN = ZoneInfo("Europe/Berlin")
 
@@ -196,12 +198,38 @@ def test_a_private_event_keeps_its_entrants_and_a_ladder_its_length(night, go_to
     assert ok(first.as_("p2").get(f"/api/v1/tournaments/{second.pk}/"))["access"] == "private"
 
 
-def test_it_ends_with_a_log_entry_when_its_organiser_is_gone(night, go_to):
-    first = night()
+def told_of_the_end(client):
+    rows = ok(client.get("/api/v1/me/notifications/"))["results"]
+    return [row["detail"] for row in rows if row["kind"] == "repeat_ended"]
+
+
+def test_the_secretary_is_told_when_its_organiser_is_gone(night, go_to, make_player, api):
+    first, secretary = night(), make_player(organiser=True)
+    Tournament.objects.update(club=founding.create_club(secretary, "Riverside"))
     Player.objects.filter(name="olga").update(is_active=False)
     go_to("2027-03-23T19:30")
     assert len(made()) == 1 and Repeat.objects.get().due_at is None
     assert "suspended" in first.model.log.get(kind="repeat_failed").reason
+    [detail] = told_of_the_end(api(secretary))
+    assert "suspended" in detail
+
+
+def test_nights_that_nobody_attends_are_cancelled_and_end_it(night, go_to, monkeypatch):
+    monkeypatch.setattr(repeats, "MOST_UNATTENDED", 2)
+    monkeypatch.setattr(postponing, "give_downtime_back", lambda: True)
+    first = night(2, "round_robin")
+    first.start().play_out()
+    for day in ("03-23", "03-30", "04-06", "04-13", "04-20"):
+        go_to(f"2027-{day}T19:30")
+        due_work.run_what_is_due()
+    assert [t.status for t in made()] == ["finished", "cancelled", "cancelled", "open"]
+    assert told_of_the_end(first.client) == [
+        "2 events in a row had no game, so the repeat has ended."
+    ]
+    ok(first.client.put(f"{first.url}repeat/", {"every": "week"}))
+    made()[3].entries.create(player=first.player("p1"), checked_in=True)
+    go_to("2027-04-27T19:30")
+    assert [t.status for t in made()[3:]] == ["open"] * 3
 
 
 def test_a_full_series_is_passed_over(night, go_to, series_of, monkeypatch):

@@ -2,7 +2,7 @@
 
 A category is `junior`, or a heading and a value such as `School:Oakfield`. An outsider's cut leaves
 out unlisted players and juniors altogether, `junior` apart: even a gap in its ranks would show who
-belongs to it.
+belongs to it. Where an entry has `PastCategories`, they overrule today's.
 """
 
 from collections import defaultdict
@@ -11,14 +11,14 @@ from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
-from players.models import Membership, Player
-from tournaments.models import Entry, Series, Tournament
+from players.models import Membership
+from tournaments.models import Entry, PastCategories, Series, Tournament
+from tournaments.models.past_categories import FROM_ROSTERS
 from tournaments.scoring.ranking import ranked
 from web.refusals import Refusal
 
 USUAL_PRIZES = 3
 _MAX_LENGTH = 300
-_FROM_ROSTERS = ("club", "country", "title")
 
 
 class Ranked(Protocol):
@@ -87,20 +87,27 @@ class Categories(Generic[Row]):
         self.withheld = False
         """Whether someone in the table is kept out of every cut but `junior`."""
         memberships = Membership.objects.filter(club__in=[owner.club_id] if owner.club_id else [])
-        kept = dict(memberships.values_list("player", "categories"))
-        insider = owner.managed_by(viewer)
+        listed = dict(memberships.values_list("player", "categories"))
+        past = PastCategories.objects.in_bulk([row.entry.pk for row in rows])
+        juniors, insider = _past_juniors(owner, viewer), owner.managed_by(viewer)
         for row in rows:
             player = row.entry.player
             if player.closed_at:
                 continue
-            if player.is_junior:
+            if junior := player.is_junior or player.pk in juniors:
                 self.members[JUNIOR].append(row)
             # Knowing an unlisted account, as a fellow entrant does, does not open its club's list.
-            private = player.is_junior or (owner.club_id and not player.listed)
+            private = junior or (owner.club_id and not player.listed)
             if player.is_hidden or (private and not insider and player.pk != viewer.pk):
                 self.withheld = True
                 continue
-            for category in _categories_of(player, kept.get(player.pk, {})):
+            then = past.get(row.entry.pk) or PastCategories(from_rosters={}, by_club={})
+            for category in _categories_from(
+                {name: getattr(player, name) for name in FROM_ROSTERS},
+                then.from_rosters,
+                listed.get(player.pk, {}),
+                then.by_club.get(str(owner.club_id), {}),
+            ):
                 self.members[category].append(row)
 
     def spelled(self, category: Category) -> Category:
@@ -118,9 +125,16 @@ class Categories(Generic[Row]):
         return [Prize(category, len(rows), _best(rows, places)) for category, rows in tables]
 
 
-def _categories_of(player: Player, kept: dict[str, Any]) -> Iterable[Category]:
-    """The club's own word for a member replaces what a roster said under the same heading."""
-    given = [*((name, getattr(player, name)) for name in _FROM_ROSTERS), *kept.items()]
+def _past_juniors(owner: Tournament | Series, viewer: Any) -> set[int]:
+    """A junior in any event of a series is one for its whole table."""
+    events = owner.tournaments.visible_to(viewer) if isinstance(owner, Series) else [owner]
+    past = PastCategories.objects.filter(entry__tournament__in=events, is_junior=True)
+    return set(past.values_list("entry__player", flat=True))
+
+
+def _categories_from(*sources: dict[str, Any]) -> Iterable[Category]:
+    """Under each heading, the last source that has a value decides."""
+    given = (pair for source in sources for pair in source.items())
     return {
         _folded(heading): Category.of(heading, str(value)) for heading, value in given if value
     }.values()

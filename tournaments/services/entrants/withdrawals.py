@@ -3,7 +3,7 @@
 from games.models import Game
 from games.services.play.start import require_able
 from players.models import Player
-from tournaments.models import Enrolment, Entry, Match, Stage, Team, Tournament
+from tournaments.models import Enrolment, Entry, Match, PastCategories, Stage, Team, Tournament
 from tournaments.queries.history import can_run_again
 from tournaments.services import jobs, references, rights
 from tournaments.services.advancing import fixtures, play, progress, team_fixtures
@@ -259,3 +259,4 @@ def forget_player(player: Player) -> None:
     player.entries.update(alias="")
     player.teams_captained.update(captain=None)
     Enrolment.objects.filter(entry__player=player).delete()
+    PastCategories.objects.filter(entry__player=player).delete()

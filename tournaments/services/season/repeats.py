@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import F
 
 from players.models import Club, Player
+from players.notifications.telling import Told, tell
 from tournaments.models import Occurrence, Repeat, Tournament
 from tournaments.recurrence import PERIODS
 from tournaments.services import rights
@@ -25,6 +26,8 @@ from web.time import now
 
 SKIPPABLE_DAYS = 60
 """How many of the coming events can be skipped ahead of time."""
+MOST_UNATTENDED = 8
+"""A weekly repeat outlasts a school's summer holiday."""
 
 
 class Date(NamedTuple):
@@ -129,6 +132,7 @@ def _change(repeat: Repeat, every: str, fields: dict[str, Any]) -> None:
         waits = source.status == Tournament.Status.OPEN
         start = source.starts_at or repeat.rule.start_on(repeat.last_day, source.zone)
         repeat.due_at = start if waits else now()
+    repeat.unattended = 0
     repeat.save()
 
 
@@ -174,14 +178,42 @@ def make_what_is_due() -> None:
 
 
 def _make_next_or_end(repeat: Repeat) -> None:
-    """What is refused now would be refused at every sweep."""
+    if repeat.due_at is None or repeat.due_at > now():
+        return
+    _close_the_one_before(repeat)
+    if repeat.unattended >= MOST_UNATTENDED:
+        _give_up(repeat, "repeat_unattended", events=repeat.unattended)
+        return
     try:
         with transaction.atomic():
             _make_next_if_due(repeat)
-    except Refusal as refusal:
-        with locked(_source(repeat)) as source:
-            log(source, rights.SYSTEM, "repeat_failed", reason=refusal.detail)
-        _end(repeat)
+    except Refusal as refusal:  # It would be refused at every sweep.
+        _give_up(repeat, "repeat_failed", reason=refusal.detail)
+
+
+def _close_the_one_before(repeat: Repeat) -> None:
+    """The event that is due now has not had its chance yet, so the one before it is judged."""
+    before = repeat.occurrences.filter(day__lt=repeat.last_day).order_by("-day").first()
+    if before is None:
+        return
+    with locked(before.tournament_id) as t:
+        if t.status == Tournament.Status.CANCELLED:
+            return
+        played = t.matches.filter(games__isnull=False).exists()
+        repeat.unattended = 0 if played else repeat.unattended + 1
+        # A start that fails clears `starts_at`. With check-ins, results may yet come from paper.
+        missed = t.status == Tournament.Status.OPEN and not t.starts_at
+        if missed and not t.entries.filter(checked_in=True).exists():
+            lifecycle.cancel(rights.SYSTEM, t, reason="It had not started when the next was due.")
+
+
+def _give_up(repeat: Repeat, why: str, **values: Any) -> None:
+    with locked(_source(repeat)) as t:
+        log(t, rights.SYSTEM, why, **values)
+        # The organiser's account may be what is wrong.
+        people = {t.organiser_id, t.club.secretary().pk} if t.club else {t.organiser_id}
+        tell("repeat_ended", [Told(pk, t.pk, t.revision, {"why": why, **values}) for pk in people])
+    _end(repeat)
 
 
 def _lock(pk: int) -> Repeat | None:

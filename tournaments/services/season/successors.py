@@ -5,7 +5,6 @@ from datetime import date, datetime
 from tournaments.models import Occurrence, Repeat, Round, Tournament
 from tournaments.recurrence import on_the_clock
 from tournaments.services import rights, timetable
-from tournaments.services.entrants import viewers
 from tournaments.services.event_log import log
 from tournaments.services.planning import setup
 from tournaments.services.season import series
@@ -37,8 +36,6 @@ def make_successor(repeat: Repeat, latest: Occurrence, day: date) -> Tournament:
     if t.hosting and (deadline := moved(source.deadline)):
         t.hosting |= {"deadline": min(deadline, start).isoformat()}
     t.save()
-    t.helpers.set(source.helpers.filter(is_active=True))
-    viewers.reset_viewers(t)
     timed = Round.objects.filter(stage__tournament=source).exclude(starts_at=None, due_at=None)
     for old in timed.select_related("stage"):
         timetable.set_round_times(

@@ -1,8 +1,9 @@
 """The words for a submission that failed its check."""
 
 from operator import attrgetter
+from typing import Any
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 
 from hosting.models import Submission
 from players.models import Notification
@@ -14,7 +15,7 @@ from players.notifications.kinds import Level, Text, kind
 def _failed(notification: Notification) -> Text | None:
     own = Submission.objects.filter(player__owner=notification.player_id)
     later = Submission.objects.filter(player=OuterRef("player"), number__gt=OuterRef("number"))
-    rows = own.annotate(mended=Exists(later.filter(status=Submission.Status.READY)))
+    rows: QuerySet[Any] = own.annotate(mended=Exists(later.filter(status=Submission.Status.READY)))
     if not (failed := fetch(notification, rows.select_related("player"), attrgetter("occasion"))):
         return None
     return Text(

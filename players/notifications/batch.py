@@ -20,7 +20,8 @@ _batch: ContextVar[tuple[list[Notification], dict[Any, Any]]] = ContextVar("batc
 
 def worded(notifications: Iterable[Notification]) -> list[tuple[Notification, Text]]:
     """For the active viewer, in the same order. One whose subject is gone is left out."""
-    rows, by_kind, texts = list(notifications), defaultdict(list), {}
+    rows, by_kind = list(notifications), defaultdict(list)
+    texts: dict[Notification, Text | None] = {}
     for each in rows:
         by_kind[each.kind].append(each)
     for name, alike in by_kind.items():
@@ -37,7 +38,7 @@ def for_all(load: Callable[[Sequence[Notification]], T], key: Any = None) -> T:
     alike, loaded = _batch.get()
     if (key := key or load) not in loaded:
         loaded[key] = load(alike)
-    return loaded[key]  # type: ignore[no-any-return]
+    return loaded[key]
 
 
 def fetch(

@@ -5,27 +5,35 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('tournaments', '0019_announcements'),
+        ("tournaments", "0019_announcements"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='PastCategories',
+            name="PastCategories",
             fields=[
-                ('entry', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='tournaments.entry')),
-                ('is_junior', models.BooleanField()),
-                ('from_rosters', models.JSONField()),
-                ('by_club', models.JSONField()),
+                (
+                    "entry",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="tournaments.entry",
+                    ),
+                ),
+                ("is_junior", models.BooleanField()),
+                ("from_rosters", models.JSONField()),
+                ("by_club", models.JSONField()),
             ],
             options={
-                'verbose_name_plural': 'past categories',
+                "verbose_name_plural": "past categories",
             },
         ),
         migrations.AddField(
-            model_name='repeat',
-            name='unattended',
+            model_name="repeat",
+            name="unattended",
             field=models.PositiveSmallIntegerField(default=0),
         ),
     ]

@@ -44,7 +44,7 @@ def _pairing(notification: Notification) -> Text | None:
 def _with_times(model: Any) -> QuerySet[Any]:
     round = Round.objects.filter(stage=OuterRef("stage"), number=OuterRef("step"))
     times = {name: round.values(name) for name in ("starts_at", "due_at")}
-    return model.objects.select_related("stage").annotate(**times)  # type: ignore[no-any-return]
+    return model.objects.select_related("stage").annotate(**times)
 
 
 def _other_team(notification: Notification) -> int | None:

@@ -17,9 +17,8 @@ def team_in(t: Tournament, team_id: int) -> Team:
     return or_404(teams.filter(pk=team_id).first(), "This event has no such team.")
 
 
-def require_captain(actor: Player, t: Tournament, team: Team, *, helpers: bool = False) -> None:
-    """The organiser may do whatever a captain may; with `helpers`, so may they."""
-    allowed = rights.helps if helpers else rights.manages
-    if not (team.is_led_by(actor) or allowed(actor, t)):
+def require_captain(actor: Player, t: Tournament, team: Team) -> None:
+    """The organiser may do whatever a captain may."""
+    if not (team.is_led_by(actor) or rights.manages(actor, t)):
         detail = f"Only the captain of {team} or the organiser may do that."
         raise Refusal(403, "not_the_captain", detail)

@@ -138,7 +138,7 @@ class LineUpView(AboutTeams):
 
     def led_team(self, id: str, team: int) -> Team:
         found = self.team(id, team)
-        team_access.require_captain(self.actor, found.tournament, found, helpers=True)
+        team_access.require_captain(self.actor, found.tournament, found)
         return found
 
     def answer(self, team: Team, stage: Stage, round: int) -> Response:

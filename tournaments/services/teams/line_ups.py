@@ -22,7 +22,7 @@ def set_line_up(
     """`entry_ids` are in board order. The round need not be paired yet. Harmless to repeat."""
     with locked(team.tournament_id) as t:
         team, chosen = team_in(t, team.pk), t.stage(stage)
-        require_captain(actor, t, team, helpers=True)
+        require_captain(actor, t, team)
         picked = list(entry_ids)
         if team.selections.filter(stage=chosen, step=round, entries=picked).exists():
             return

@@ -36,7 +36,7 @@ def line_up_page(
 ) -> HttpResponse:
     event = find_event(request, tournament_id)
     team = team_access.team_in(event, team_id)
-    team_access.require_captain(me, event, team, helpers=True)
+    team_access.require_captain(me, event, team)
     stage, round = (
         event.stage(number_in(request.GET, "stage")),
         number_in(request.GET, "round") or 1,
@@ -105,7 +105,7 @@ def match_page(page: EventPage, match_id: int) -> HttpResponse:
     led, staff = row.led_by(me), event.helped_by(me)
     live = event.status in Tournament.LIVE
     report = row.report if live and row.open_boards and (led or staff) else None
-    choosing = [team for team in row.entries if team and (staff or team in led)]
+    choosing = filter(None, row.entries) if event.managed_by(me) else led
     return page.render(
         "teams/match",
         row=row,

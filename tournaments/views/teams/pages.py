@@ -44,7 +44,7 @@ def team_card(event: Tournament, *, team: Team) -> dict[str, Any]:
 def team_page(page: EventPage, team_id: int) -> HttpResponse:
     event, me = page.event, page.request.user
     team = team_access.team_in(event, team_id)
-    chooses = team.is_led_by(me) or event.helped_by(me)
+    chooses = team.is_led_by(me) or event.managed_by(me)
     return page.render(
         "teams/team",
         team=team,

@@ -1,6 +1,7 @@
 """Recording a game, and confirming, declining, correcting or voiding it.
 
-Staff and helpers are trusted with a result. A player's own report waits for their opponent.
+Staff are trusted with any result, and a helper with other people's. Any other report is a player's
+own, and waits for their opponent.
 """
 
 import hashlib
@@ -53,7 +54,7 @@ def record_game(
     asked = repr((key, actor.pk, club.pk, first.pk, second.pk, str(result), played_on))
     request = hashlib.sha256(asked.encode()).hexdigest() if key else None
     with rights.locked(club):
-        trusted = club.helped_by(actor)
+        trusted = _is_trusted(actor, game)
         if not trusted:
             rights.require_member(actor, club)
             if actor not in (first, second):
@@ -77,15 +78,20 @@ def record_game(
         return _store(game, Status.PENDING, actor, Kind.RECORDED, request)
 
 
+def _is_trusted(actor: Player, game: RecordedGame) -> bool:
+    plays = actor.pk in (game.first_id, game.second_id)
+    return game.club.managed_by(actor) if plays else game.club.helped_by(actor)
+
+
 def may_answer(actor: Player, game: RecordedGame) -> bool:
     """The opponent of whoever recorded it, or staff or a helper in their place."""
-    return actor.pk in game.scores.keys() - {game.recorded_by_id} or game.club.helped_by(actor)
+    return actor.pk in game.scores.keys() - {game.recorded_by_id} or _is_trusted(actor, game)
 
 
 def may_correct(actor: Player, game: RecordedGame) -> bool:
-    """Staff; and a helper, for the games that they recorded."""
+    """Staff; and a helper, for other people's games that they recorded."""
     own = actor.pk == game.recorded_by_id
-    return game.club.helped_by(actor) if own else game.club.managed_by(actor)
+    return _is_trusted(actor, game) if own else game.club.managed_by(actor)
 
 
 def may_void(actor: Player, game: RecordedGame) -> bool:
@@ -126,6 +132,9 @@ def correct_game(actor: Player, game: RecordedGame, **facts: Any) -> RecordedGam
         before = game.scores
         for name, value in changed.items():
             setattr(game, name, value)
+        if not _is_trusted(actor, game):
+            detail = "Void this game and record your own anew, for your opponent to confirm."
+            raise Refusal(403, "not_club_staff", detail)
         _check(game, [one for one in (game.first, game.second) if one.pk not in before])
         return _store(game, Status.COUNTED, actor, Kind.CORRECTED)
 

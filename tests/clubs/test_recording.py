@@ -38,6 +38,19 @@ def test_a_helpers_game_counts_at_once(api, enrol, ada, bob):
     assert ladder(api) == ["bob", "ada"]
 
 
+def test_a_helper_is_only_a_player_in_their_own_game(api, enrol, ada, bob):
+    helper = api(enrol("hana", "helper"))
+    own, other = (report(helper, name, "bob").json() for name in ("hana", "ada"))
+    assert own["status"] == report(helper, "hana", "bob").json()["status"] == "pending"
+    assert helper.post(f"{GAMES}{own['id']}/confirm/").status_code == 403
+    for game in own, other:
+        assert (
+            helper.patch(f"{GAMES}{game['id']}/", {"players": ["hana", "bob"]}).status_code == 403
+        )
+    assert ladder(api) == ["ada", "bob"]
+    assert api(bob).post(f"{GAMES}{own['id']}/confirm/").json()["status"] == "counted"
+
+
 def test_a_players_game_waits_in_the_opponents_alerts(api, client, ada, bob):
     game = report(api(ada), "ada", "bob").json()
     page = f"/clubs/riverside/games/{game['id']}/"

@@ -7,11 +7,12 @@ from django.db import OperationalError, transaction
 from django.db.models import QuerySet
 from django.urls import reverse
 
+from clubs.services.demo import start_demo_club
 from config.db import folder
 from config.db.errors import explain
 from games.models import Game
 from hosting.services.availability import why_off
-from players.models import Player
+from players.models import Club, Player
 from players.services.accounts import create_player
 from players.services.links import signin_link
 from players.services.names import FreeNames
@@ -44,10 +45,12 @@ def greet(demo: bool, web_only: bool) -> str:
             ):
                 link = signin_link(organiser)
                 lines.append(f"Sign in as {organiser.name} with this one-time link: {link}")
-            if demo and not (Game.objects.exists() or Tournament.objects.exists()):
+            if demo and not any(model.objects.exists() for model in (Game, Tournament, Club)):
                 page = reverse("tournament", args=[start_demo(organiser).pk])
                 lines.append(f"Watch the demo tournament: {settings.SITE_URL}{page}")
                 lines.append(_hosted_demo(organiser))
+                page = start_demo_club(organiser).get_absolute_url()
+                lines.append(f"Look around a club: {settings.SITE_URL}{page}")
     except OperationalError as error:
         lines[1:] = [explain(error).detail]
     return "\n".join([*lines, "Press Ctrl-C to stop."])

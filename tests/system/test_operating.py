@@ -35,6 +35,12 @@ def test_the_demo_starts_signs_in_and_stops_cleanly(tmp_path):
         spare = site.run("signin", "site-admin").stdout.strip()
         browser = site.api()
         assert "House Cup" in browser.get(event).text
+        club = browser.get(re.search(r"a club: (\S+)", site.log)[1]).text
+        assert ("Ines Marlow" in club, "Club evening" in club, "Ferris" in club) == (
+            True,
+            True,
+            False,
+        )
         browser.get(link)
         browser.post(link, data={"csrfmiddlewaretoken": browser.cookies["csrftoken"]})
         assert browser.get(f"{site.url}/admin/").status_code == 200

@@ -29,7 +29,7 @@ class Command(BaseCommand):
         parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other devices in")
         parser.add_argument("--port", type=int, default=8000, help="0 picks a free one")
         parser.add_argument(
-            "--demo", action="store_true", help="on an empty site, start a tournament to watch"
+            "--demo", action="store_true", help="on an empty site, add tournaments and a club"
         )
         parser.add_argument(
             "--web-only", action="store_true", help="leave tasks to `worker` and `beat`"

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from django.db.models import F, OuterRef, Q, QuerySet, Subquery
 from django.utils.text import slugify
 
-from players.models import Player
+from players.models import Club, Player
 from players.models.player import AFFILIATION
 from ratings.models.lists import (
     ListRow,
@@ -105,6 +105,15 @@ def latest_rows_of(player: Player, viewer: Any) -> QuerySet[ListRow]:
     rows = ListRow.objects.filter(player=player, publication__date=Subquery(latest))
     rows = rows.filter(publication__status=Publication.Status.PUBLISHED)
     return rows.visible_to(viewer).select_related("publication__rating_list").defer("curve")
+
+
+def club_ratings(club: Club) -> dict[int, float]:
+    """By member: their rating in the club's latest list, or until then their starting rating."""
+    rated = club.memberships.exclude(starting_rating=None)
+    latest = Publication.objects.published().filter(rating_list__club=club).first()
+    rows = latest.rows.filter(games__gt=0).values_list("member__player", "rating") if latest else []
+    ratings: dict[Any, Any] = dict(rated.values_list("player", "starting_rating"))
+    return ratings | dict(rows)
 
 
 def members_of(

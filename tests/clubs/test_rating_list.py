@@ -11,6 +11,7 @@ from clubs.tasks.rating_lists import update_lists
 from config.account_data.merging import asking
 from players.models import Player
 from ratings.models.lists import Publication
+from tournaments.models import Tournament
 
 
 @pytest.fixture
@@ -131,3 +132,19 @@ def test_whole_history_rating_takes_a_game_of_an_earlier_day(api, club, olga, pa
     found = rows()
     assert found["ada"][0] < 1700
     assert found["bob"][0] > 1500
+
+
+def test_a_clubs_event_is_seeded_by_its_ratings(api, club, olga, enrol, pair, rows):
+    enrol("cy")
+    for name, rating in ("bob", 1690), ("cy", 1750):
+        club.memberships.filter(player__name=name).update(starting_rating=rating)
+    recording.record_game(olga, club, *pair, "0-1")
+    assert rows()["bob"] > rows()["ada"]
+    staff, settings = api(olga), {"name": "Cup", "variant": "gomoku", "venue": "board"}
+    settings |= {"club": "riverside", "stages": [{"format": "round_robin"}]}
+    event = Tournament.objects.get(pk=staff.post("/api/v1/tournaments/", settings).json()["id"])
+    for name in "olga", "ada", "bob", "cy":
+        staff.post(f"/api/v1/tournaments/{event.pk}/entries/", {"player": name})
+    staff.post(f"/api/v1/tournaments/{event.pk}/start/")
+    names = dict(event.entries.values_list("pk", "player__name"))
+    assert [names[pk] for pk in event.stage().seeds] == ["cy", "bob", "ada", "olga"]

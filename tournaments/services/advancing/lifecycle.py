@@ -7,6 +7,7 @@ from django.db.models import F, QuerySet
 from players.models import Player
 from players.notifications.telling import Told, tell
 from ratings.models import Rating
+from ratings.queries.lists import club_ratings
 from tournaments.models import Booking, Entry, Match, Round, Stage, Tournament
 from tournaments.queries.advice import check_field
 from tournaments.queries.forecast import Forecast
@@ -87,6 +88,8 @@ def _seed(t: Tournament) -> list[int]:
         .filter(pool__variant=t.variant, competitor__player__in=entries.values("player"))
         .values_list("competitor__player", "rating")
     )
+    if t.club:
+        ratings |= club_ratings(t.club)
     order = [
         (seed is None, seed, -(ratings.get(player, _UNRATED) if rating is None else rating), pk)
         for pk, player, seed, rating in entries.values_list("pk", "player", "seed", "rating")

@@ -32,8 +32,8 @@ def set_junior(actor: Player, player: Player, junior: bool) -> None:
 def make_juniors(players: Sequence[Player]) -> None:
     """For accounts that the caller knows to be in the actor's care."""
     for player in players:
-        if player.kind != Player.Kind.HUMAN or player.is_organiser:
-            detail = f"{player.name} cannot be a junior, as a bot or an organiser cannot."
+        if player.kind != Player.Kind.HUMAN or player.organises:
+            detail = f"{player.name} cannot be a junior, as bots, organisers and staff cannot."
             raise Refusal(400, "cannot_be_junior", detail, field="junior")
     theirs = Player.objects.filter(Q(pk__in=[p.pk for p in players]) | Q(owner__in=players))
     with transaction.atomic():

@@ -81,6 +81,23 @@ def test_a_junior_is_added_only_by_who_looks_after_them(api, club, olga, make_pl
         roles.set_role(olga, club, kit, "staff")
 
 
+def test_staff_are_not_made_juniors(api, club, olga, make_player):
+    membership.add_member(olga, club, make_player("ada", created_by=olga), "staff")
+    answer = api(olga).patch(f"{CLUB}members/ada/", {"junior": True})
+    assert answer.json()["code"] == "cannot_be_junior"
+
+
+def test_a_club_evening_is_the_clubs_unless_its_secretary_says_otherwise(client, club, olga):
+    def offered(query):
+        return client.get(f"/admin/tournaments/tournament/add/{query}").context["form"]["club"]
+
+    client.force_login(olga)
+    assert (offered("?preset=club").value(), offered("").value()) == ("riverside", "")
+    founding.create_club(olga, "Hillside")
+    assert offered("?preset=club").value() == ""
+    assert offered("?preset=club&club=hillside").value() == "hillside"
+
+
 def test_staff_share_events_and_accounts_until_they_are_removed(
     api, client, club, olga, sam, settle
 ):

@@ -135,7 +135,9 @@ def _plan_account(step: Step, details: Details, managed: bool, plan: Plan) -> No
     if details.junior is False and holder.is_junior:
         note("Stays a junior. To end that, edit the member.")
     elif details.junior and not holder.is_junior:
-        if managed and not holder.is_organiser:
+        if holder.organises:
+            note("Is not made a junior, as organisers and staff cannot be.")
+        elif managed:
             step.account["junior"] = True
         else:
             note(f"Is not made a junior: the club does not look after the account {holder}.")

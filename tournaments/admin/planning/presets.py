@@ -8,6 +8,7 @@ class Preset(NamedTuple):
     summary: str
     settings: dict[str, Any]
     stages: list[dict[str, Any]]
+    for_a_club: bool = False
 
 
 USUAL_FORMAT = "swiss"
@@ -25,6 +26,7 @@ PRESETS = {
         "Rounds over the board, paired when you say so. Any match can move online.",
         {"venue": "board", "advance": "manual", "late_entry": True},
         [{"format": USUAL_FORMAT}],
+        for_a_club=True,
     ),
     "quick": Preset(
         "An arena",

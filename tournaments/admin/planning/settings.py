@@ -6,7 +6,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from players.models import Player
+from players.models import Club, Player
 from players.pages import personal_page
 from tournaments.admin.pages import event_page, go, show
 from tournaments.admin.planning.event_form import EventForm
@@ -30,6 +30,7 @@ class _Forms:
         data = request.POST if request.method == "POST" else None
         blank = Preset("", "", {}, [])
         preset = blank if event else PRESETS.get(request.GET.get("preset", ""), blank)
+        self.preset = preset
         stored = dict(enumerate(event.stages.all(), 1)) if event else {}
         suggested = dict(enumerate(preset.stages, 1))
         last = len(stored) if event and not _can_grow(event) else MAX_STAGES
@@ -71,10 +72,16 @@ class _Forms:
         }
 
 
+def _likely_club(actor: Player, preset: Preset) -> str:
+    """A club evening outside its club would know neither the members nor the helpers."""
+    own = list(Club.objects.staffed_by(actor)) if preset.for_a_club else []
+    return own[0].slug if len(own) == 1 else ""
+
+
 @personal_page
 def create(request: HttpRequest, actor: Player) -> HttpResponse:
     forms = _Forms(request, None)
-    forms.event.offer_clubs(actor, request.GET.get("club", ""))
+    forms.event.offer_clubs(actor, request.GET.get("club") or _likely_club(actor, forms.preset))
     if forms.is_valid():
         with refusals_on(forms.event):
             event = setup.create_tournament(actor, **forms.settings())

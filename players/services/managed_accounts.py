@@ -89,6 +89,18 @@ def token_for(actor: Player, player: Player) -> str:
         return tokens.issue_token(player)
 
 
+def sign_out_everywhere(actor: Player, player: Player) -> None:
+    """End every way in but a link that was mailed to the account's present address."""
+    with transaction.atomic():
+        require_manager(actor, player)
+        player.set_unusable_password()  # A session lasts only while the password's hash stays.
+        player.save(update_fields=["password"])
+        Link.objects.filter(player=player, email="").delete()
+        for account in player, *player.bots.all():
+            tokens.tokens_of(account).delete()
+        Preferences.reset_calendar(player)
+
+
 def set_affiliation(actor: Player, player: Player, values: Mapping[str, str]) -> None:
     """Set some of the `AFFILIATION` fields. Holders cannot, as an arbiter relies on them."""
     require_manager(actor, player)

@@ -6,7 +6,7 @@ from clubs.admin.members.forms import MemberForm
 from clubs.admin.pages import club_page, done, show
 from clubs.queries.members import categories_of, find_member, members_of
 from clubs.services import leaving
-from clubs.services.members import editing
+from clubs.services.members import editing, signin_links
 from players.models import Club, Player
 from players.pages import posted
 from players.services.duplicates import REASONS
@@ -71,6 +71,9 @@ def member(request: HttpRequest, actor: Player, club: Club, name: str) -> HttpRe
     if posted(request, "remove"):
         leaving.remove_member(actor, club, row.player)
         return done(request, club, "members", f"{row.player.label} is no longer a member.")
+    if posted(request, "sign_out") and signin_links.sign_out(actor, club, [name]):
+        text = f"{row.player.label} is signed out, and needs a new link."
+        return done(request, club, "member-links", text)
     form = MemberForm(posted(request, "save"), categories_of(club), row)
     if form.is_valid():
         with refusals_on(form):

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from clubs.admin.pages import address, club_page, show
+from clubs.admin.pages import address, club_page, done, show
 from clubs.queries.members import members_of
 from clubs.services.members import signin_links
 from clubs.services.members.signin_links import REASONS, Outcome, no_link_because
@@ -31,6 +31,10 @@ def links(request: HttpRequest, actor: Player, club: Club) -> HttpResponse:
     if posted(request, "mail") or posted(request, "print"):
         with reporting(request):
             return _send(request, actor, club)
+    if posted(request, "sign_out"):
+        signin_links.sign_out(actor, club)
+        text = "The club's accounts are signed out. Now give everyone a new link."
+        return done(request, club, "member-links", text)
     latest = signin_links.latest_letters(club)
     rows = [
         (

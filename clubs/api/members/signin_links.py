@@ -1,4 +1,4 @@
-"""Getting members their sign-in links."""
+"""Getting members their sign-in links, and signing them out."""
 
 from django.urls import path
 from drf_spectacular.utils import extend_schema
@@ -12,13 +12,16 @@ from players.rosters.table import MAX_ROWS
 from tournaments.services.entrants.rosters import link_base
 
 
-class WhoseLinksSerializer(s.Serializer):
+class WhichMembersSerializer(s.Serializer):
     players = s.ListField(
         child=s.CharField(),
         required=False,
         max_length=MAX_ROWS,
         help_text="Account names. By default, all members but the caller.",
     )
+
+
+class WhoseLinksSerializer(WhichMembersSerializer):
     unused_only = s.BooleanField(default=False, help_text="Only those who never signed in.")
     mail = s.BooleanField(
         default=True, help_text="False answers with the links, and ends the members' earlier ones."
@@ -60,6 +63,17 @@ class SigninLinks(ForStaff):
         return Response(IssuedLinksSerializer(answer).data, headers={"Cache-Control": "no-store"})
 
 
+class SignOuts(ForStaff):
+    @extend_schema(request=WhichMembersSerializer, responses=WhichMembersSerializer)
+    def post(self, request: Request, club: str) -> Response:
+        """End the passwords, sessions, printed links and tokens of those whom you look after."""
+        found = self.staffed_club()
+        chosen = self.read(WhichMembersSerializer).get("players")
+        signed_out = signin_links.sign_out(self.actor, found, chosen)
+        return Response({"players": [player.name for player in signed_out]})
+
+
 urlpatterns = [
-    path("clubs/<str:club>/signin-links/", SigninLinks.as_view(), name="api-member-links")
+    path("clubs/<str:club>/signin-links/", SigninLinks.as_view(), name="api-member-links"),
+    path("clubs/<str:club>/sign-outs/", SignOuts.as_view(), name="api-member-sign-outs"),
 ]

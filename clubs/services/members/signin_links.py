@@ -1,4 +1,4 @@
-"""Getting members their sign-in links, by mail or on paper.
+"""Getting members their sign-in links, by mail or on paper, and signing them out again.
 
 Whoever holds a link can become the account, so only accounts in the actor's care get one.
 """
@@ -96,6 +96,16 @@ def make_links(
         )
         for row in _chosen(actor, club, chosen, unused_only)
     ]
+
+
+@transaction.atomic
+def sign_out(actor: Player, club: Club, chosen: Collection[str] | None = None) -> list[Player]:
+    """For when the wrong person may have used a link. Each then needs a new one."""
+    rows = _chosen(actor, club, chosen, unused_only=False)
+    players = [row.player for row in rows if row.managed and row.player != actor]
+    for player in players:
+        managed_accounts.sign_out_everywhere(actor, player)
+    return players
 
 
 def _chosen(

@@ -1,13 +1,14 @@
 import json
 import re
 
+import pytest
 from django.contrib.auth import get_user
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from players.models import Player
-from players.services import mail
+from players.services import links, mail, passwords, tokens
 from tournaments.models import Entry
 
 
@@ -166,3 +167,24 @@ def test_without_mail_the_links_are_printed(olga, settings):
     assert get_user(browser).name == "bo-ek"
     made = olga.api.post(f"{olga.url}signin-links/", {"mail": False, "unused_only": True}).json()
     assert [each["player"] for each in made["issued"] if each["signin_link"]] == ["al-roe"]
+
+
+@pytest.mark.parametrize("page", ["members/links/", "member/al-roe/"])
+def test_signing_out_ends_every_way_into_the_clubs_own_accounts(olga, make_player, page):
+    olga.add(name="Al Roe")
+    al, otto = Player.objects.get(name="al-roe"), make_player("otto")
+    olga.club.memberships.create(player=otto)
+    passwords.set_password(al, "three plain words")
+    bot, browsers = make_player("albot", kind="bot", owner=al), {al: Client(), otto: Client()}
+    for player, browser in browsers.items():
+        browser.force_login(player)
+    for account in al, bot, otto:
+        tokens.issue_token(account)
+    link = links.signin_link(al)
+
+    olga.browser.post(f"{olga.pages}{page}", {"action": "sign_out"})
+    assert [get_user(browser).is_authenticated for browser in browsers.values()] == [False, True]
+    assert [tokens.tokens_of(each).exists() for each in (al, bot, otto)] == [False, False, True]
+    assert not Player.objects.get(pk=al.pk).has_usable_password()
+    assert Client().post(link).status_code == 410
+    assert olga.api.post(f"{olga.url}sign-outs/", {}).json() == {"players": ["al-roe"]}

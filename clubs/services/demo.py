@@ -3,7 +3,6 @@
 from datetime import timedelta
 from itertools import combinations
 
-from clubs.models.recorded_game import Result
 from clubs.services import founding, recording
 from clubs.services.members import editing
 from games.models import Variant
@@ -21,7 +20,7 @@ _MEMBERS = (
     ("Nadia Ferris", 1260, "Oakfield"),
     ("Theo Ferris", 1120, "Larkhill"),
 )
-_RESULTS = (Result.FIRST, Result.SECOND, Result.FIRST, Result.DRAW)
+_RESULTS = ("1-0", "1-0", "draw", "1-0", "1-0", "0-1", "1-0")
 _GAMES_A_WEEK = 5
 
 

@@ -94,7 +94,8 @@ def sign_out_everywhere(actor: Player, player: Player) -> None:
     with transaction.atomic():
         require_manager(actor, player)
         player.set_unusable_password()  # A session lasts only while the password's hash stays.
-        player.save(update_fields=["password"])
+        player.last_login = None  # They need a link again, as one who never signed in does.
+        player.save(update_fields=["password", "last_login"])
         Link.objects.filter(player=player, email="").delete()
         for account in player, *player.bots.all():
             tokens.tokens_of(account).delete()

@@ -103,6 +103,8 @@ def sign_out(actor: Player, club: Club, chosen: Collection[str] | None = None) -
     """For when the wrong person may have used a link. Each then needs a new one."""
     rows = _chosen(actor, club, chosen, unused_only=False)
     players = [row.player for row in rows if row.managed and row.player != actor]
+    if chosen is None:  # An administrator also looks after the members' own accounts.
+        players = [player for player in players if player.managing_club_id == club.pk]
     for player in players:
         managed_accounts.sign_out_everywhere(actor, player)
     return players

@@ -174,6 +174,7 @@ def test_signing_out_ends_every_way_into_the_clubs_own_accounts(olga, make_playe
     olga.add(name="Al Roe")
     al, otto = Player.objects.get(name="al-roe"), make_player("otto")
     olga.club.memberships.create(player=otto)
+    Player.objects.filter(name="olga").update(is_superuser=True)
     passwords.set_password(al, "three plain words")
     bot, browsers = make_player("albot", kind="bot", owner=al), {al: Client(), otto: Client()}
     for player, browser in browsers.items():
@@ -185,6 +186,7 @@ def test_signing_out_ends_every_way_into_the_clubs_own_accounts(olga, make_playe
     olga.browser.post(f"{olga.pages}{page}", {"action": "sign_out"})
     assert [get_user(browser).is_authenticated for browser in browsers.values()] == [False, True]
     assert [tokens.tokens_of(each).exists() for each in (al, bot, otto)] == [False, False, True]
-    assert not Player.objects.get(pk=al.pk).has_usable_password()
+    al.refresh_from_db()
+    assert not (al.has_usable_password() or al.last_login)
     assert Client().post(link).status_code == 410
     assert olga.api.post(f"{olga.url}sign-outs/", {}).json() == {"players": ["al-roe"]}

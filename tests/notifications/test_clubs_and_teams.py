@@ -87,6 +87,9 @@ def test_a_teams_bye_is_told_to_all_of_it_and_a_pairing_to_its_captain(league, p
         assert [row["title"] for row in told(name)] == ["Your team has a bye in Cup"]
     assert [row["detail"] for row in told("p1")] == ["Round 1, match 1: your team meets B."]
     assert told("a1")[0]["detail"].endswith("against b1.")
+    assert not told("p1")[0]["moot"]
+    ok(cup.beat("a1", "b1"))
+    assert told("p1")[0]["moot"]
 
 
 def test_a_longer_list_takes_no_more_queries(event, make_player, api, p1, now, post, told):

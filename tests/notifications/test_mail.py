@@ -50,11 +50,11 @@ def test_a_moved_round_is_reminded_of_again_and_in_time(league, post):
 
 
 def test_the_rounds_of_one_day_get_one_reminder_before_they_are_paired(event, p1, post):
-    cup = event(4, [{"format": "swiss", "rounds": 3}], starts_at=in_hours(25))
+    cup = event(4, [{"format": "swiss", "rounds": 3}], starts_at=in_hours(25), check_in=True)
     for round in (1, 2, 3):
         cup.do("times", round=round, starts_at=in_hours(24 + round), due_at=in_hours(25 + round))
     [letter] = [letter for _ in range(6) for letter in post(61)]
-    assert "The event starts on" in letter.get_content()
+    assert re.search(r"The event starts on .*\s+You must be checked in", letter.get_content())
 
 
 @pytest.mark.parametrize("change", ["played", "moved", "cancelled", "withdrawn", "read", "off"])

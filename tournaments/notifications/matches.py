@@ -20,8 +20,10 @@ def _pairing(notification: Notification) -> Text | None:
     if not (t := event_of(notification)):
         return None
     values, page, over = notification.values, t.get_absolute_url(), t.status in Tournament.OVER
-    name, model = ("team_match", TeamMatch) if "team" in values else ("match", Match)
-    match = fetch(notification, _with_times(model), lambda each: each.values.get(name))
+    name, rows = "match", _with_times(Match)
+    if "team" in values:
+        name, rows = "team_match", _with_times(TeamMatch).prefetch_related("boards")
+    match = fetch(notification, rows, lambda each: each.values.get(name))
     if match is None or match.lineup != values["lineup"]:
         return Text(f"A pairing in {t.name}", "It has since been changed.", page, moot=True)
     if match.is_bye:
@@ -31,6 +33,7 @@ def _pairing(notification: Notification) -> Text | None:
         opponent = fetch(notification, Team.objects.all(), _other_team)
         lines = [f"{match.title}: your team meets {opponent}."]
         page = reverse("tournament-team-match", args=[t.pk, match.pk])
+        over = over or any(board.begun for board in match.boards.all())
     else:
         lines = [f"{match.title}, against {opponents_among(_players(notification))}."]
         over = over or match.begun or match.status == Match.Status.FINISHED

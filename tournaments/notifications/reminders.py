@@ -38,7 +38,8 @@ def _reminder(notification: Notification) -> Text | None:
 
 def _lines(t: Tournament, appointment: Appointment, moment: datetime) -> list[str]:
     if appointment.round is None:
-        return [f"The event starts on {when(moment, t)}."]
+        check_in = ["You must be checked in by then."] if t.check_in else []
+        return [f"The event starts on {when(moment, t)}.", *check_in]
     title, match, lines = appointment.title, appointment.match, []
     if appointment.starts_at and moment <= appointment.starts_at:
         lines.append(f"{title} starts on {when(appointment.starts_at, t)}.")

@@ -227,9 +227,28 @@ def test_nights_that_nobody_attends_are_cancelled_and_end_it(night, go_to, monke
         "2 events in a row had no game, so the repeat has ended."
     ]
     ok(first.client.put(f"{first.url}repeat/", {"every": "week"}))
+    assert ok(first.client.get("/api/v1/me/notifications/"))["results"][0]["moot"]
     made()[3].entries.create(player=first.player("p1"), checked_in=True)
     go_to("2027-04-27T19:30")
     assert [t.status for t in made()[3:]] == ["open"] * 3
+
+
+@pytest.mark.parametrize("new", [True, False])
+def test_a_series_begun_from_an_earlier_night_goes_on_growing(night, go_to, client, new):
+    first = night()
+    go_to("2027-03-23T19:30")
+    client.force_login(first.organiser)
+    if new:
+        form = {"action": "save", "name": "Winter", "scoring": "points"}
+        client.post(f"/admin/tournaments/series/add/?event={first.id}", form)
+    else:
+        form = {
+            "action": "add",
+            "series": series_services.create_series(first.organiser, name="W").pk,
+        }
+        client.post(f"/admin/tournaments/tournament/{first.id}/season/", form)
+    go_to("2027-03-30T19:30")
+    assert Series.objects.get().tournaments.count() == 3
 
 
 def test_a_full_series_is_passed_over(night, go_to, series_of, monkeypatch):

@@ -68,6 +68,7 @@ def _act(request: HttpRequest, actor: Player, event: Tournament) -> str:
         return "That day has its event again."
     if action in ("add", "remove"):
         chosen = get_object_or_404(Series.objects.managed_by(actor), pk=request.POST.get("series"))
-        series.change_events(actor, chosen, **{action: [event.pk]})
+        events = repeats.with_later_ones(actor, event) if action == "add" else [event.pk]
+        series.change_events(actor, chosen, **{action: events})
         return f"It now counts in {chosen}." if action == "add" else f"It has left {chosen}."
     raise Refusal(400, "invalid", "Nothing was done. Use one of this page's buttons.")

@@ -12,6 +12,7 @@ from tournaments.admin.pages import paged, reporting
 from tournaments.admin.season.forms import HandoverForm, SeriesForm
 from tournaments.models import Series, Tournament
 from tournaments.queries.season.table import events_in, in_order
+from tournaments.services.season import repeats
 from tournaments.services.season import series as services
 from web.forms import refusals_on
 from web.refusals import Refusal
@@ -44,7 +45,7 @@ def create(request: HttpRequest, actor: Player) -> HttpResponse:
     form = SeriesForm(posted(request, "save"), actor, Series(club=proposed))
     if form.is_valid():
         with refusals_on(form):
-            events = [first.pk] if first else []
+            events = repeats.with_later_ones(actor, first) if first else []
             series = services.create_series(actor, tournaments=events, **form.cleaned_data)
             messages.success(request, "The series is set up. Now choose its events.")
             return redirect("admin:series-events", series.pk)

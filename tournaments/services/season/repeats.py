@@ -41,6 +41,18 @@ def repeat_of(t: Tournament) -> Repeat | None:
     return Repeat.objects.filter(occurrences__tournament=t).first()
 
 
+def with_later_ones(actor: Player, t: Tournament) -> list[str]:
+    """The ids of the event and of those that its repeat has made since, and the actor manages.
+
+    A new event joins the latest one's series, so a series that lacked that one would never grow.
+    """
+    own = Occurrence.objects.filter(tournament=t)
+    later = Tournament.objects.managed_by(actor).filter(
+        occurrence__repeat__in=own.values("repeat"), occurrence__day__gt=own.values("day")[:1]
+    )
+    return [t.pk, *later.exclude(status=Tournament.Status.CANCELLED).values_list("pk", flat=True)]
+
+
 def require_repeat(actor: Player, t: Tournament) -> Repeat:
     """It is run by whoever manages its latest event, so it goes with that event's handover."""
     rights.require_manager(actor, t)

@@ -105,18 +105,14 @@ def test_a_slip_in_the_last_result_can_be_put_right_for_a_day(event, now):
     assert refusal(put(hana, match, "1-0")) == ORGANISERS
 
 
-def test_in_their_own_match_a_helper_enters_only_a_loss(event):
+def test_a_helper_who_plays_enters_their_own_result_but_does_not_correct_it(event):
     cup = event(4, "round_robin").start()
     helper, match = helped(cup, "p1"), cup.between("p1", "p4")
-    assert match["players"] == ["p1", "p4"]
-    sheet = signed_in("p1").get(admin(cup, "results/")).text
-    offered = re.findall(rf'name="result-{match["id"]}-0" value="([^"]+)"', sheet)
-    assert offered == ["0-1", "0-1 forfeit", "0-0 forfeit"]
-    for result in ("1-0", "draw", "1-0 forfeit"):
-        assert refusal(put(helper, match, result)) == ORGANISERS
+    field = f'name="result-{match["id"]}-0" value="draw"'
+    assert field in signed_in("p1").get(admin(cup, "results/")).text
     for _ in range(2):
-        ok(put(helper, match, "0-1"))
-    for result in (None, "0-1 forfeit"):
+        ok(put(helper, match, "draw"))
+    for result in (None, "1-0"):
         assert refusal(put(helper, match, result)) == ORGANISERS
     ok(put(helped(cup), match, "1-0"))
 

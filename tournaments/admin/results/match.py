@@ -27,7 +27,7 @@ class ResultsForm(forms.Form):
     shown = forms.CharField(widget=forms.HiddenInput)
     reason = fields.reason("Kept in the log with your name, where the players can read it.")
 
-    def __init__(self, data: Any, row: MatchRow, limits: HelperLimits) -> None:
+    def __init__(self, data: Any, row: MatchRow) -> None:
         match = row.match
         super().__init__(data, initial={"shown": fingerprint(match)})
         # A play-off is shown too: a correction may be what makes it necessary.
@@ -38,14 +38,6 @@ class ResultsForm(forms.Form):
             extra = number - rules.games
             label = f"Play-off game {extra + 1}, if needed" if extra >= 0 else f"Game {number + 1}"
             self.fields[name] = _result_field(row, "Result" if length == 1 else label)
-            if isinstance(menu := self.fields[name], forms.ChoiceField):
-                known = next(iter(match.results[number:]), None) or ""
-                offered: Any = menu.choices
-                menu.choices = [
-                    (text, words)
-                    for text, words in offered
-                    if text == known or limits.takes(match, number, text or None)
-                ]
         self.initial.update(zip(self.games, match.results, strict=False))
         self.order_fields(self.games)
         self.match = match
@@ -96,10 +88,9 @@ def match_page(
             matches.set_venue(actor, match, request.POST.get("venue", ""))
         return go(event, "match", match_id)
     form = preview = None
-    limits = HelperLimits(actor, event)
-    closed = limits.why_closed(match)
+    closed = HelperLimits(actor, event).why_closed(match)
     if not (closed or match.is_bye or None in match.lineup):
-        form = ResultsForm(posted(request, "preview") or posted(request, "confirm"), row, limits)
+        form = ResultsForm(posted(request, "preview") or posted(request, "confirm"), row)
     if form and form.is_valid():
         shown = form.cleaned_data["shown"]
         saving = posted(request, "confirm") is not None

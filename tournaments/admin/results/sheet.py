@@ -51,9 +51,6 @@ class Line(NamedTuple):
     shown: str
     relay: int | None
     """The game that is being relayed, or could be."""
-    choices: list[tuple[str, str, str]]
-    own: bool
-    """It is a helper's own match, so that there are fewer `choices`."""
     closed: str
     """Why the viewer, a helper, cannot enter or correct it."""
 
@@ -88,6 +85,7 @@ def sheet(request: HttpRequest, actor: Player, event: Tournament) -> HttpRespons
         pairing=stage.round_set.filter(number=number).first(),
         page=page,
         lines=lines,
+        choices=_CHOICES,
         search=search,
         between_rounds=_is_between_rounds(event, stage),
         to_enter=any(line.open_games for line in lines),
@@ -103,12 +101,7 @@ def _line(event: Tournament, row: MatchRow, limits: HelperLimits) -> Line:
     match = row.match
     relay = match.live_number if match.relayed else game_to_relay(match)
     closed = limits.why_closed(match)
-    games, choices = [] if closed else _open_games(event, row), _CHOICES
-    if games and len(match.lineup) == 2:
-        choices = [
-            each for each in choices if not each[0] or limits.takes(match, games[0], each[0])
-        ]
-    return Line(row, games, fingerprint(match), relay, choices, choices != _CHOICES, closed)
+    return Line(row, [] if closed else _open_games(event, row), fingerprint(match), relay, closed)
 
 
 def _open_games(event: Tournament, row: MatchRow) -> list[int]:

@@ -27,7 +27,7 @@ def preview_results(actor: Player | System, match: Match, results: Sequence[str 
     t = Tournament.objects.select_related("variant").get(pk=match.tournament_id)
     match = reload(t, match.pk)
     changes, limits = _changes(match, results), HelperLimits(actor, t)
-    limits.require(match, changes)
+    limits.require(match)
     found = preview(t, match, changes)
     limits.require_no_loss(found.voided)
     return found
@@ -52,7 +52,7 @@ def enter_results(
         if not changes:
             return
         limits = HelperLimits(actor, t)
-        limits.require(match, changes)
+        limits.require(match)
         match_games.hold_running(t)
         # A match that is not over has decided nobody's later match, so nothing can be voided.
         voided = preview(t, match, changes).voided if match.outcome else []

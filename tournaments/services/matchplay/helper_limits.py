@@ -1,10 +1,10 @@
 """The results that a helper must leave to the organiser.
 
 A helper writes down what happened at the boards, and can put a slip right. Whatever overrules
-the site or the organiser, costs other players a match, or favours the helper is a ruling.
+the site or the organiser, costs other players a match, or changes the helper's own result is a
+ruling.
 """
 
-from collections.abc import Iterable
 from datetime import timedelta
 from functools import cached_property
 
@@ -12,19 +12,14 @@ from django.db.models import Q
 
 from players.models import Player
 from tournaments.models import Match, Tournament, Venue
-from tournaments.scoring.results import parse
 from tournaments.services import rights
-from tournaments.services.matchplay.preview import Affected, Changes
+from tournaments.services.matchplay.preview import Affected
 from tournaments.services.rights import System
 from web.refusals import Refusal
 from web.time import now
 
 # The last result ends an event, and a slip in it must still be open to the one who made it.
 TIME_TO_CORRECT = timedelta(hours=24)
-OWN_MATCH = (
-    "In a match of your own you can enter only a loss. Another helper or the organiser enters "
-    "any other result, and corrects it."
-)
 
 
 class HelperLimits:
@@ -48,33 +43,23 @@ class HelperLimits:
             return "This is a walkover after a withdrawal, so only the organiser can change it."
         if match.pk in self._ruled:
             return "The organiser has corrected this result, and only they can change it again."
-        if match.outcome and self._own_sides(match):
-            return OWN_MATCH
+        if self._own_entries.intersection(match.lineup):
+            if t.teams:
+                return "This is your own team's match. Its captains report and confirm the result."
+            # A club's helpers play too, and the round could not end without their own result.
+            if match.outcome:
+                return "This is your own match. Another helper or the organiser corrects it."
         return ""
 
-    def takes(self, match: Match, number: int, text: str | None) -> bool:
-        """Whether the actor may give this game this result, in a match that is open to them."""
-        if not (own := self._own_sides(match)):
-            return True
-        if text is None or any(match.results[number : number + 1]):
-            return False
-        places = parse(text, len(match.lineup)).places
-        others = [place for side, place in enumerate(places) if side not in own]
-        return bool(others) and all(_is_last(places[side], others) for side in own)
-
-    def require(self, match: Match, changes: Changes) -> None:
-        why = self.why_closed(match)
-        if why or not all(self.takes(match, *change) for change in changes.items()):
-            raise Refusal(403, "not_the_organiser", why or OWN_MATCH)
+    def require(self, match: Match) -> None:
+        if why := self.why_closed(match):
+            raise Refusal(403, "not_the_organiser", why)
 
     def require_no_loss(self, voided: list[Affected]) -> None:
         if self._helper and voided:
             names = "; ".join(map(str, voided[:20]))
             detail = f"This would void {names}. Only the organiser can make that correction."
             raise Refusal(403, "not_the_organiser", detail)
-
-    def _own_sides(self, match: Match) -> list[int]:
-        return [side for side, entry in enumerate(match.lineup) if entry in self._own_entries]
 
     @cached_property
     def _own_entries(self) -> set[int]:
@@ -98,8 +83,3 @@ class HelperLimits:
         actors = {actor for actor, _ in by_actor if actor}
         managers = {actor for actor in actors if self._t.managed_by(actor)}
         return {match for actor, match in by_actor if actor in managers and match}
-
-
-def _is_last(place: int | None, others: Iterable[int | None]) -> bool:
-    """None is the place of one who did not come."""
-    return place is None or all(other is not None and other < place for other in others)

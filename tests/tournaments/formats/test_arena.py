@@ -333,3 +333,27 @@ def test_it_is_made_from_the_preset_and_lengthened_in_the_admin(make_player, set
     event.refresh_from_db()
     assert (event.time_left, event.grace_seconds) == (timedelta(minutes=20), 30)
     assert (event.initial_ms, event.points_win, Match.objects.count()) == (120_000, 2, 0)
+
+
+def test_points_and_grace_follow_a_change_of_format_unless_they_were_chosen(online):
+    cup = online(0, [{"format": "arena"}])
+
+    def change(format, **more):
+        event = ok(cup.client.patch(cup.url, {"stages": [{"format": format}], **more}))
+        return [*event["points"].values(), event["grace_seconds"]]
+
+    assert change("swiss") == [1, 0.5, 1, 300]
+    assert change("arena") == [2, 1, 2, 30]
+    assert change("swiss", points={"win": 2, "draw": 1}, grace_seconds=60) == [2, 1, 2, 60]
+    assert change("round_robin") == [2, 1, 2, 60]
+    assert change("arena") == [2, 1, 2, 60]
+
+
+def test_they_follow_it_in_the_admin_too(make_player, settle):
+    desk = Desk(make_player(organiser=True), settle)
+    settings = Tournament.objects.values_list("points_win", "points_bye", "grace_seconds")
+    form = desk.open("/admin/tournaments/tournament/add/")
+    form.press("Create", {"name": "Friday", "stage1-format": "arena"})
+    assert settings.get() == (2, 2, 30)
+    desk.at(Tournament.objects.get(), "settings/").press("Save", {"stage1-format": "swiss"})
+    assert settings.get() == (1, 1, 300)

@@ -11,11 +11,13 @@ from players.models import Club, Player
 from players.services.accounts import time_zones
 from tournaments.admin.fields import WallClockField, chips, figure, on_the_wall, tick, whole
 from tournaments.admin.planning.stage_form import option_field
+from tournaments.formats.base import Format
 from tournaments.formats.size import MAX_ENTRIES
 from tournaments.models import Tournament, Venue
 from tournaments.openings.lists import OPENINGS_HELP, format_openings
 from tournaments.services.planning.hosting import LEAST_MEMORY_MB
 from tournaments.services.planning.setup import EDITABLE_WHILE_RUNNING, FIELDS
+from tournaments.services.planning.stages import event_defaults
 from tournaments.services.timetable import EVENT_TIMES
 from tournaments.services.validation import formats_with
 from tournaments.teams.rules import OPTIONS as TEAM_OPTIONS
@@ -29,6 +31,7 @@ _UNITS = {
     "grace": ("grace_seconds", 60),
 }
 _DAY = 86_400
+_GRACE_HELP = "Then they forfeit. An arena waits half a minute unless you give a time."
 _PUBLIC_ACCESS = [("open", "Anyone"), ("code", "Those with the code")]
 
 
@@ -49,7 +52,7 @@ class EventForm(forms.Form):
     minutes = figure("Minutes each", 0.001, 30 * 1440, "No bank of time")
     increment = figure("Seconds added per move", 0, _DAY, "0")
     per_move = figure("Most seconds for a move", 0.001, 30 * _DAY, "No limit")
-    grace = figure("Minutes to wait for a player", 0, 30 * 1440, "5", "Then they forfeit.")
+    grace = figure("Minutes to wait for a player", 0, 30 * 1440, "5", _GRACE_HELP)
     allow_undo = tick("Players may agree to take moves back")
 
     admits = chips("Open to", Tournament.Admits.choices)
@@ -189,9 +192,6 @@ class EventForm(forms.Form):
             generated = {"count": given["opening_count"]}
             kinds = {"none": None, "generated": generated, "list": given["openings"]}
             given["openings"] = kinds[given["opening_kind"]]
-        for name in ("grace_seconds", "points_win", "points_draw"):
-            if given.get(name, 0) is None:
-                given[name] = getattr(Tournament(), name)
         if given.get("points_bye", 0) is None:
             given["points_bye"] = given["points_win"]
         return {name: value for name, value in given.items() if name in (*FIELDS, "club")}
@@ -222,6 +222,10 @@ def _initial(event: Tournament | None) -> dict[str, Any]:
     source = event or Tournament(time_zone=timezone.get_current_timezone_name())
     initial = {name: getattr(source, name) for name in FIELDS if name != "variant"}
     initial |= source.teams or {}
+    # A default is left blank, so that it follows a change of format.
+    for name, default in event_defaults(event.stage(1).rules if event else Format()).items():
+        if initial[name] == default and name != "points_bye":
+            initial[name] = None
     chosen = source.rated_by_choice or source.status != Tournament.Status.OPEN
     initial["rated"] = ("on" if source.rated else "off") if chosen else ""
     initial["real_names"] = {None: "", True: "on", False: "off"}[source.real_names]

@@ -12,6 +12,7 @@ class Preset(NamedTuple):
 
 
 USUAL_FORMAT = "swiss"
+_LEAGUE: dict[str, Any] = {"format": "round_robin"}
 _UNTIMED = {"minutes": None, "increment": None}
 
 PRESETS = {
@@ -31,7 +32,7 @@ PRESETS = {
     "quick": Preset(
         "An arena",
         "Half an hour of quick games online. Players come and go, and streaks score double.",
-        {"minutes": 2, "increment": 2, "grace": 0.5, "late_entry": True},
+        {"minutes": 2, "increment": 2, "late_entry": True},
         [{"format": "arena", "minutes": 30}],
     ),
     "championship": Preset(
@@ -44,20 +45,20 @@ PRESETS = {
         "A league",
         "Everyone meets everyone, with a due date for each round if you like.",
         {},
-        [{"format": "round_robin"}],
+        [_LEAGUE],
     ),
     "teams": Preset(
         "A team league",
         "Teams meet on four boards. Captains set the line-ups and report their matches.",
         {"venue": "board", "boards": 4, "reserves": 2},
-        [{"format": "round_robin"}],
+        [_LEAGUE],
     ),
     "cup": Preset(
         "Groups and a knockout",
         "The best of each group seed a bracket that ends in a final.",
         {},
         [
-            {"format": "round_robin", "groups": 2, "qualifiers": 4},
+            _LEAGUE | {"groups": 2, "qualifiers": 4},
             {"format": "single_elimination", "third_place": True},
         ],
     ),

@@ -13,6 +13,7 @@ from games.models import Variant, Viewer
 from games.services.play.start import require_able
 from players.models import Club, Player
 from tournaments.digest import digest
+from tournaments.formats.base import Format
 from tournaments.models import Entry, Stage, Tournament
 from tournaments.queries.advice import check_field
 from tournaments.services import references, rights, timetable
@@ -23,7 +24,13 @@ from tournaments.services.grading.schemes import copy_grading
 from tournaments.services.locking import locked
 from tournaments.services.planning import handover, helpers, hosting, privacy, team_option
 from tournaments.services.planning.openings import build_openings
-from tournaments.services.planning.stages import build_stage, edit_stages, fix_points, format_of
+from tournaments.services.planning.stages import (
+    build_stage,
+    edit_stages,
+    fix_points,
+    follow_format,
+    format_of,
+)
 from tournaments.services.validation import (
     check_settings,
     check_zone,
@@ -78,7 +85,8 @@ def build_tournament(
     for rules in map(format_of, stages):
         if rules.needs_openings and fields.get("openings") is None and not variant.rules.procedure:
             fields["openings"] = {}
-        t.grace_seconds = rules.grace_seconds or t.grace_seconds
+    usual = Format()
+    fields = follow_format(t, fields, usual, format_of(stages[0]) if stages else usual)
     _assign(t, _with_openings_built(t, fields))
     return _store(t, [build_stage(t, given) for given in stages])
 
@@ -167,8 +175,10 @@ def edit_tournament(
             )
         old, audience = {field: getattr(t, field) for field in FIELDS}, t.audience
         old_rounds = dict(t.stages.values_list("pk", "rounds"))
-        old_length = countdown.length_of(t.stage(1))
-        _assign(t, given)
+        first = t.stage(1)
+        old_length = countdown.length_of(first)
+        rules = format_of(stages[0]) if stages and not t.started_at else first.rules
+        _assign(t, follow_format(t, given, first.rules, rules))
         if t.variant != old["variant"] and "openings" not in given and t.openings:
             raise invalid("openings", "These openings are for another variant. Give them again.")
         if t.time_zone != old["time_zone"] and not _restates_a_moment(t, given, old):

@@ -38,6 +38,31 @@ def build_stage(t: Tournament, given: Mapping[str, Any]) -> Stage:
     return Stage(tournament=t, format=rules.key, options=options, rounds=options.get("rounds"))
 
 
+def event_defaults(rules: Format) -> dict[str, float]:
+    """The event's settings whose defaults depend on its first stage's format."""
+    points = rules.fixed_points or Points()
+    return {
+        "grace_seconds": rules.grace_seconds or Tournament().grace_seconds,
+        "points_win": points.win,
+        "points_draw": points.draw,
+        "points_bye": points.bye,
+    }
+
+
+def follow_format(
+    t: Tournament, fields: Mapping[str, Any], old: Format, new: Format
+) -> dict[str, Any]:
+    """`fields`, with the new format's default for what is None or was left at the old one's."""
+    before, given = event_defaults(old), dict(fields)
+    for name, default in event_defaults(new).items():
+        left_alone = name not in given and getattr(t, name) == before[name] != default
+        if left_alone or given.get(name, default) is None:
+            given[name] = default
+    if "points_bye" in given.keys() - fields.keys():
+        given["points_bye"] = given.get("points_win", t.points_win)
+    return given
+
+
 def fix_points(t: Tournament, stage: Stage) -> None:
     """Give the event the points that its format fixes, unless other ones were asked for."""
     if fixed := stage.rules.fixed_points:

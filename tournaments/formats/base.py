@@ -56,7 +56,6 @@ class Format:
     """Whether its competitors may be teams, whose matches are played on several boards."""
     gives_byes = False
     ranks_by_rating = False
-    reads_game_times = False
     needs_openings = False
     grace_seconds: int | None = None
     """The default for a new event, if it is not the usual one."""

@@ -31,16 +31,6 @@ class FreshMatch(NamedTuple):
     walkover: bool
 
 
-def _with_results(old: MatchRecord, match: Match) -> MatchRecord:
-    games, timed = len(match.results), match.stage.rules.reads_game_times and match.outcome
-    return old._replace(
-        results=tuple(match.results),
-        outcome=match.outcome,
-        winner_id=match.winner_id,
-        ended_at=(*old.ended_at, *[now()] * games)[:games] if timed else (),
-    )
-
-
 class Forecast:
     """It changes the event and its stages in memory, and lists what else would change."""
 
@@ -84,7 +74,9 @@ class Forecast:
         if match.board:
             stored[position] = TeamScores(stage).record_supposing(match)
         else:
-            stored[position] = _with_results(stored[position], match)
+            stored[position] = stored[position]._replace(
+                results=tuple(match.results), outcome=match.outcome, winner_id=match.winner_id
+            )
         self.advance(stage)
 
     def begin(self, stage: Stage, seeds: list[int]) -> None:

@@ -1,10 +1,8 @@
 """A stage's stored state, as the snapshot that its format reads."""
 
 import json
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from django.db.models import Count, Q
 from django.utils.module_loading import import_string
@@ -12,7 +10,7 @@ from django.utils.module_loading import import_string
 from ratings.queries.ledger import ratings_after, ratings_of
 from tournaments import store
 from tournaments.formats.snapshot import Snapshot
-from tournaments.models import Entry, Match, MatchGame, Stage, Tournament
+from tournaments.models import Entry, Match, Stage, Tournament
 from tournaments.queries.team_scores import TeamScores
 from tournaments.scoring.scoresheet import Points
 from tournaments.scoring.tally import MatchRecord
@@ -84,7 +82,7 @@ def _needed(stage: Stage) -> list[MatchRecord]:
     rules = stage.rules
     if rules.sheet_reader:
         return []
-    if rules.has_queue and not rules.reads_game_times:
+    if rules.has_queue:
         # A queue's matches have no limit, so the database counts those that ended alike.
         finished = stage.matches.filter(status=Match.Status.FINISHED)
         alike = finished.values_list("lineup", "results", "outcome").annotate(count=Count("*"))
@@ -109,42 +107,22 @@ def match_records(stage: Stage, *, finished: bool = False) -> list[MatchRecord]:
     # One call for all the lineups, and one for each different list of results.
     lineups = json.loads(f"[{','.join(row[5] for row in rows)}]")
     results = {text: tuple(json.loads(text)) for text in {row[6] for row in rows}}
-    found = [
-        MatchRecord._make(
-            (pk, bracket, group, round, at, lineup, results[text], outcome, won, 1, ())
-        )
+    return [
+        MatchRecord._make((pk, bracket, group, round, at, lineup, results[text], outcome, won, 1))
         for (pk, bracket, group, round, at, _, text, outcome, won), lineup in zip(
             rows, lineups, strict=True
         )
-    ]
-    return _with_times(stage, found) if stage.rules.reads_game_times else found
-
-
-def _with_times(stage: Stage, matches: list[MatchRecord]) -> list[MatchRecord]:
-    """A forfeit without a game ended with its match."""
-    finished: dict[int, Any] = dict(
-        stage.matches.exclude(finished_at=None).values_list("pk", "finished_at")
-    )
-    ended: dict[int, dict[int, Any]] = defaultdict(dict)
-    games = MatchGame.objects.filter(match__stage=stage, void=False)
-    for match, number, moment in games.values_list("match", "number", "game__ended_at"):
-        ended[match][number] = moment
-    return [
-        m._replace(
-            ended_at=tuple(ended[m.id].get(n) or finished[m.id] for n in range(len(m.results)))
-        )
-        if m.id in finished
-        else m
-        for m in matches
     ]
 
 
 def left_out(stage: Stage, round: int) -> set[int]:
     """The seeds who are not to be paired in this round."""
-    t, out = stage.tournament, Q(left_stage__isnull=False)
-    gone = t.competitors.filter(out if t.teams else out | Q(player__is_active=False))
+    t = stage.tournament
+    able = t.entries.filter(left_stage=None, player__is_active=True)
+    # A team cannot play once its last player has left, whether or not it was withdrawn itself.
+    playing = able.values_list("team" if t.teams else "pk", flat=True)
     absent = stage.sitting_out.filter(round=round).values_list("entry", flat=True)
-    return {*gone.values_list("pk", flat=True), *absent} & set(stage.seeds)
+    return set(stage.seeds) - (set(playing) - set(absent))
 
 
 def can_run_again(stage: Stage) -> bool:

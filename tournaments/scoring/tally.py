@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
 from typing import NamedTuple
 
 from tournaments.scoring.match_score import game_points
@@ -25,8 +24,6 @@ class MatchRecord(NamedTuple):
     winner_id: int | None
     repeats: int = 1
     """How many matches with this lineup and these results the record stands for."""
-    ended_at: tuple[datetime, ...] = ()
-    """When each game ended. It is read only for a format that sets `reads_game_times`."""
 
     @property
     def played(self) -> bool:
@@ -47,8 +44,6 @@ class Standing:
     lost: int = 0
     forfeited: int = 0
     """The matches among those `played` and `lost` for which the competitor did not appear."""
-    games: list[tuple[datetime, float]] = field(default_factory=list)
-    """The end and the score of each game whose end is known, earliest first."""
     sheet: str = ""
     """The competitor's line of `Snapshot.sheets`."""
     tiebreaks: dict[str, float] = field(default_factory=dict)
@@ -103,11 +98,6 @@ def tally(
     for match in matches:
         if match.outcome != BYE:
             alike[match.outcome, match.results, match.repeats].append(match.lineup)
-        if match.ended_at:
-            for ended, text in zip(match.ended_at, match.results, strict=True):
-                shares = game_points([text], len(match.lineup))
-                for competitor, share in zip(match.lineup, shares, strict=True):
-                    rows[competitor].games.append((ended, share))
     for (outcome, results, repeats), lineups in alike.items():
         size = len(lineups[0])
         places, from_games = parse(outcome, size).places, game_points(results, size)
@@ -131,5 +121,4 @@ def tally(
         rows[bye.player].game_points += points.games_for(worth)
     for row in rows.values():
         row.points, row.game_points = total([row.points]), total([row.game_points])
-        row.games.sort(key=lambda game: game[0])
     return rows

@@ -60,14 +60,15 @@ class Page:
         return f"{self.url}: {self.text}"
 
     def press(self, label, values=None, **more):
-        for form in self.forms:
-            for text, sent in form["buttons"]:
-                if text.strip().startswith(label):
-                    url = urljoin(self.url, form["action"])
-                    data = form["values"] | sent | (values or {}) | more
-                    response = self.desk.client.post(url, data, follow=True)
-                    self.desk.settle()
-                    return Page(self.desk, url, response)
+        """The button with that label, or else the first whose label begins so."""
+        buttons = [(text.strip(), sent, f) for f in self.forms for text, sent in f["buttons"]]
+        for text, sent, form in sorted(buttons, key=lambda button: button[0] != label):
+            if text.startswith(label):
+                url = urljoin(self.url, form["action"])
+                data = form["values"] | sent | (values or {}) | more
+                response = self.desk.client.post(url, data, follow=True)
+                self.desk.settle()
+                return Page(self.desk, url, response)
         raise AssertionError(f"No button {label!r} on {self!r}")
 
 

@@ -259,3 +259,12 @@ def test_verify_finds_a_board_out_of_order(league):
     Match.objects.filter(pk=board.pk).update(lineup=board.lineup[::-1])
     assert "not in its teams' board order" in " ".join(audit.differences())
     board.save()
+
+
+def test_a_swiss_leaves_out_a_team_whose_players_have_all_withdrawn(league):
+    cup = league([2, 2, 2, 1, 1], [{"format": "swiss", "rounds": 2}]).start()
+    for name in ("d1", "e1"):
+        cup.do("withdrawals", player=name)
+    cup.play_out()
+    paired = {team for match in cup.rows("team-matches", round=2) for team in match["teams"]}
+    assert (paired, cup.status) == ({"A", "B", "C"}, "finished")

@@ -20,6 +20,7 @@ _HOUSE = ("house-strong", "house-medium", "house-easy", "house-random")
 # The house moves fast, so the rounds are spaced out: a visitor minutes later still finds play.
 _ROUND_SECONDS = 30
 _CYCLES = 4
+_LEAGUE = {"format": "round_robin", "cycles": _CYCLES}
 
 
 def start_demo(organiser: Player) -> Tournament:
@@ -51,7 +52,7 @@ def start_demo(organiser: Player) -> Tournament:
         increment_ms=2000,
         openings={},
         stages=[
-            {"format": "round_robin", "cycles": _CYCLES},
+            _LEAGUE,
             {"format": "single_elimination", "third_place": True},
         ],
     )
@@ -72,7 +73,7 @@ def start_hosted_demo(organiser: Player) -> Tournament:
         openings={},
         hosting={},
         admits=Tournament.Admits.BOTS,
-        stages=[{"format": "round_robin", "cycles": _CYCLES}],
+        stages=[_LEAGUE],
     )
     names = FreeNames()
     bots = {

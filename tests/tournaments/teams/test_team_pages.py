@@ -143,3 +143,14 @@ def test_an_organiser_sets_up_and_pairs_teams_in_the_admin(make_player, settle):
     saved = olga.post(f"{admin}settings/", data | {"prize_games": 3, "boards": 9})
     event.refresh_from_db()
     assert (saved.status_code, event.team_rules.prize_games, event.team_rules.boards) == (302, 3, 2)
+
+
+def test_a_captain_sits_a_swiss_round_out_and_thinks_again(league):
+    cup = league([1, 1, 1], [{"format": "swiss", "rounds": 2}]).start()
+    captain = browser(Team.objects.get(name="A").acting_captain)
+    page = f"/tournaments/{cup.id}/teams/{cup.ids['A']}/line-up/?round="
+    assert "Sit this round out" not in text(captain.get(f"{page}1"))
+    for value, offered in [("yes", "Play it after"), ("", "Sit this round"), ("yes", "Play it")]:
+        assert offered in text(captain.post(f"{page}2", {"sit_out": value}, follow=True))
+    cup.play_out()
+    assert [set(match["teams"]) for match in cup.rows("team-matches", round=2)] == [{"B", "C"}]

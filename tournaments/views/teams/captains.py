@@ -14,7 +14,8 @@ from tournaments.queries.teams.matches import BoardRow, TeamMatchRow, team_match
 from tournaments.queries.teams.squads import line_up
 from tournaments.scoring.match_score import marks, score
 from tournaments.services import team_access
-from tournaments.services.teams import line_ups, reports
+from tournaments.services.entrants.absences import require_unpaired
+from tournaments.services.teams import leaving, line_ups, reports
 from tournaments.services.validation import why_refused
 from tournaments.views.frame import EventPage, event_path, find_event, number_in
 from web.refusals import Refusal, or_404
@@ -42,6 +43,13 @@ def line_up_page(
         number_in(request.GET, "round") or 1,
     )
     picked = [entry.pk for entry in line_up(team, stage, round)]
+    if "sit_out" in request.POST:
+        change = leaving.request_absence if request.POST["sit_out"] else leaving.cancel_absence
+        try:
+            change(me, team, round, stage=stage.number)
+        except Refusal as refusal:
+            messages.error(request, refusal.detail)
+        return redirect(request.get_full_path())
     if request.method == "POST":
         ticked = request.POST.getlist("players")
         picked = [entry.pk for entry in team.players if str(entry.pk) in ticked]
@@ -57,6 +65,12 @@ def line_up_page(
             return redirect("tournament-team", event.pk, team.pk)
     closed = why_refused(line_ups.require_changeable, event, stage, team, round)
     context = {"team": team, "stage": stage, "round": round, "picked": picked, "closed": closed}
+    context["sits_out"] = team.absences.filter(stage=stage, round=round).exists()
+    context["may_sit_out"] = not (
+        closed
+        or why_refused(require_unpaired, event, stage, round)
+        or why_refused(team_access.require_captain, me, event, team)
+    )
     return EventPage(request, event).render("teams/line_up", **context)
 
 

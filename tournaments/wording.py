@@ -24,7 +24,7 @@ DECIDED = {
     "higher_seed": "on seed",
     "less_time": "on time",
     "board_count": "on board count",
-    "bottom_board": "on the higher boards",
+    "bottom_board": "on top boards",
 }
 
 _DOWN = "The site was down for {downtime}."

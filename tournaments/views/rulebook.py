@@ -116,7 +116,7 @@ def _who_goes_on(qualifiers: int | None, groups: int) -> list[str]:
     if not qualifiers:
         return [absent]
     by_group = ", taken by their places in the groups" if groups > 1 else ""
-    ties = "Of players who are level on every tie-break, the higher seed goes on."
+    ties = "Of those who are level on every tie-break, the higher seed goes on."
     if groups > 1:
         ties += " Between groups, points per match decide, and then the order of the groups."
     return [f"The best {qualifiers} go on to the next stage{by_group}.", ties, absent]

@@ -38,7 +38,7 @@ TIEBREAKS = {
         None,
         "Direct encounter",
         "DE",
-        "The place among the players who are level, by their results against each other: "
+        "The place among those who are level, by their results against each other: "
         "1st is best, and a dash means that it separates nobody.",
     ),
     "wins": Tiebreak(terms.wins, "Wins", "WIN", "Rounds worth as much as a win, played or not."),

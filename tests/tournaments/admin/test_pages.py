@@ -9,8 +9,8 @@ from tests.tournaments.admin.desk import Desk
 from tournaments.admin.site import _EVENT_PAGES
 
 LISTS = ["", "entrants/", "results/", "pairings/", "standings/", "timetable/", "log/", "export/"]
-# That page needs two similar submissions.
-PAGES = [page for page in _EVENT_PAGES if page[2] != "pair"]
+# Those pages need two similar submissions, teams, or a club.
+PAGES = [page for page in _EVENT_PAGES if page[2] not in ("pair", "teams", "team", "members")]
 
 
 def addresses(cup):
@@ -46,7 +46,9 @@ def test_only_its_own_organiser_reaches_an_event(desk, event, make_player, settl
     for url in addresses(cup):
         assert rival.client.get(url).status_code == 404
         assert rival.client.post(url, {"action": "pause"}).status_code == 404
-        assert player.post(url, {"action": "pause"}).url.startswith("/admin/login/")
+        refused = player.post(url, {"action": "pause"})
+        # A helper's page takes any account, and then finds no such event among theirs.
+        assert refused.status_code == 404 or refused.url.startswith("/admin/login/")
     assert cup.status == "running"
     root = Desk(make_player(organiser=True, is_superuser=True), settle)
     assert "Olga's own" in root.at(cup)

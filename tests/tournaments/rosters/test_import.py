@@ -144,7 +144,8 @@ def test_requests_that_are_refused(cup, api, make_player):
 
 def test_the_number_of_queries_does_not_grow_with_the_roster(event):
     counts = []
-    for size, prefix in ((2, "a"), (30, "b")):
+    # On SQLite, Django splits an INSERT at 999 values, which about 30 accounts reach.
+    for size, prefix in ((2, "a"), (20, "b")):
         cup = event(0, "swiss")
         with CaptureQueriesContext(connection) as queries:
             ok(upload(cup, roster_of(size, prefix), bots=True))

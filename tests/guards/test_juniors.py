@@ -23,7 +23,8 @@ ALIAS = "Rocket Hare"
 def world(settle, now):
     """ada played in public before she was made a junior, which leaves the most traces.
 
-    bob stands in for otto. Out of the club, he is the outsider who sees the most: her opponent.
+    bob stands in for otto. Out of her club and her team, he is the outsider who sees the most:
+    her opponent.
     """
     made, ada = World(settle), Player.objects.filter(name="ada")
     name = "Ada Lovelace"
@@ -39,6 +40,9 @@ def world(settle, now):
     made.ask(APIClient(), "v", "GET", f"/tournaments/{made.names['swiss']}/standings/")
     editing.edit_member(olga, club, ada.get(), alias=ALIAS)
     club.memberships.filter(player__name="bob").delete()
+    for entry in Entry.objects.filter(player__name="bob").exclude(team=None):
+        entry.team = entry.tournament.entered_teams.get(name="South")
+        entry.save()
     made.tokens["otto"], made.cookies["otto"] = made.tokens["bob"], made.cookies["bob"]
     return made
 

@@ -11,7 +11,7 @@ from rest_framework.test import APIClient
 from tests.guards.matrix import LINES
 from tests.guards.world import CALLERS, World
 
-PARTS = 2
+PARTS = 4
 
 
 def outcome(line, answer, caller):

@@ -34,7 +34,8 @@ def test_no_route_tells_an_outsider_of_a_private_event(world):
     # First, that the search does find them where they may be seen.
     seen = [world.ask(client, "p", "GET", f"/api/v1/{name}/") for name in ("games", "tournaments")]
     found = {secret for answer in seen for secret in leaked(world, answer)}
-    assert found == {"zugzwang", *world.events.values()} - {world.events["match"]}
+    not_listed = {world.events["match"], world.events["for_members"]}
+    assert found == {"zugzwang", *world.events.values()} - not_listed
 
     hidden = [*world.events, "delivery", "change"]
     unknown = world.names | {name: type(world.names[name])("99999999") for name in hidden}

@@ -88,7 +88,7 @@ def test_equal_ratings_share_a_rank_also_across_pages(club, page, monkeypatch):
     assert "3 d 1484" in words(page("/leaderboard/?page=2"))
     assert 'rel="next" href="?kind=&amp;page=2"' in page("/leaderboard/?kind=")
     assert 'rel="prev" href="?page=1"' in page("/leaderboard/?page=2")
-    assert "games 1 c bot 1516 ? 1516 1 About" in words(page("/leaderboard/?kind=bot"))
+    assert "games 1 c bot 1516 ? 1516 1 Live boards" in words(page("/leaderboard/?kind=bot"))
 
 
 def test_names_and_versions_stay_text(club, page):

@@ -4,7 +4,7 @@ import pkgutil
 from importlib import import_module, util
 from types import ModuleType
 
-APPS = ("players", "games", "hosting", "ratings", "tournaments", "clubs", "config")
+APPS = ("players", "games", "hosting", "ratings", "tournaments", "clubs", "study", "config")
 
 
 def modules_of(layer: str) -> list[ModuleType]:

@@ -23,6 +23,7 @@ INSTALLED_APPS = [
     "ratings",
     "tournaments",
     "clubs",
+    "study",
     "config.apps.OrganiserAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",

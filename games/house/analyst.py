@@ -6,7 +6,8 @@ from random import Random
 from typing import NamedTuple
 
 from games.house.budget import Budget
-from games.house.strong import engine_for, strong_move
+from games.house.engines.choice import engine_for
+from games.house.strong import strong_move
 from games.rules import Game
 from games.rules.values import PASS, Cell, Step
 

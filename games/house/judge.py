@@ -6,7 +6,7 @@ from math import dist
 from random import Random
 
 from games.house.budget import Budget
-from games.house.strong import engine_for
+from games.house.engines.choice import engine_for
 from games.rules import Game, Variant
 from games.rules.symmetry import symmetries
 from games.rules.values import Cell

@@ -5,9 +5,10 @@ from random import Random
 from typing import NamedTuple
 
 from games.house.budget import UNLIMITED, Budget
+from games.house.engines.choice import TINY, empty_cells, engine_for
 from games.house.engines.window import WindowEngine
 from games.house.procedures import procedure_step
-from games.house.strong import TINY, empty_cells, engine_for, strong_move
+from games.house.strong import strong_move
 from games.rules import Game
 from games.rules.values import PASS, Cell, Step
 

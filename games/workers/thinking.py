@@ -9,9 +9,9 @@ from functools import partial
 from typing import NamedTuple
 
 from games.house import Budget, choose_move, preparation
+from games.house.engines.choice import TINY
 from games.house.levels import reflex_move
 from games.house.review import Remark, review
-from games.house.strong import TINY
 from games.rules import Game
 from games.rules.values import Step
 from web.child import ChildFailed, run_in_child, warm_up

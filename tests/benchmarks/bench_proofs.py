@@ -13,7 +13,8 @@ import time
 from random import Random
 
 from games.house import Budget
-from games.house.strong import engine_for, strong_move
+from games.house.engines.choice import engine_for
+from games.house.strong import strong_move
 from games.records.reading import games_in
 from games.rules import Game, Variant
 from games.workers.thinking import until

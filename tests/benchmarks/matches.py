@@ -3,7 +3,7 @@
 from random import Random
 
 from games.house import Budget
-from games.house.strong import engine_for
+from games.house.engines.choice import engine_for
 from games.rules import Game, IllegalMove
 
 JUDGE_NODES = 20_000

@@ -3,10 +3,10 @@ from random import Random
 import pytest
 
 from games.house import LEVELS, Budget, choose_move
+from games.house.engines.choice import engine_for
 from games.house.judge import Judge
 from games.house.levels import reflex_move
 from games.house.review import review
-from games.house.strong import engine_for
 from games.rules import BUILT_IN, Game, Variant
 from games.rules.procedures.registry import PROCEDURES
 from tests.games.rules.variants import legal_step, named, steps, with_procedure

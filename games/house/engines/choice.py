@@ -1,0 +1,27 @@
+"""Which of the searches takes a position."""
+
+from games.house import native
+from games.house.budget import Budget
+from games.house.engines.base import Engine
+from games.house.engines.pattern import PatternEngine
+from games.house.engines.window import SMALL, WindowEngine
+from games.rules import Game
+
+TINY = 9  # So few empty cells are solved in milliseconds, whatever the budget and uncompiled.
+WORTH_COMPILING = 20_000  # A smaller node budget is spent sooner than numba is imported.
+
+
+def empty_cells(game: Game) -> int:
+    return game.variant.width * game.variant.height - len(game.moves)
+
+
+def engine_for(game: Game, budget: Budget) -> Engine:
+    """The better search for this position, compiled if that is ready in time."""
+    empties = empty_cells(game)
+    # Only the pattern search knows the forbidden points; only the window search proves draws.
+    patterns = game.variant.win_rule.has_fouls or empties > SMALL
+    kind = PatternEngine if patterns and PatternEngine.plays(game.variant) else WindowEngine
+    if empties <= TINY or budget.nodes < WORTH_COMPILING:
+        return kind(game)
+    patience = None if budget.seconds_left is None else max(0, budget.seconds_left() / 2)
+    return kind(game, compiled=native.build(kind.program).ready(patience))

@@ -1,0 +1,1 @@
+"""Studying the games: the analysis board, the opening explorer and puzzles."""

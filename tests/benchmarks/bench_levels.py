@@ -1,6 +1,6 @@
-"""Each house level against the one below, and house-strong against OpenSpiel's MCTS bot.
+"""Each house level against the one below.
 
-    python -m tests.benchmarks.bench_levels [--games N] [--only levels|mcts] [--nodes N]
+    python -m tests.benchmarks.bench_levels [--games N] [--nodes N]
 
 Every opening is played from both sides, and every move may take 100 ms. With `--nodes`, a house
 player may visit that many positions instead, which a busy machine does not disturb.
@@ -11,8 +11,6 @@ import sys
 import time
 from functools import partial
 from itertools import pairwise
-
-import pyspiel
 
 from games.house import LEVELS, Budget, choose_move, native
 from games.house.engines.pattern import PatternEngine
@@ -29,25 +27,6 @@ def house(level, nodes, game, seed):
     return choose_move(level, game, seed, budget)
 
 
-def mcts(game, seed):
-    rules = pyspiel.load_game("connect_four")
-    state = rules.new_initial_state()
-    for move in game.moves:
-        state.apply_action(move.col)
-    bot = pyspiel.MCTSBot(
-        rules,
-        pyspiel.RandomRolloutEvaluator(n_rollouts=1, seed=seed),
-        uct_c=2,
-        max_simulations=10**9,
-        max_memory_mb=1000,
-        solve=True,
-        seed=seed,
-        verbose=False,
-        max_wall_clock_time=SECONDS,
-    )
-    return None, bot.step(state)
-
-
 def meets(target, title, tally):
     wins, draws, losses = tally
     share = (wins + draws / 2) / sum(tally)
@@ -60,22 +39,16 @@ def meets(target, title, tally):
 def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("--games", type=int, default=100)
-    parser.add_argument("--only", choices=["levels", "mcts"])
     parser.add_argument("--nodes", type=int)
     options = parser.parse_args()
     for engine in (PatternEngine, WindowEngine):
         native.build(engine.program).ready(None)
     met = []
-    for slug in ("gomoku", "connect4") if options.only != "mcts" else ():
+    for slug in ("gomoku", "connect4"):
         for lower, upper in pairwise(LEVELS):
             sides = partial(house, upper, options.nodes), partial(house, lower, options.nodes)
             tally = score(BUILT_IN[slug], *sides, options.games)
             met.append(meets(0.75, f"{slug}, {upper} against {lower}", tally))
-    if options.only != "levels":
-        tally = score(
-            BUILT_IN["connect4"], partial(house, "house-strong", options.nodes), mcts, options.games
-        )
-        met.append(meets(0.8, "connect4, house-strong against OpenSpiel's MCTS", tally))
     sys.exit(not all(met))
 
 

@@ -22,7 +22,7 @@ _WINS = {
     "abandoned": "won: the game was abandoned",
     "reported": "won (result entered by hand)",
 }
-_NO_WINNER = {
+NO_WINNER = {
     "full_board": "Draw: the board is full",
     "no_legal_move": "Draw: Black has no legal move",
     "agreement": "Draw by agreement",
@@ -53,7 +53,7 @@ def summary(game: GameState) -> str:
     if game.relayed:
         return "Waiting for the arbiter's result"
     if game.winner is None:
-        return _NO_WINNER.get(game.reason, "Draw" if game.status == "finished" else "Game aborted")
+        return NO_WINNER.get(game.reason, "Draw" if game.status == "finished" else "Game aborted")
     if game.reason == "line":
         return f"{label(game, game.winner)} won with {game.variant.k} in a row"
     if game.reason == "reported" and game.source == Game.Source.IMPORTED:

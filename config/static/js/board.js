@@ -37,7 +37,7 @@ function label(name, row, col, number) {
   return text;
 }
 
-const token = (name, row, col, radius, number) => [ring(name, row, col, radius), label(`${name}-number`, row, col, number)];
+export const token = (name, row, col, radius, number) => [ring(name, row, col, radius), label(`${name}-number`, row, col, number)];
 
 function square({ width, height }, within, outside) {
   const side = within ?? outside;

@@ -5,6 +5,16 @@ import { moveName, positionOf } from "./board.js";
 const KEYS = { ArrowLeft: "back", ArrowRight: "forward", Home: "first", End: "last" };
 const STONES_BEFORE_OFFERS = 4;
 
+/** Calls `onStep` with "first", "back", "forward" or "last" for a key that nothing else has used. */
+export function onStepKey(onStep) {
+  document.addEventListener("keydown", (event) => {
+    const plain = !(event.altKey || event.ctrlKey || event.metaKey || event.defaultPrevented);
+    if (!KEYS[event.key] || !plain || event.target.matches("input, select, textarea")) return;
+    event.preventDefault();
+    onStep(KEYS[event.key]);
+  });
+}
+
 export class Replay {
   /** `shown` counts moves, null for the latest; `branch` is {from, moves} or null. */
   constructor({ shown, branch }, onChange) {
@@ -20,12 +30,7 @@ export class Replay {
       this.branch = null;
       this.#go(Number(link.dataset.move ?? Infinity));
     });
-    document.addEventListener("keydown", (event) => {
-      const plain = !(event.altKey || event.ctrlKey || event.metaKey || event.defaultPrevented);
-      if (!KEYS[event.key] || !plain || event.target.matches("input, select, textarea")) return;
-      event.preventDefault();
-      this.#go(this.#target(KEYS[event.key]));
-    });
+    onStepKey((step) => this.#go(this.#target(step)));
   }
 
   get isLatest() {

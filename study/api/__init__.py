@@ -1,0 +1,1 @@
+"""The study's routes for programs."""

@@ -13,6 +13,7 @@ usage: inarow COMMAND [OPTIONS]
   account           create an account and print an API token
   signin            print a one-time sign-in link
   play              play a game in this terminal
+  pbrain            run house-strong as a Gomocup engine
   import-games      read game records into the site
   take-back-import  undo an import of games
   verify            replay games, results and ratings, and list any difference
@@ -24,6 +25,7 @@ usage: inarow COMMAND [OPTIONS]
 `inarow COMMAND --help` lists a command's options; `inarow help` lists Django's commands too.
 INAROW_DATA names the data folder (default ./inarow-data).
 """
+WITHOUT_DJANGO = {"play": "games.terminal", "pbrain": "games.pbrain.command"}
 
 
 def main() -> int:
@@ -34,8 +36,8 @@ def main() -> int:
     if name == "--version":
         sys.stdout.write(f"inarow {metadata.version('inarow')}\n")
         return 0
-    if name == "play":
-        return int(import_module("games.terminal").main(options))
+    if name in WITHOUT_DJANGO:
+        return int(import_module(WITHOUT_DJANGO[name]).main(options))
     try:
         _run_django_command(name.replace("-", "_"), options)
     except KeyboardInterrupt:

@@ -18,7 +18,6 @@ from pathlib import Path
 
 from inarow_bot._languages.table import Language
 
-from hosting import CLIENT_SOURCE
 from hosting.faults import BadSource, BuildFailed, SiteTrouble
 from hosting.sandbox import probe, usage
 from hosting.sandbox.box import Box, Limits, scratch
@@ -26,6 +25,7 @@ from hosting.sandbox.toolchains import is_installed, tools_of
 from hosting.sandbox.view import HOME, PACKAGES, bind, view_for
 from hosting.sources.archives import MB, check_tree, safe_path
 from hosting.sources.source import Source
+from web.client_source import CLIENT_SOURCE
 
 LIMITS = Limits(memory_mb=1024, scratch_mb=256, tasks=128, may_fork=True)
 CPU_SECONDS = 20

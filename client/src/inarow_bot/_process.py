@@ -12,7 +12,8 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -145,14 +146,18 @@ class Process:
 
 
 def _lines_of(stream: IO[bytes] | None) -> Iterator[str]:
-    """Lines ended by CR LF, LF or a lone CR, in any encoding, cut to length."""
     assert stream
-    pending = b""
     with stream:
-        while chunk := stream.read(65536):
-            *complete, pending = re.split(rb"[\r\n]", pending + chunk)
-            pending = pending[:LINE_LIMIT]
-            for raw in complete:
-                text = raw[:LINE_LIMIT].decode("utf-8-sig", errors="replace").replace("\t", " ")
-                if line := "".join(filter(str.isprintable, text)).rstrip():
-                    yield line
+        yield from lines_in(iter(partial(stream.read, 65536), b""))
+
+
+def lines_in(chunks: Iterable[bytes]) -> Iterator[str]:
+    """Lines ended by CR LF, LF or a lone CR, in any encoding, cut to length."""
+    pending = b""
+    for chunk in chunks:
+        *complete, pending = re.split(rb"[\r\n]", pending + chunk)
+        pending = pending[:LINE_LIMIT]
+        for raw in complete:
+            text = raw[:LINE_LIMIT].decode("utf-8-sig", errors="replace").replace("\t", " ")
+            if line := "".join(filter(str.isprintable, text)).rstrip():
+                yield line

@@ -1,0 +1,5 @@
+import sys
+
+from games.pbrain.command import main
+
+sys.exit(main())

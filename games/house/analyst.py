@@ -6,7 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from games.house.budget import Budget
-from games.house.engines.choice import engine_for
+from games.house.engines.choice import engine_for, nodes_for_proof
 from games.house.strong import strong_move
 from games.rules import Game
 from games.rules.values import PASS, Cell, Step
@@ -40,23 +40,26 @@ class Analyst:
     def budget(self, times: float = 1) -> Budget:
         return Budget(int(times * self.nodes), self.seconds_left)
 
+    def proof_budget(self, game: Game, times: float = 1) -> Budget:
+        return Budget(nodes_for_proof(game, int(times * self.nodes)), self.seconds_left)
+
     def assess(self, game: Game) -> Verdict:
         if game.outcome:
             return Verdict(game.outcome.winner, drawn=game.outcome.winner is None)
-        engine = engine_for(game, self.budget())
+        engine = engine_for(game, self.proof_budget(game))
         seats = game.seats_in()
         settled = len(seats) == 2  # With more seats, a game that nobody can force is no sure draw.
         if PASS in game.choices and game.steps[-1] == PASS:
             seats = [engine.seat]  # It can draw by passing too, so the other seat has no win.
         for seat in sorted(seats, key=lambda seat: seat != game.to_move):
-            wins = engine.prove(seat, self.budget(), 1).wins
+            wins = engine.prove(seat, self.proof_budget(game), 1).wins
             if wins:
                 return Verdict(seat)
             settled = settled and wins is False
         return Verdict(drawn=settled)
 
     def winning_move(self, game: Game) -> Cell | None:
-        budget = self.budget(4)
+        budget = self.proof_budget(game, 4)
         engine = engine_for(game, budget)
         return engine.prove(engine.seat, budget, 1).move
 
@@ -65,7 +68,7 @@ class Analyst:
         seat = game.to_move
         if seat is None or not game.legal_moves():
             return None
-        best = strong_move(game, Random(0), self.budget())
+        best = strong_move(game, Random(0), self.proof_budget(game))
         listed = engine_for(game, self.budget()).candidates(Random(0))
         others = [move for move in dict.fromkeys([best, *listed]) if move != played]
         for move in others if drawn else others[:ALTERNATIVES]:
@@ -84,7 +87,7 @@ class Analyst:
             if game.to_move == verdict.winner:
                 move = self.winning_move(game)
             else:
-                move = strong_move(game, Random(0), self.budget(0.25))
+                move = strong_move(game, Random(0), self.proof_budget(game, 0.25))
             if move is None:
                 break
             game.play(*move)

@@ -9,10 +9,11 @@ import threading
 import time
 
 from games.house import native
+from games.house.engines.bitboard import BitboardEngine
 from games.house.engines.pattern import PatternEngine
 from games.house.engines.window import WindowEngine
 
-PROGRAMS = (PatternEngine.program, WindowEngine.program)
+PROGRAMS = (PatternEngine.program, WindowEngine.program, BitboardEngine.program)
 
 logger = logging.getLogger("inarow.house")
 

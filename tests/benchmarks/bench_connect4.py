@@ -1,30 +1,161 @@
-"""house-strong against OpenSpiel's MCTS bot at Connect Four.
+"""house-strong at Connect Four: its values against a solver's, and a match against MCTS.
 
-    python -m tests.benchmarks.bench_connect4 [--games N]
+    python -m tests.benchmarks.bench_connect4 [--only values|reviews|match] [--positions N]
+        [--reviews N] [--games N] [--nodes N --simulations N]
 
-Every opening is played from both sides, and every move may take 100 ms.
+`values` and `reviews` need CONNECT4_SOLVER, the path of Pascal Pons's `c4solver`, with no book.
+Half the positions have just 14 stones; half come from random moves, and half from played games.
+Times are CPU times. Pons's solver keeps its table from one position to the next, and ours does not.
+
+In the match, against OpenSpiel's MCTS bot, every opening is played from both sides and every move
+may take 100 ms. With `--nodes` and `--simulations`, each side may do that much work instead, which
+a busy machine does not disturb. Either way the CPU time that each took is shown.
 """
 
 import argparse
+import os
+import subprocess
 import sys
 import time
+from functools import partial
+from pathlib import Path
+from random import Random
+from statistics import mean, median
 
-import pyspiel
-
-from games.house import choose_move, preparation
-from games.rules import BUILT_IN
+from games.house import Budget, choose_move, preparation
+from games.house.engines.bitboard import BitboardEngine
+from games.house.kernels import WON
+from games.house.review import review
+from games.rules import BUILT_IN, Game
 from games.workers.thinking import until
 from tests.benchmarks.matches import score
 
-SECONDS = 0.1
+CONNECT4 = BUILT_IN["connect4"]
+STONES = 14
+LONGEST_SECONDS = 2
+MATCH_SECONDS = 0.1
 TARGET = 0.98
 
 
-def house(game, seed):
-    return choose_move("house-strong", game, seed, until(time.monotonic() + SECONDS))
+class Pons:
+    """Its score is 0 for a draw, and else one more than the stones that the winner has to spare."""
+
+    def __init__(self, path):
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        self.process = subprocess.Popen([path], text=True, **pipes)
+        self.score(Game.replay(CONNECT4, [(5, 0), (5, 1), (4, 0), (4, 1), (3, 0), (3, 1)]))
+
+    def clock(self):
+        return int(Path(f"/proc/{self.process.pid}/schedstat").read_text().split()[0]) / 1e9
+
+    def score(self, game):
+        if game.outcome:
+            return 0 if game.outcome.winner is None else -((44 - len(game.moves)) // 2)
+        print(
+            "".join(str(move.col + 1) for move in game.moves), file=self.process.stdin, flush=True
+        )
+        return int(self.process.stdout.readline().split()[-1])
 
 
-def mcts(game, seed):
+def as_pons(score):
+    return sign(score) * ((abs(score) - WON) // 2 + 1)
+
+
+def sign(number):
+    return (number > 0) - (number < 0)
+
+
+def timed(times, func, *args, clock=time.process_time):
+    began = clock()
+    result = func(*args)
+    times.append(clock() - began)
+    return result
+
+
+def random_move(game, rng):
+    """Any move that makes no four, if there is one."""
+    win = game.board.winning_cell(game.to_move)
+    return rng.choice([cell for cell in game.legal_moves() if cell != win] or [win])
+
+
+def played_move(game, rng):
+    if len(game.moves) < 2 or rng.random() < 0.1:
+        return rng.choice(game.legal_moves())
+    return choose_move("house-strong", game, rng.random(), Budget(20_000))
+
+
+def position(mover, stones, rng):
+    """One in which no four can be made at once, as that would leave little to solve."""
+    while True:
+        game = Game(CONNECT4)
+        while len(game.moves) < stones and not game.outcome:
+            game.play(*mover(game, rng))
+        if not game.outcome and game.board.winning_cell(game.to_move) not in game.legal_moves():
+            return game
+
+
+def exact_score(game):
+    engine = BitboardEngine(game, compiled=True)
+    return engine.deepen(engine.candidates(Random(0)), Budget(), 1)
+
+
+def result_of(game):
+    engine = BitboardEngine(game, compiled=True)
+    with Budget().spend(engine.state, 1):
+        return sum(engine.solver.reaches(engine.position, goal) for goal in (1, 0)) - 1
+
+
+def values(pons, options):
+    rng, wrong, spoilt, slower = Random(1), 0, 0, 0
+    times = {name: [] for name in ("win, draw or loss", "with its length", "Pons, with its length")}
+    for number in range(options.positions):
+        stones = STONES if number % 4 < 2 else rng.randint(STONES + 1, 26)
+        game = position(played_move if number % 2 else random_move, stones, rng)
+        result = timed(times["win, draw or loss"], result_of, game)
+        ours = as_pons(timed(times["with its length"], exact_score, game))
+        theirs = timed(times["Pons, with its length"], pons.score, game, clock=pons.clock)
+        wrong += (result, ours) != (sign(theirs), theirs)
+        game.play(*house(LONGEST_SECONDS, options.nodes, game, number))
+        kept = -pons.score(game)
+        spoilt += sign(kept) != sign(theirs)
+        slower += kept != theirs
+    print(f"{options.positions} positions: {wrong} values differ from Pons's")
+    print(
+        f"moves: {spoilt} change the result, {slower} are not the quickest win or longest defence"
+    )
+    for name, taken in times.items():
+        print(f"{name}: median {1000 * median(taken):.1f} ms, slowest {1000 * max(taken):.0f} ms")
+    return not (wrong or spoilt) and max(times["win, draw or loss"]) < LONGEST_SECONDS
+
+
+def reviews(pons, options):
+    rng, times, wrong, checked, settled_from = Random(2), [], 0, 0, []
+    for _ in range(options.reviews):
+        game = Game(CONNECT4)
+        while not game.outcome:
+            game.play(*played_move(game, rng))
+        remarks = timed(times, review, game)
+        settled_from.append(max((r.number for r in remarks if r.before == "unknown"), default=0))
+        for remark in reversed(remarks[STONES:]):
+            game.undo()
+            checked += 1
+            wrong += remark.before != ("draw", "win", "loss")[sign(pons.score(game))]
+    print(f"{options.reviews} reviews: {wrong} of {checked} values are unknown or not Pons's")
+    print(f"settled from {median(settled_from):g} stones on (median), {max(settled_from)} at worst")
+    print(f"a review: median {median(times):.1f} s, slowest {max(times):.1f} s")
+    return not wrong
+
+
+def house(seconds, nodes, game, seed):
+    """`nodes` are for 100 ms."""
+    if nodes:
+        return choose_move("house-strong", game, seed, Budget(int(nodes * seconds / MATCH_SECONDS)))
+    return choose_move("house-strong", game, seed, until(time.monotonic() + seconds))
+
+
+def mcts(simulations, game, seed):
+    import pyspiel
+
     rules = pyspiel.load_game("connect_four")
     state = rules.new_initial_state()
     for move in game.moves:
@@ -33,26 +164,56 @@ def mcts(game, seed):
         rules,
         pyspiel.RandomRolloutEvaluator(n_rollouts=1, seed=seed),
         uct_c=2,
-        max_simulations=10**9,
+        max_simulations=simulations or 10**9,
         max_memory_mb=1000,
         solve=True,
         seed=seed,
         verbose=False,
-        max_wall_clock_time=SECONDS,
+        max_wall_clock_time=-1 if simulations else MATCH_SECONDS,
     )
     return None, bot.step(state)
 
 
+def match(options):
+    ours, theirs = [], []
+    wins, draws, losses = score(
+        CONNECT4,
+        partial(timed, ours, house, MATCH_SECONDS, options.nodes),
+        partial(timed, theirs, mcts, options.simulations),
+        options.games,
+    )
+    share = (wins + draws / 2) / options.games
+    print(f"against MCTS: +{wins} ={draws} -{losses}, {share:.1%} (target {TARGET:.0%})")
+    for name, taken in (("house", ours), ("MCTS", theirs)):
+        long = sorted(taken)[len(taken) * 9 // 10]
+        print(f"{name}: {1000 * mean(taken):.0f} ms a move, nine in ten under {1000 * long:.0f} ms")
+    return share >= TARGET
+
+
 def main():
     parser = argparse.ArgumentParser()
+    parser.add_argument("--only", choices=["values", "reviews", "match"])
+    parser.add_argument("--positions", type=int, default=400)
+    parser.add_argument("--reviews", type=int, default=20)
     parser.add_argument("--games", type=int, default=200)
+    parser.add_argument("--nodes", type=int)
+    parser.add_argument("--simulations", type=int)
     options = parser.parse_args()
     preparation.compile_now()
     preparation.load()
-    wins, draws, losses = score(BUILT_IN["connect4"], house, mcts, options.games)
-    share = (wins + draws / 2) / options.games
-    print(f"against MCTS: +{wins} ={draws} -{losses}, {share:.1%} (target {TARGET:.0%})")
-    sys.exit(share < TARGET)
+    met = []
+    for check in (values, reviews):
+        if options.only not in (None, check.__name__):
+            continue
+        if path := os.environ.get("CONNECT4_SOLVER"):
+            pons = Pons(path)
+            with pons.process:
+                met.append(check(pons, options))
+        else:
+            print(f"{check.__name__}: skipped, as CONNECT4_SOLVER is not set")
+    if options.only in (None, "match"):
+        met.append(match(options))
+    sys.exit(not all(met))
 
 
 if __name__ == "__main__":

@@ -1,11 +1,10 @@
 import pytest
 
 from games.house import native
-from games.house.engines.pattern import PatternEngine
-from games.house.engines.window import WindowEngine
+from games.house.preparation import PROGRAMS
 
 
 @pytest.fixture(scope="session")
 def compiled():
-    builds = [native.build(engine.program) for engine in (PatternEngine, WindowEngine)]
+    builds = [native.build(program) for program in PROGRAMS]
     assert all(build.ready(None) for build in builds)

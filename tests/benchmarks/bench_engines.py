@@ -11,6 +11,9 @@ a match is skipped without its own:
     PBRAIN_RAPFI          github.com/dhbloo/rapfi, with no config.toml beside it
     PBRAIN_RAPFI_TRAINED  the same, beside model220723.bin of github.com/dhbloo/rapfi-networks and a
                           config.toml that names it and no neural network
+
+Run it on an idle machine. The report gives the time that each side really took, and Wine, which
+counts processor time, takes more than its share of a busy one.
 """
 
 import argparse
@@ -23,9 +26,8 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from inarow_bot._gomocup.session import RULE_CODES
-
 from games.house import preparation
+from games.pbrain.protocol import RULE_CODES
 from games.rules import BUILT_IN
 from tests.benchmarks.engine_results import HOUSE, read_games, report, score_of
 from tests.benchmarks.matches import balanced_opening

@@ -36,7 +36,11 @@ _LEGEND = {
 
 def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(
-        prog="inarow play", description="Play a game in the terminal, with no server or database."
+        prog="inarow play",
+        description="Play a game in the terminal, with no server or database.",
+        epilog="house players, from weakest to strongest:\n"
+        + "\n".join(f"  {name:14}{level.about}" for name, level in LEVELS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument(
         "--variant",
@@ -56,7 +60,7 @@ def main(argv: list[str]) -> int:
         type=lambda name: f"house-{name.lower().removeprefix('house-')}",
         choices=LEVELS,
         metavar="HOUSE",
-        help=f"one of {', '.join(LEVELS)} (default: people take turns at the keyboard)",
+        help="a house player, as below (default: people take turns at the keyboard)",
     )
     parser.add_argument(
         "--seat", type=int, default=0, help="your seat against the house; 0 opens (default)"

@@ -1,93 +1,150 @@
-"""The four house players."""
+"""The house players, from the weakest to the strongest."""
 
 from collections.abc import Callable
 from random import Random
 from typing import NamedTuple
 
+from games.house import simple
 from games.house.budget import UNLIMITED, Budget
 from games.house.engines.choice import TINY, empty_cells, engine_for
-from games.house.engines.window import WindowEngine
+from games.house.people.person import Person
 from games.house.procedures import procedure_step
 from games.house.strong import strong_move
 from games.rules import Game
 from games.rules.values import PASS, Cell, Step
 
-EASY_BLOCKS = 0.8
-EASY_CHOICES = 9
-MEDIUM_CHOICES = 12
+STRONGEST = "house-strong"
 # Grades rest on this figure: changing it changes how every reference plays.
 REFERENCE_NODES = 100_000
 # Enough to see the reply to each stone. A shallower search favours whoever places the next one.
 QUICK_PROCEDURE_NODES = 300
 
 
-def _easy(game: Game, rng: Random, budget: Budget) -> Cell:
-    """Takes a win, usually blocks one, and otherwise plays somewhere plausible."""
-    engine = WindowEngine(game)
-    if win := engine.winning_cell(engine.seat):
-        return win
-    legal = game.legal_moves()
-    seats, staying = game.variant.seats, game.seats_in()
-    rivals = [(engine.seat + ahead) % seats for ahead in range(1, seats)]
-    threats = [engine.winning_cell(rival) for rival in rivals if rival in staying]
-    blocks = [cell for cell in threats if cell and cell in legal]
-    if not blocks:
-        return rng.choice(engine.candidates(rng)[:EASY_CHOICES])
-    return blocks[0] if rng.random() < EASY_BLOCKS else rng.choice(legal)
-
-
-def _medium(game: Game, rng: Random, budget: Budget) -> Cell:
-    """Looks as far as the reply to its move, and follows forced blocks to their end."""
-    variant = game.variant
-    engine = WindowEngine(game)
-    moves = engine.candidates(rng)[:MEDIUM_CHOICES]
-    if len(moves) > 1:
-        # On the smallest boards, seeing the reply would already be perfect play.
-        depth = 1 if variant.width * variant.height <= 16 else 3 if variant.gravity else 2
-        engine.deepen(moves, budget, 1, range(1, depth + 1))
-    return moves[0]
-
-
-def _strong(game: Game, rng: Random, budget: Budget) -> Step:
-    if PASS in game.choices and game.steps[-1] == PASS:
-        engine = engine_for(game, budget)
-        if engine.prove(1 - engine.seat, budget, 0.1).wins:
-            return PASS  # A second pass draws the game that it would lose.
-    return strong_move(game, rng, budget)
-
-
 class Level(NamedTuple):
-    move: Callable[[Game, Random, Budget], Step]
-    procedure_nodes: int | None  # For a step of an opening procedure; None leaves it to chance.
+    name: str
+    about: str  # For whoever chooses an opponent.
+    move: Callable[[Game, Random, Budget], Cell]
+    nodes: int = 0  # The most positions that it visits with the compiled search.
+    by_chance: bool = False  # Whether it judges nothing, not even in an opening procedure.
+
+    @property
+    def thinks(self) -> bool:
+        """Whether it takes time and needs the compiled search. The others move at once."""
+        return self.nodes > 0
+
+    @property
+    def word(self) -> str:
+        return self.name.removeprefix("house-")
+
+    @property
+    def number(self) -> int:
+        return list(LEVELS).index(self.name) + 1
 
 
-LEVELS = {
-    "house-random": Level(lambda game, rng, budget: rng.choice(game.legal_moves()), None),
-    "house-easy": Level(_easy, QUICK_PROCEDURE_NODES),
-    "house-medium": Level(_medium, QUICK_PROCEDURE_NODES),
-    "house-strong": Level(_strong, UNLIMITED),
-}
+def _person(name: str, about: str, traits: Person) -> Level:
+    return Level(name, about, traits.move, traits.nodes)
 
 
-def choose_move(level: str, game: Game, seed: int | str, budget: Budget) -> Step:
+# The traits are tuned so that `bench_levels` finds even gaps. Run it after changing a search.
+_LADDER = (
+    Level("house-random", "Plays anywhere at all.", simple.random_move, by_chance=True),
+    Level("house-easy", "Takes a win and usually blocks one, but has no plan.", simple.easy_move),
+    _person(
+        "house-modest",
+        "Builds its own lines, and often overlooks yours.",
+        Person(
+            counts=0,
+            counts_drops=0,
+            misses_diagonal=0.35,
+            misses_broken=0.4,
+            misses_far=0.45,
+            follows_plan=0.25,
+            misjudges=0.5,
+        ),
+    ),
+    _person(
+        "house-fair",
+        "Stops most threats, but can miss a diagonal or a line with a gap.",
+        Person(
+            counts=1,
+            counts_drops=2,
+            misses_diagonal=0.08,
+            misses_broken=0.1,
+            misses_far=0.12,
+            follows_plan=0.04,
+            misjudges=0.3,
+        ),
+    ),
+    Level("house-medium", "Sees every direct threat, but not a trap.", simple.medium_move),
+    _person(
+        "house-sharp",
+        "Sets short traps, and now and then misjudges.",
+        Person(
+            counts=3,
+            counts_drops=5,
+            misses_diagonal=0.01,
+            misses_broken=0.02,
+            misses_far=0.03,
+            follows_plan=0.01,
+            misjudges=0.2,
+            nodes=20_000,
+        ),
+    ),
+    _person(
+        "house-tough",
+        "Counts several moves ahead, and seldom slips.",
+        Person(
+            counts=5,
+            counts_drops=8,
+            misses_diagonal=0.003,
+            misses_broken=0.005,
+            misses_far=0.01,
+            follows_plan=0.003,
+            misjudges=0.05,
+            nodes=30_000,
+        ),
+    ),
+    Level(
+        STRONGEST, "Plays as well as it can, and finds long forced wins.", strong_move, UNLIMITED
+    ),
+)
+LEVELS = {level.name: level for level in _LADDER}
+
+
+def choose_move(name: str, game: Game, seed: int | str, budget: Budget) -> Step:
     """A legal step for the player on turn. The same seed and node budget give the same step."""
     if game.to_move is None:
         raise ValueError("The game is over.")
-    (move, nodes), rng = LEVELS[level], Random(f"{seed}:{len(game.steps)}")
-    if game.phase and nodes is not None:
-        return procedure_step(game, rng, Budget(min(budget.nodes, nodes), budget.seconds_left))
+    level, rng = LEVELS[name], Random(f"{seed}:{len(game.steps)}")
+    if game.phase and not level.by_chance:
+        return procedure_step(game, rng, _within(budget, level.nodes or QUICK_PROCEDURE_NODES))
     if game.choices and not game.legal_moves():
         return rng.choice(game.choices)
-    return move(game, rng, budget)
+    if level.thinks:
+        budget = _within(budget, level.nodes)
+        if _would_lose_after_a_pass(game, budget):
+            return PASS  # A second pass draws.
+    return level.move(game, rng, budget)
 
 
-def reference_step(level: str, game: Game, seed: str) -> Step:
+def reference_step(name: str, game: Game, seed: str) -> Step:
     """The level's step in a hosted event. No clock is read, so a busy machine changes nothing."""
-    return choose_move(level, game, seed, Budget(nodes=REFERENCE_NODES))
+    return choose_move(name, game, seed, Budget(nodes=REFERENCE_NODES))
 
 
-def reflex_move(level: str, game: Game, seed: int | str) -> Step:
+def reflex_move(name: str, game: Game, seed: int | str) -> Step:
     """The level's move when there is no time to search: a win, a block or what looks best."""
-    if level == "house-strong" and empty_cells(game) > TINY:
-        level = "house-medium"
-    return choose_move(level, game, seed, Budget(nodes=0))
+    if LEVELS[name].thinks and empty_cells(game) > TINY:
+        name = "house-medium"
+    return choose_move(name, game, seed, Budget(nodes=0))
+
+
+def _within(budget: Budget, nodes: int) -> Budget:
+    return budget if budget.nodes <= nodes else Budget(nodes, budget.seconds_left)
+
+
+def _would_lose_after_a_pass(game: Game, budget: Budget) -> bool:
+    if PASS not in game.choices or game.steps[-1] != PASS:
+        return False
+    engine = engine_for(game, budget)
+    return bool(engine.prove(1 - engine.seat, budget, 0.1).wins)

@@ -5,16 +5,11 @@ from typing import Any
 
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 
+from games.house import LEVELS
 from games.models import Variant
 from games.rules import BUILT_IN
 from players.models import Player
 
-HOUSE_PLAYERS = {
-    "house-random": "Computer (random)",
-    "house-easy": "Computer (easy)",
-    "house-medium": "Computer (medium)",
-    "house-strong": "Computer (strong)",
-}
 _VARIANT_NAMES = {
     "tictactoe": "Tic-tac-toe",
     "gomoku": "Gomoku",
@@ -39,11 +34,11 @@ def create_built_ins(**_: Any) -> None:
         if slug not in slugs
     ]
     Variant.objects.bulk_create(variants, ignore_conflicts=True)
-    names = set(Player.objects.filter(name__in=HOUSE_PLAYERS).values_list("name", flat=True))
+    names = set(Player.objects.filter(name__in=LEVELS).values_list("name", flat=True))
     house = {"kind": Player.Kind.HOUSE, "password": UNUSABLE_PASSWORD_PREFIX, "max_games": 1000}
     players = [
-        Player(name=name, display_name=label, **house)
-        for name, label in HOUSE_PLAYERS.items()
+        Player(name=name, display_name=f"Computer ({level.word})", **house)
+        for name, level in LEVELS.items()
         if name not in names
     ]
     Player.objects.bulk_create(players, ignore_conflicts=True)

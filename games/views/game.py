@@ -31,7 +31,7 @@ from players.pages import fresh_page
 # Whether stones show their move numbers. game-view.js sets it too.
 _NUMBERS_COOKIE = "inarow_numbers"
 _COMPILING = (
-    "The clock is stopped. On a new site, house-strong first compiles its search, "
+    "The clock is stopped. On a new site, the computer first compiles its search, "
     "which takes a minute or two."
 )
 

@@ -8,6 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
 
+from games.house import LEVELS
 from games.models import Variant
 from games.models.challenge import Challenge
 from games.queries import lobby
@@ -67,6 +68,7 @@ def new_game(request: HttpRequest, way: str) -> HttpResponse:
         "ways": WAYS,
         "chosen": WAYS[way],
         "variants": variants,
+        "levels": LEVELS.values(),
         "device_seats": list(zip(names + blanks, symbols + blanks, strict=False))[:most_seats],
         "opponents": lobby.likely_opponents(player) if player and way == "challenge" else [],
     }

@@ -4,6 +4,7 @@ from functools import partial
 
 from django import forms
 
+from games.house import LEVELS
 from games.models import Variant
 from games.models.clock import Clock
 from games.rules.variant import MAX_SEATS
@@ -19,14 +20,13 @@ CLOCKS = {
     "1d": ("1 day a move", Clock(move_ms=86_400_000)),
     "custom": ("Custom", None),
 }
-LEVELS = ("random", "easy", "medium", "strong")
 _ORDINALS = ("First", "Second", "Third", "Fourth", "Fifth", "Sixth", "Seventh", "Eighth")
 _Chips = partial(forms.ChoiceField, widget=forms.RadioSelect, required=False)
 
 
 class StartForm(forms.Form):
     variant = forms.ModelChoiceField(Variant.objects.all(), to_field_name="slug")
-    level = _Chips(choices=[(level, level.title()) for level in LEVELS])
+    level = _Chips(choices=[(level.word, level.word.title()) for level in LEVELS.values()])
     clock = _Chips(
         choices=[(key, label) for key, (label, _) in CLOCKS.items()],
         help_text="5+3 is five minutes each, and three seconds more for every turn.",

@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from games.house import Budget, choose_move, preparation
+from games.house import LEVELS, Budget, choose_move, preparation
 from games.house.engines.choice import TINY
 from games.house.levels import reflex_move
 from games.house.review import Remark, review
@@ -16,7 +16,7 @@ from games.rules import Game
 from games.rules.values import Step
 from web.child import ChildFailed, run_in_child, warm_up
 
-# house-strong has child processes of its own, which keep its compiled search loaded.
+# The levels that think have child processes of their own, which keep the compiled search loaded.
 STRONG_LANE = "strong"
 HUNG_SECONDS = 30
 
@@ -36,7 +36,7 @@ class Question(NamedTuple):
 
 def needs_search(level: str, cells: int) -> bool:
     """Whether the level's moves on such a board take long, and need the compiled search."""
-    return level == "house-strong" and cells > TINY
+    return LEVELS[level].thinks and cells > TINY
 
 
 def _search(question: Question, seconds: float) -> Callable[[], Step]:
@@ -65,7 +65,7 @@ def think(question: Question, seconds: float, latest: float, waiters: Executor) 
     A late child is left to finish, on one of the `waiters`: it is most likely just starting up,
     and killing it would make the next one late too.
     """
-    if question.level != "house-random" and latest > 0:
+    if not LEVELS[question.level].by_chance and latest > 0:
         with suppress(RuntimeError):  # The waiters take no more work once the process is exiting.
             answer = waiters.submit(_search(question, seconds))
             try:

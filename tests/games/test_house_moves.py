@@ -201,10 +201,13 @@ def test_an_untimed_game_shows_that_no_worker_runs(start, now):
         assert store.load(game.id).waiting_for_house == waiting
 
 
-def test_only_house_strong_waits_for_the_compiler(start, settle, now, instant, monkeypatch):
+@pytest.mark.parametrize("thinker", ["house-sharp", "house-strong"])
+def test_only_levels_that_think_wait_for_the_compiler(
+    thinker, start, settle, now, instant, monkeypatch
+):
     monkeypatch.setattr(preparation, "compiling", threading.Event())
     preparation.compiling.set()
-    seats = [("gomoku", "house-strong"), ("gomoku", "house-medium"), ("tictactoe", "house-strong")]
+    seats = [("gomoku", thinker), ("gomoku", "house-fair"), ("tictactoe", thinker)]
     games = [start(slug, level, None, clock=Clock(move_ms=1000)) for slug, level in seats]
     settle()
     assert [stones(game) for game in games] == [0, 1, 1]

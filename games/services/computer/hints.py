@@ -2,7 +2,7 @@
 
 from django.conf import settings
 
-from games.house import preparation
+from games.house import STRONGEST, preparation
 from games.models.actor import Actor
 from games.rules.values import Step
 from games.services.play.change import change, seats_still_held
@@ -30,12 +30,12 @@ def give_hint(game: GameState, actor: Actor) -> Step:
     if game.to_move not in held:
         raise Refusal(409, "not_your_turn", "Ask for a hint when it is your turn.")
     cells = game.variant.width * game.variant.height
-    if preparation.compiling.is_set() and thinking.needs_search("house-strong", cells):
+    if preparation.compiling.is_set() and thinking.needs_search(STRONGEST, cells):
         detail = "The computer is compiling its search. Ask again in a minute."
         raise Refusal(429, "hints_busy", detail, retry_after=10)
     try:
         seconds = min(HINT_MS, settings.HOUSE_THINK_MS) / 1000
-        step = thinking.hint(thinking.Question("house-strong", game.replay(), game.id), seconds)
+        step = thinking.hint(thinking.Question(STRONGEST, game.replay(), game.id), seconds)
     except ChildFailed:
         detail = "The computer is busy. Ask again in a moment."
         raise Refusal(429, "hints_busy", detail, retry_after=1) from None

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Min
 from django.utils.crypto import salted_hmac
 
+from games.house import STRONGEST
 from games.models.review import Review
 from games.storage import store
 from games.storage.state import GameState
@@ -88,7 +89,7 @@ def _attempt(review: Review) -> None:
     game = store.load(review.pk)
     assert game is not None
     try:
-        question = thinking.Question("house-strong", game.replay(), game.id)
+        question = thinking.Question(STRONGEST, game.replay(), game.id)
         remarks = thinking.review_game(question, game.opening_length, LONGEST_SECONDS)
     except Exception:
         logger.exception("The review of game %s failed.", game.id)

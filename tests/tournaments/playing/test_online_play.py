@@ -241,7 +241,7 @@ def test_withdrawing_after_moving_is_a_rated_loss(online):
 def test_demo_starts_house_games(make_player, settle):
     cup = start_demo(make_player(organiser=True))
     settle(queues=["events", "slow"])
-    assert cup.matches.filter(status="playing").count() == 2
+    assert cup.matches.filter(status="playing").count() == 4
 
 
 def test_a_large_event_starts_while_the_database_believes_its_tables_empty(event):

@@ -76,7 +76,9 @@ class ContestForm(PointsForm):
         own = organiser.bots.filter(is_active=True).order_by("-pk").values_list("name", flat=True)
         self._names = {f"reference-{name}": name for name in (*LEVELS, *own[:_MOST_OWN_BOTS])}
         for field, name in self._names.items():
-            self.fields[field] = points(f"Points for beating {name}", "Not used")
+            level = LEVELS.get(name)
+            note = f"Level {level.number} of {len(LEVELS)}. {level.about}" if level else ""
+            self.fields[field] = points(f"Points for beating {name}", "Not used", note)
         first = ("name", "variant", "per_move", "memory_mb", "deadline", "time_zone", "games")
         self.order_fields([*first, *self._names])
 

@@ -4,12 +4,13 @@ from functools import partial
 from typing import Any
 
 from django import forms
-from django.db.models import Q
+from django.db.models import Case, Q, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.views.decorators.http import require_POST
 
+from games.house import LEVELS
 from games.models import Variant
 from games.models.clock import Clock
 from players.models import Player
@@ -57,11 +58,15 @@ class DuelForm(forms.Form):
 
     def __init__(self, owner: Player, *args: Any) -> None:
         super().__init__(*args)
-        players = Player.objects.filter(is_active=True).order_by("kind", "-pk")
+        level = Case(*(When(name=name, then=each.number) for name, each in LEVELS.items()))
+        players = Player.objects.filter(is_active=True).order_by("kind", level.desc(), "-pk")
         rivals = players.filter(Q(owner=owner) | Q(kind=Player.Kind.HOUSE))
         self.own_bots = players.filter(owner=owner)
         choice = partial(forms.ModelChoiceField, to_field_name="name", empty_label=None)
-        help_text = "The old version, running as another of your bots, or a house player."
+        help_text = (
+            "The old version, running as another of your bots, or a house player. "
+            "The strongest of those is listed first."
+        )
         self.fields["candidate"] = choice(self.own_bots, label="New version")
         self.fields["baseline"] = choice(rivals, label="Against", help_text=help_text)
         self.order_fields(["candidate", "baseline"])

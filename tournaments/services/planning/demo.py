@@ -3,6 +3,7 @@
 from datetime import timedelta
 from importlib.resources import files
 
+from games.house import LEVELS
 from games.models import Variant
 from hosting import demo as programs
 from hosting.services import submissions
@@ -16,18 +17,18 @@ from tournaments.services.entrants import entries
 from tournaments.services.planning import setup
 from web.time import now
 
-_HOUSE = ("house-strong", "house-medium", "house-easy", "house-random")
 # The house moves fast, so the rounds are spaced out: a visitor minutes later still finds play.
 _ROUND_SECONDS = 30
-_CYCLES = 4
-_LEAGUE = {"format": "round_robin", "cycles": _CYCLES}
+_CUP_CYCLES = 2
+_HOSTED_CYCLES = 4
 
 
 def start_demo(organiser: Player) -> Tournament:
     """Start a league and play-off of the house players, and an event that new bots can join."""
     gomoku = Variant.objects.named("gomoku")
     house = [
-        entries.Entrant(Player.objects.named(name), seed) for seed, name in enumerate(_HOUSE, 1)
+        entries.Entrant(Player.objects.named(name), seed)
+        for seed, name in enumerate(reversed(LEVELS), 1)
     ]
     endless = setup.create_tournament(
         organiser,
@@ -46,18 +47,18 @@ def start_demo(organiser: Player) -> Tournament:
     cup = setup.create_tournament(
         organiser,
         name="House Cup",
-        description="The four house players meet in a league, then in a knockout.",
+        description="The house players meet in a league, then in a knockout.",
         variant=gomoku,
         initial_ms=60_000,
         increment_ms=2000,
         openings={},
         stages=[
-            _LEAGUE,
+            {"format": "round_robin", "cycles": _CUP_CYCLES},
             {"format": "single_elimination", "third_place": True},
         ],
     )
     entries.enter_many(organiser, cup, house)
-    _start_spaced_out(organiser, cup)
+    _start_spaced_out(organiser, cup, _CUP_CYCLES)
     return cup
 
 
@@ -73,7 +74,7 @@ def start_hosted_demo(organiser: Player) -> Tournament:
         openings={},
         hosting={},
         admits=Tournament.Admits.BOTS,
-        stages=[_LEAGUE],
+        stages=[{"format": "round_robin", "cycles": _HOSTED_CYCLES}],
     )
     names = FreeNames()
     bots = {
@@ -84,12 +85,12 @@ def start_hosted_demo(organiser: Player) -> Tournament:
     entries.enter_many(organiser, league, [entries.Entrant(player) for player in field])
     for filename, bot in bots.items():
         submissions.submit(organiser, bot, filename, (files(programs) / filename).read_bytes())
-    _start_spaced_out(organiser, league)
+    _start_spaced_out(organiser, league, _HOSTED_CYCLES)
     return league
 
 
-def _start_spaced_out(organiser: Player, league: Tournament) -> None:
-    for number in range(1, _CYCLES * (league.entries.count() - 1)):
+def _start_spaced_out(organiser: Player, league: Tournament, cycles: int) -> None:
+    for number in range(1, cycles * (league.entries.count() - 1)):
         starts_at = now() + timedelta(seconds=number * _ROUND_SECONDS)
         timetable.set_round_times(organiser, league, number + 1, starts_at=starts_at)
     lifecycle.start(organiser, league)

@@ -1,0 +1,1 @@
+"""Levels that make a person's kind of mistakes."""

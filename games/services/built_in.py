@@ -9,6 +9,7 @@ from games.house import LEVELS
 from games.models import Variant
 from games.rules import BUILT_IN
 from players.models import Player
+from players.services import namesakes
 
 _VARIANT_NAMES = {
     "tictactoe": "Tic-tac-toe",
@@ -41,4 +42,6 @@ def create_built_ins(**_: Any) -> None:
         for name, level in LEVELS.items()
         if name not in names
     ]
-    Player.objects.bulk_create(players, ignore_conflicts=True)
+    if players:
+        Player.objects.bulk_create(players, ignore_conflicts=True)
+        namesakes.refresh(players)  # On an older site, somebody may go by a new level's label.

@@ -8,6 +8,7 @@ from config.db import schema
 from games import terminal
 from games.house import LEVELS
 from players.models import Player
+from players.services.accounts import create_player
 
 pytestmark = pytest.mark.django_db
 
@@ -18,10 +19,12 @@ NAMES = [f"house-{word}" for word in WORDS]
 def test_a_site_that_had_four_levels_gains_the_others_as_it_starts():
     house = Player.objects.filter(kind="house")
     house.filter(name__in=["house-modest", "house-fair", "house-sharp", "house-tough"]).delete()
+    create_player("mal", display_name="Computer (fair)")
     before = set(house.values_list("pk", "name"))
     schema.migrate()
     assert before < set(house.values_list("pk", "name"))
     assert {player.label for player in house} == {f"Computer ({word})" for word in WORDS}
+    assert Player.objects.named("mal").shown_label == "Computer (fair) (@mal)"
 
 
 def test_the_form_describes_the_levels_in_order_and_keeps_the_choice(client):

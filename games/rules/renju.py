@@ -64,29 +64,30 @@ class Shape(NamedTuple):
 
 def verdict(cells: list[int], steps: Sequence[int], index: int) -> str | None:
     """FIVE, or why a black stone on this empty point is forbidden, or None."""
-    shapes = [
-        shape_of(tuple(cells[index - REACH * step : index + REACH * step + 1 : step]))
-        for step in steps
-    ]
-    longest = fours = threes = 0
-    for run, line_fours, straighteners in shapes:
+    longest = fours = 0
+    threes = []
+    for step in steps:
+        line = cells[index - REACH * step : index + REACH * step + 1 : step]
+        if line.count(BLACK) < 2:  # Most lines are too empty to make even a three.
+            continue
+        run, line_fours, straighteners = shape_of(tuple(line))
         if run == 5:
             return FIVE
         if run > longest:
             longest = run
         fours += line_fours
         if straighteners:
-            threes += 1
+            threes.append((step, straighteners))
     if longest > 5:
         return "an overline"
     if fours > 1:
         return "two fours"
-    if threes < 2:
+    if len(threes) < 2:
         return None
     cells[index] = BLACK
     real = sum(
-        any(verdict(cells, steps, index + offset * step) is None for offset in shape.straighteners)
-        for step, shape in zip(steps, shapes, strict=True)
+        any(verdict(cells, steps, index + offset * step) is None for offset in straighteners)
+        for step, straighteners in threes
     )
     cells[index] = EMPTY
     return "two open threes" if real > 1 else None

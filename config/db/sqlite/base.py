@@ -100,6 +100,8 @@ class _Cursor(base.SQLiteCursorWrapper):
         # Django rewrites the placeholders anew at each run, which is a tenth of a move's cost.
         if param_names is None and len(query) <= _LONGEST_CACHED:
             return _with_question_marks(query)
+        if param_names is None and "%%" not in query:  # A bulk insert has thousands of them.
+            return query.replace("%s", "?")
         return super().convert_query(query, param_names=param_names)
 
     def read_ahead(self) -> None:

@@ -4,12 +4,16 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from django.db import transaction
+from django.dispatch import Signal
 
 from games.models import Game
 from ratings.models import Competitor
 from ratings.queries.facts import Identity, known_competitors, read_facts
 from ratings.services import ledger, summaries
 from ratings.services.pools import lock_pool
+
+# For whatever else follows ended games. Every ending, correction, import and merge comes by here.
+games_reconciled = Signal()  # games, as Facts; sent in the transaction, which holds their pools
 
 
 @transaction.atomic(savepoint=False)
@@ -23,6 +27,7 @@ def reconcile(game_ids: Sequence[str], **_: Any) -> None:
         its_games = [game for game in games if game.variant_id == pool.pk]
         ledger.enter_games(pool, its_games)
         summaries.count_games(pool, its_games)
+    games_reconciled.send(Game, games=games)
 
 
 def register(identities: Collection[Identity]) -> dict[Identity, int]:

@@ -48,7 +48,7 @@ def store_games(players, count, slug="gomoku", busy_share=0.0):
     """
     dice, variant = random.Random(count), Variant.objects.get(slug=slug)
     start, ids = now() - timedelta(minutes=count), []
-    game_defaults, seat_defaults = _defaults(Game), _defaults(Seat)
+    game_defaults, seat_defaults = row_defaults(Game), row_defaults(Seat)
     for first in range(0, count, CHUNK):
         games, seats = [], []
         for number in range(first, min(first + CHUNK, count)):
@@ -98,6 +98,6 @@ def _game(dice, variant, pair):
     return game, {None: (1, 1), 0: (1, 2), 1: (2, 1)}[winner]
 
 
-def _defaults(model):
+def row_defaults(model):
     values = {f.column: f.get_default() for f in model._meta.concrete_fields if not f.primary_key}
     return {k: json.dumps(v) if isinstance(v, list | dict) else v for k, v in values.items()}

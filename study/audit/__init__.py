@@ -1,0 +1,1 @@
+"""What `inarow verify` checks of the study."""

@@ -1,4 +1,4 @@
-"""A bot is present while it polls for turns or plays, and for a minute after."""
+"""A player is present while their token polls for turns or plays, and for a minute after."""
 
 from collections.abc import Mapping
 

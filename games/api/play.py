@@ -119,7 +119,7 @@ class PlayView(APIView):
 
     def player_id(self) -> int:
         player: Any = self.request.user
-        if not is_practice(self.request.headers.get(PRACTICE, "")) and player.kind == "bot":
+        if not is_practice(self.request.headers.get(PRACTICE, "")):
             presence.touch(player.pk, player.present_until_ms)
         return int(player.pk)
 

@@ -97,7 +97,6 @@ MoveRow = tuple[Any, ...]
 
 class Caller(NamedTuple):
     id: int
-    kind: str
     present_until_ms: int
 
 
@@ -108,7 +107,7 @@ class Conflict(Exception):
 def callers(digests: Collection[str]) -> dict[str, Caller]:
     """By digest, the holders of those tokens that are valid."""
     rows = read(
-        "SELECT t.digest, p.id, p.kind, p.present_until_ms FROM knox_authtoken t"
+        "SELECT t.digest, p.id, p.present_until_ms FROM knox_authtoken t"
         " JOIN players_player p ON p.id = t.user_id"
         f" WHERE t.digest IN ({marks(digests)}) AND p.is_active",
         list(digests),

@@ -13,9 +13,9 @@ class Token(NamedTuple):
 
 
 def identify_all(tokens: Collection[Token]) -> dict[str, int]:
-    """By digest, the player behind each valid token. A bot not practising is marked present."""
+    """By digest, the player behind each valid token. One not practising is marked present."""
     callers = store.callers({token.digest for token in tokens})
     for digest, caller in callers.items():
-        if caller.kind == "bot" and Token(digest) in tokens:
+        if Token(digest) in tokens:
             presence.note(caller.id, caller.present_until_ms)
     return {digest: caller.id for digest, caller in callers.items()}

@@ -4,10 +4,14 @@ import pytest
 from django.core.cache import cache
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from knox.crypto import hash_token
 
 from games.models import Game
 from games.models.uptime import Gap
 from games.services import events
+from games.services.play.callers import Token, identify_all
+from players import presence
+from players.services.tokens import issue_token
 from tests.tournaments.admin.desk import Desk
 from tests.tournaments.arenas import assert_points_recount, scores
 from tests.tournaments.events import DRAW, FIRST_WINS, assert_verifies, ok, refusal
@@ -204,6 +208,29 @@ def test_a_bot_that_misses_games_is_paused_for_longer_each_time(arena, now):
             cup.connect()
             cup.sweep()
             assert (paused(cup), len(cup.running())) == (out, 1 - len(out))
+
+
+def test_a_person_with_a_token_is_present_by_polling(arena, now):
+    cup = arena(2, kind="human")
+
+    def poll(name, **headers):
+        token = issue_token(cup.player(name))
+        identify_all([Token(hash_token(token), **headers)])
+        presence.write_noted()
+        cup.settle()
+
+    poll("p1")
+    poll("p2", practice=True)
+    assert not cup.running()
+    poll("p2")
+    win(cup, "p1")
+    now.advance(70)
+    cup.sweep()
+    assert not cup.running()
+    for name in ("p1", "p2"):
+        ok(cup.as_(name).get("/api/v1/turns/"))
+    cup.sweep()
+    assert len(cup.running()) == 1
 
 
 def test_a_person_plays_while_the_page_is_open_and_is_paused_after_walking_away(arena, client, now):

@@ -48,7 +48,7 @@ def set_paused(actor: Player, tournament: Tournament, player: Player, paused: bo
 
 
 def mark_present(entry: Entry) -> None:
-    """For a person. A bot is present while it polls."""
+    """For a person at the page. Whoever has a token is present while it polls."""
     left_ms = entry.looking_until_ms - now_ms()
     if left_ms <= HERE_MS - _RENEWED_AFTER_MS:
         Entry.objects.filter(pk=entry.pk).update(looking_until_ms=now_ms() + HERE_MS)

@@ -65,8 +65,9 @@ def _pass(stage: Stage) -> None:
     t = stage.tournament
     if not t.time_left:
         return
+    polling = Q(player__kind=Player.Kind.HUMAN, player__present_until_ms__gt=now_ms())
     flagged = t.entries.annotate(
-        active=Q(status=Entry.Status.ACTIVE), present=present_in(t), playing=_BOOKED
+        active=Q(status=Entry.Status.ACTIVE), present=present_in(t) | polling, playing=_BOOKED
     )
     columns = ("pk", "player", "player__kind", "active", "present", "playing", "paused_until_ms")
     field = list(map(_Entrant._make, flagged.values_list(*columns)))

@@ -108,3 +108,18 @@ def test_one_person_cannot_both_report_and_confirm(cup):
     seen = ok(report(cup, "teacher", "1-0", "0-1"))
     assert refusal(answer(cup, "teacher", "confirm", seen)) == (403, "not_the_captain")
     assert ok(answer(cup, "olga", "confirm", seen))["status"] == "finished"
+
+
+def test_changing_the_line_up_gains_no_time_and_costs_the_opponents_no_ready(league, now):
+    cup = league([3, 2], reserves=1, venue="online").start()
+    for board, name in zip(cup.boards("AB"), ("b1", "b2"), strict=True):
+        ok(cup.as_(name).post(f"/api/v1/matches/{board['id']}/ready/", {}))
+    cup.sweep()
+    for players in ("a2 a3", "a1 a3", "a2 a3"):
+        now.advance(99)
+        ok(cup.line_up("A", players))
+        cup.sweep()
+    assert cup.tie("AB")["status"] == "ready"
+    now.advance(4)
+    cup.sweep()
+    assert cup.tie("AB")["game_points"] == [0, 2]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from tournaments.formats.snapshot import Pairing
-from tournaments.models import Match, Report, Stage, TeamMatch, Tournament
+from tournaments.models import Booking, Match, Report, Stage, TeamMatch, Tournament
 from tournaments.queries.team_scores import TeamScores
 from tournaments.services import notifying
 from tournaments.services.advancing import fixtures
@@ -45,7 +45,8 @@ class TeamFixtures:
 def reseat(t: Tournament, stage: Stage, matches: Iterable[TeamMatch]) -> None:
     """Bring team matches that have not begun into line with their teams' line-ups.
 
-    A board whose players stay the same keeps its id, and their presses of Ready.
+    Presses of Ready hold, and a board's grace runs on. Otherwise a captain could stall for ever, or
+    change a player at the last moment to have the opponent miss the new Ready.
     """
     scores = TeamScores(stage)
     for match in matches:
@@ -54,13 +55,23 @@ def reseat(t: Tournament, stage: Stage, matches: Iterable[TeamMatch]) -> None:
         if wanted == {n: board.lineup for n, board in stored.items() if not board.walkover}:
             continue
         Report.objects.filter(team_match=match).delete()
+        bookings = Booking.objects.filter(match__team_match=match)
+        pressed = list(bookings.exclude(ready_at_ms=None).values_list("entry", "ready_at_ms"))
         fixtures.remove_matches([stored[number].pk for number in stored.keys() - wanted.keys()])
         for number, lineup in wanted.items():
             if (board := stored.get(number)) is None:
                 fixtures.store_new(t, stage, [_board(t, match, number, lineup)])
             elif board.lineup != lineup or board.walkover:
-                board.tournament = t
-                fixtures.change_lineup(t, board, lineup)
+                _change_players(t, board, lineup)
+        for entry, moment in pressed:
+            bookings.filter(entry=entry).update(ready_at_ms=moment)
+
+
+def _change_players(t: Tournament, board: Match, lineup: list[int]) -> None:
+    grace = {"grace_used_ms": board.grace_used_ms, "grace_since_ms": board.grace_since_ms}
+    board.tournament = t
+    fixtures.change_lineup(t, board, lineup)
+    Match.objects.filter(pk=board.pk, status=Match.Status.READY).update(**grace)
 
 
 def reseat_with_returners(t: Tournament, stage: Stage, team_id: int) -> None:

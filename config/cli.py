@@ -1,5 +1,6 @@
 """The `inarow` command: Django's command runner, with a short help and plain errors."""
 
+import gc
 import os
 import sqlite3
 import sys
@@ -49,6 +50,9 @@ def _run_django_command(name: str, options: list[str]) -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     # Fits are small; a BLAS thread per core would only take cores from moves.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+    # Starting makes many objects and frees few, so collecting them often is a tenth of its time.
+    gc.set_threshold(50_000)
 
     import django
     from django.core.exceptions import ImproperlyConfigured

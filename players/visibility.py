@@ -5,17 +5,16 @@ for it. Each request activates its viewer, as Django does its time zone. With no
 task, the viewer is an outsider, so a forgotten activation hides too much and never too little.
 """
 
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import lru_cache
 from typing import Any, TypeVar
 
 from django.contrib.auth import get_user_model
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Q, QuerySet
-from django.db.models.expressions import RawSQL
+
+from web.kept_sql import kept_sql
 
 T = TypeVar("T")
 
@@ -37,22 +36,17 @@ def known_to(viewer: Any) -> Q:
     return Q(pk__in=_known_accounts(viewer.pk, viewer.owner_id, viewer.created_by_id))
 
 
-@lru_cache(maxsize=2000)
-def _known_accounts(pk: int, owner_id: int | None, created_by_id: int | None) -> RawSQL:
-    """Django takes far longer to word this query than the database to answer it.
-
-    So its text is kept. Its answer is not, and a right that is taken away is gone at once.
-    """
+@kept_sql
+def _known_accounts(
+    pk: int, owner_id: int | None, created_by_id: int | None
+) -> list[QuerySet[Any, Any]]:
     accounts = get_user_model().objects
     viewer = accounts.model(pk=pk, owner_id=owner_id)
-    ways = [
+    return [
         accounts.filter(pk__in=[viewer.person_id, created_by_id or pk]).values("pk"),
         accounts.filter(Q(owner=viewer.person_id) | Q(created_by=pk)).values("pk"),
         *(way for through in acquaintances for way in through(viewer)),
     ]
-    first, *others = (way.order_by() for way in ways)
-    text, values = first.union(*others, all=True).query.sql_with_params()
-    return RawSQL(sys.intern(text), values)
 
 
 class _Viewing:

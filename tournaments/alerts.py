@@ -10,7 +10,7 @@ from django.utils.text import get_text_list
 from games.alerts import Alert, Button, Found, Urgency, source, time_of
 from players.models import Player
 from tournaments import store
-from tournaments.models import Booking, Entry, Match, TeamMatch, Tournament, Venue
+from tournaments.models import Booking, Entry, Match, Report, TeamMatch, Tournament, Venue
 from tournaments.queries.matches import MatchRow, next_matches
 from tournaments.queries.teams.matches import TeamMatchRow, team_match_rows
 from tournaments.queries.teams.squads import teams_near
@@ -103,7 +103,8 @@ def _check_in(event: Tournament, me: Player) -> Alert:
 @source
 def waiting_reports(request: HttpRequest) -> Found:
     me = request.user
-    if not isinstance(me, Player):
+    # Every page asks, and most sites have no report at all.
+    if not (isinstance(me, Player) and Report.objects.exists()):
         return Found()
     reported = TeamMatch.objects.filter(
         report__isnull=False,

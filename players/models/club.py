@@ -8,7 +8,13 @@ from django.urls import reverse
 
 from players.models.player import Player
 from web import time
+from web.kept_sql import kept_sql
 from web.refusals import Refusal
+
+
+@kept_sql
+def clubs_with_role(player_id: int, roles: tuple[str, ...]) -> list[models.QuerySet[Any, Any]]:
+    return [Membership.objects.filter(player=player_id, role__in=roles).values("club")]
 
 
 class ClubQuerySet(models.QuerySet["Club"]):
@@ -28,8 +34,7 @@ class ClubQuerySet(models.QuerySet["Club"]):
             return self.none()
         if user.is_superuser:
             return self.all()
-        own = Membership.objects.filter(player=user.pk, role__in=roles)
-        return self.filter(pk__in=own.values("club"))
+        return self.filter(pk__in=clubs_with_role(user.pk, roles))
 
 
 class Club(models.Model):

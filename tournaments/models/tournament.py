@@ -10,9 +10,11 @@ from django.urls import reverse
 
 from games.models.game import new_game_id
 from hosting.queries.contests import DEFAULT_MEMORY_MB
-from players.models import Club, Player
+from players.models import Club, Membership, Player
+from players.models.club import clubs_with_role
 from tournaments.formats.size import MAX_ENTRIES
 from tournaments.teams.rules import TeamRules
+from web.kept_sql import kept_sql
 from web.refusals import Refusal
 from web.time import now
 
@@ -30,12 +32,25 @@ class Venue(models.TextChoices):
 
 
 def _managed_by(user: Any) -> Q:
-    return Q(organiser=user) | Q(club__in=Club.objects.managed_by(user))
+    return Q(organiser=user) | Q(club__in=clubs_with_role(user.pk, Membership.STAFF))
 
 
 def _helped_by(user: Any) -> Q:
-    appointed = Tournament.helpers.through.objects.filter(player=user).values("tournament")
-    return Q(organiser=user) | Q(club__in=Club.objects.helped_by(user)) | Q(pk__in=appointed)
+    in_club = Q(club__in=clubs_with_role(user.pk, Membership.HELPING))
+    return Q(organiser=user) | in_club | Q(pk__in=_appointed_to(user.pk))
+
+
+@kept_sql
+def _appointed_to(player_id: int) -> list[models.QuerySet[Any, Any]]:
+    return [Tournament.helpers.through.objects.filter(player=player_id).values("tournament")]
+
+
+@kept_sql
+def _taking_part_in(player_id: int) -> list[models.QuerySet[Any, Any]]:
+    own = Player.objects.filter(Q(pk=player_id) | Q(owner=player_id))
+    entered = apps.get_model("tournaments", "Entry").everyone.filter(player__in=own)
+    led = apps.get_model("tournaments", "Team").objects.filter(captain=player_id)
+    return [entered.values("tournament"), led.values("tournament")]
 
 
 class TournamentQuerySet(models.QuerySet["Tournament"]):
@@ -46,11 +61,7 @@ class TournamentQuerySet(models.QuerySet["Tournament"]):
             return self.filter(public)
         if user.is_superuser:
             return self.all()
-        own = Player.objects.filter(Q(pk=user.pk) | Q(owner=user))
-        entered = apps.get_model("tournaments", "Entry").everyone.filter(player__in=own)
-        led = apps.get_model("tournaments", "Team").objects.filter(captain=user)
-        taking_part = Q(pk__in=entered.values("tournament")) | Q(pk__in=led.values("tournament"))
-        return self.filter(public | _helped_by(user) | taking_part)
+        return self.filter(public | _helped_by(user) | Q(pk__in=_taking_part_in(user.pk)))
 
     def managed_by(self, user: Any) -> Self:
         if not user.is_authenticated:

@@ -13,6 +13,7 @@ from web.refusals import Refusal
 
 class Command(BaseCommand):
     help = "Create the account if it is new, and print a new API token for it."
+    requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name", metavar="NAME")

@@ -11,6 +11,7 @@ from web.refusals import Refusal
 
 class Command(BaseCommand):
     help = "Print a link that signs the account in, once."
+    requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name", metavar="NAME")

@@ -1,3 +1,4 @@
+import gc
 import itertools
 import time as system_time
 from concurrent.futures import ThreadPoolExecutor
@@ -40,6 +41,12 @@ def pytest_collection_modifyitems(config, items):
     if config.getoption("second_pass"):
         config.hook.pytest_deselected(items=[item for item in items if not _in_second_pass(item)])
         items[:] = filter(_in_second_pass, items)
+
+
+def pytest_collection_finish():
+    """As `inarow serve` does, so that no collection walks the modules and the tests again."""
+    gc.freeze()
+    gc.set_threshold(5000, 5, 20)
 
 
 def _in_second_pass(item):

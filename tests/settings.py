@@ -17,3 +17,5 @@ from config.settings import *  # noqa: E402, F403
 HOUSE_THINK_MS = 20
 GATHER_SECONDS = 0
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# Each test client builds the middleware anew, which would otherwise list every static file.
+WHITENOISE_AUTOREFRESH = True

@@ -15,6 +15,12 @@ QUIET = [
     "--no-first-run",
 ]
 PATIENCE_MS = 30_000
+# A rule's findings all have its impact, so the others would only be run to be thrown away.
+ONLY_SERIOUS_RULES = """() => axe.configure({
+  rules: axe._audit.rules
+    .filter((rule) => ["minor", "moderate"].includes(rule.impact))
+    .map((rule) => ({id: rule.id, enabled: false})),
+})"""
 # The texts that a box around them cuts off. What can be scrolled to is not cut, and what is clipped
 # away whole is meant for screen readers.
 CUT_TEXT = """() => {
@@ -100,7 +106,9 @@ def check_page():
         overflow = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
         assert page.evaluate(overflow) <= 0, f"{page.url} scrolls sideways"
         assert not (cut := page.evaluate(CUT_TEXT)), f"{page.url} cuts text off: {cut}"
-        page.evaluate(AXE_SCRIPT)  # evaluated through the debugger, which the CSP does not bind
+        if not page.evaluate("'axe' in window"):
+            page.evaluate(AXE_SCRIPT)  # evaluated through the debugger, which the CSP does not bind
+            page.evaluate(ONLY_SERIOUS_RULES)
         was_dark = page.evaluate("matchMedia('(prefers-color-scheme: dark)').matches")
         # Only the colours differ between the schemes.
         for scheme, rules in (

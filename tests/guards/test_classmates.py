@@ -3,6 +3,7 @@
 import re
 from urllib.parse import urlsplit
 
+import pytest
 from django.urls import resolve
 from rest_framework.test import APIClient
 
@@ -12,6 +13,9 @@ from tests.guards.matrix import LINES
 from tests.tournaments.events import ok
 from tests.tournaments.grading.classroom import FIRST_CELL, GIVES_WAY
 from tests.tournaments.grading.conftest import contest  # noqa: F401
+
+# test_permissions and test_juniors run the same routes' queries on both databases.
+pytestmark = pytest.mark.first_pass_only
 
 # Teo Varga is the classmate. 61.27 is his grade, and `sesame` is in his code and his log.
 SECRETS = re.compile(r"varga|\bteo\b|\b0072\b|Games 2|61\.27|sesame", re.IGNORECASE)

@@ -11,8 +11,6 @@ from rest_framework.test import APIClient
 from tests.guards.matrix import LINES
 from tests.guards.world import CALLERS, World
 
-PARTS = 4
-
 
 def outcome(line, answer, caller):
     if answer.refused:
@@ -22,10 +20,10 @@ def outcome(line, answer, caller):
     return "." if line.must_write() and not answer.wrote else caller
 
 
-@pytest.mark.parametrize("part", range(PARTS))
-def test_each_caller_may_do_just_what_the_matrix_says(settle, now, part):
+@pytest.mark.timeout(1200)
+def test_each_caller_may_do_just_what_the_matrix_says(settle, now):
     world, client, wrong = World(settle), APIClient(raise_request_exception=False), []
-    for line in LINES[part::PARTS]:
+    for line in LINES:
         found = "".join(outcome(line, line.ask(world, client, c), c) for c in CALLERS)
         if found != line.expected:
             wrong.append(f"expected {line.expected}, found {found}: {line}")

@@ -15,6 +15,9 @@ from tests.guards.test_private_events import crawl
 from tests.guards.world import World
 from tournaments.models import Entry
 
+# test_permissions and test_juniors run the same routes' queries on both databases.
+pytestmark = pytest.mark.first_pass_only
+
 OUTSIDERS = "vR"
 UNLISTED = ("ada", "adabot", "olga")
 ASKED = ("address", "body")

@@ -56,6 +56,7 @@ LOG_KINDS = {
         "repeat",
         "{events} events in a row had no game, so the repeat has ended.",
     ),
+    "categories_corrected": ("edited", "The categories for prizes were corrected."),
     "series_full": ("series", "This event was left out of a series that is full."),
     "entered": ("entered", "Entered after the start."),
     "walk_in": ("check_in", "Was entered and checked in at the door."),

@@ -20,6 +20,7 @@ from tournaments.admin.people import (
 )
 from tournaments.admin.planning import handover, settings, timetable
 from tournaments.admin.results import board, extra_board, match, pairing, sheet
+from tournaments.admin.season import categories
 from tournaments.admin.season import event as season
 from tournaments.admin.teams import squads
 from tournaments.models import Tournament
@@ -48,6 +49,7 @@ _EVENT_PAGES = [
     ("announce/", announcements.announce, "announce"),
     ("standings/", reports.standings_page, "standings"),
     ("season/", season.season, "season"),
+    ("categories/<str:name>/", categories.categories, "categories"),
     ("work/", work.work, "work"),
     ("work/upload/", work.upload, "upload"),
     ("grades/", grades.grades, "grades"),

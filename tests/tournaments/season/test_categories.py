@@ -105,6 +105,28 @@ def test_a_prize_list_outlasts_a_birthday_and_a_change_of_school(cup, url, now, 
     assert not PastCategories.objects.filter(entry__player__closed_at__isnull=False).exists()
 
 
+def test_stored_categories_can_be_corrected(cup, url, now, client):
+    def correct(name, **changes):
+        return cup.client.patch(f"{cup.url}entries/{name}/categories/", changes)
+
+    now.advance(8 * 86_400)
+    store_past_categories()
+    assert ok(correct("p1", categories={"school": "Ash", "Country": "EST"})) == {
+        "junior": False,
+        "categories": {"club": "", "country": "EST", "title": "", "School": "Ash"},
+    }
+    client.force_login(cup.organiser)
+    page = f"/admin/tournaments/tournament/{cup.id}/categories/p2/"
+    assert 'value="Oakfield"' in client.get(page).text
+    client.post(page, {"action": "save", "junior": "on", "category-School": ""})
+    found = prizes(cup.client, url)
+    assert (found["School:Ash"], found["country:EST"], found["junior"]) == (["p1"], ["p1"], ["p2"])
+    assert cut(cup.client, url, "School:Oakfield") == [(1, 4), (2, 5)]
+    assert Membership.objects.get(player__name="p1").categories == {"School": "Elm"}
+    assert "club, country" in correct("p1", categories={"Shoe": "9"}).json()["detail"]
+    assert correct("p3", junior=False).json()["field"] == "junior"
+
+
 def test_a_junior_who_comes_of_age_stays_one_for_the_season(cup, played, series_of, now):
     now.advance(8 * 86_400)
     store_past_categories()

@@ -1,17 +1,22 @@
-"""The best of each category."""
+"""The best of each category, and correcting who is in which."""
 
 from typing import Any
 
 from django.urls import path
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers as s
+from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from players.models import Player
+from tournaments.api.fields import EventView
 from tournaments.api.standings import ListView
 from tournaments.models import Series, Tournament
 from tournaments.queries.season.categories import USUAL_PRIZES, Categories
 from tournaments.queries.shared_standings import shared_standings
+from tournaments.services import rights
+from tournaments.services.season import past_categories
 
 PLACES = OpenApiParameter("places", int, description=f"In each category. Default {USUAL_PRIZES}.")
 
@@ -48,4 +53,33 @@ class EventPrizesView(PrizeListView):
         return self.prizes(t, shared_standings(t))
 
 
-urlpatterns = [path("tournaments/<str:id>/prizes/", EventPrizesView.as_view(), name="api-prizes")]
+class ClassedSerializer(s.Serializer):
+    junior = s.BooleanField()
+    categories = s.DictField(
+        child=s.CharField(allow_blank=True), help_text="By heading. An empty value is no category."
+    )
+
+
+class CategoriesView(EventView):
+    permission_classes = [IsAuthenticated]
+
+    @extend_schema(responses=ClassedSerializer)
+    def get(self, request: Request, id: str, player: str) -> Response:
+        """An entrant's categories in a finished event. For the organiser."""
+        t = self.managed_event(id)
+        entry = rights.entry_of(t, Player.objects.named(player))
+        return Response(past_categories.classed(self.actor, t, entry)._asdict())
+
+    @extend_schema(request=ClassedSerializer, responses=ClassedSerializer)
+    def patch(self, request: Request, id: str, player: str) -> Response:
+        """Correct them, for this event alone. What is left out stays as it is."""
+        t = self.managed_event(id)
+        entry = rights.entry_of(t, Player.objects.named(player))
+        changes = self.read(ClassedSerializer, partial=True)
+        return Response(past_categories.correct(self.actor, t, entry, **changes)._asdict())
+
+
+urlpatterns = [
+    path("tournaments/<str:id>/prizes/", EventPrizesView.as_view(), name="api-prizes"),
+    path("tournaments/<str:id>/entries/<str:player>/categories/", CategoriesView.as_view()),
+]

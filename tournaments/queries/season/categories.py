@@ -6,12 +6,12 @@ belongs to it. Where an entry has `PastCategories`, they overrule today's.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
-from players.models import Membership
+from players.models import Membership, Player
 from tournaments.models import Entry, PastCategories, Series, Tournament
 from tournaments.models.past_categories import FROM_ROSTERS
 from tournaments.scoring.ranking import ranked
@@ -33,7 +33,7 @@ class Ranked(Protocol):
 Row = TypeVar("Row", bound=Ranked)
 
 
-def _folded(text: str) -> str:
+def folded(text: str) -> str:
     return " ".join(text.casefold().split())
 
 
@@ -47,8 +47,8 @@ class Category:
 
     @classmethod
     def of(cls, heading: str, value: str) -> "Category":
-        folded = ":".join(map(_folded, f"{heading}:{value}".split(":")))
-        return cls(folded, f"{heading}:{value}", f"{heading[:1].upper()}{heading[1:]}: {value}")
+        key = ":".join(map(folded, f"{heading}:{value}".split(":")))
+        return cls(key, f"{heading}:{value}", f"{heading[:1].upper()}{heading[1:]}: {value}")
 
     def __str__(self) -> str:
         return self.key
@@ -101,14 +101,9 @@ class Categories(Generic[Row]):
             if player.is_hidden or (private and not insider and player.pk != viewer.pk):
                 self.withheld = True
                 continue
-            then = past.get(row.entry.pk) or PastCategories(from_rosters={}, by_club={})
-            for category in _categories_from(
-                {name: getattr(player, name) for name in FROM_ROSTERS},
-                then.from_rosters,
-                listed.get(player.pk, {}),
-                then.by_club.get(str(owner.club_id), {}),
-            ):
-                self.members[category].append(row)
+            today, then = listed.get(player.pk, {}), past.get(row.entry.pk)
+            for heading, value in values_of(player, owner.club_id, today, then).items():
+                self.members[Category.of(heading, value)].append(row)
 
     def spelled(self, category: Category) -> Category:
         """As the table has it, whatever case the address gave."""
@@ -132,12 +127,20 @@ def _past_juniors(owner: Tournament | Series, viewer: Any) -> set[int]:
     return set(past.values_list("entry__player", flat=True))
 
 
-def _categories_from(*sources: dict[str, Any]) -> Iterable[Category]:
-    """Under each heading, the last source that has a value decides."""
-    given = (pair for source in sources for pair in source.items())
-    return {
-        _folded(heading): Category.of(heading, str(value)) for heading, value in given if value
-    }.values()
+def values_of(
+    player: Player, club_id: int | None, in_club: dict[str, str], then: PastCategories | None
+) -> dict[str, str]:
+    """An entrant's categories by heading. `in_club` are those that the club gives them today."""
+    sources = [
+        {name: getattr(player, name) for name in FROM_ROSTERS},
+        then.from_rosters if then else {},
+        in_club,
+        then.by_club.get(str(club_id), {}) if then else {},
+    ]
+    # The last source that is not blank decides. None is a correction to no category at all.
+    given = (pair for source in sources for pair in source.items() if pair[1] != "")
+    last = {folded(heading): (heading, value) for heading, value in given}
+    return {heading: str(value) for heading, value in last.values() if value is not None}
 
 
 def _ranked_apart(rows: Sequence[Row]) -> list[Row]:

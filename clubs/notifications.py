@@ -1,14 +1,15 @@
-"""The words for a recorded game that waits for the reader's word, or that was changed."""
+"""The words for what a club tells its members and its secretary."""
 
 from operator import attrgetter
 from typing import Any
 
 from django.db.models import Exists, OuterRef
+from django.urls import reverse
 
 from clubs.models import GameNote, RecordedGame
 from clubs.queries.games import shown_to
 from players import visibility
-from players.models import Notification
+from players.models import Club, Notification
 from players.notifications.batch import fetch
 from players.notifications.kinds import Level, Text, kind
 
@@ -37,6 +38,18 @@ def _changed(notification: Notification) -> Text | None:
     game = note.game
     title = _CHANGES[note.kind].format(club=game.club)
     return Text(title, _facts(note), game.get_absolute_url(), note.overtaken)
+
+
+@kind("signed_out", "My club's members need new sign-in links", default=Level.MAIL, in_bar=True)
+def _signed_out(notification: Notification) -> Text | None:
+    if not (club := fetch(notification, Club.objects.managed_by(visibility.viewer()))):
+        return None
+    detail = (
+        "Someone who had handed out their links has left the staff. "
+        "Signed out: {signed_out}. Mailed a new link: {mailed}."
+    )
+    page = reverse("admin:club-member-links", args=[club.slug])
+    return Text(f"Members of {club} were signed out", detail.format(**notification.values), page)
 
 
 def _note(notification: Notification) -> Any:

@@ -1,7 +1,9 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.contrib import messages
 from django.forms import BaseForm
+from django.http import HttpRequest
 
 from web.refusals import Refusal
 
@@ -14,3 +16,12 @@ def refusals_on(form: BaseForm) -> Iterator[None]:
     except Refusal as refusal:
         field = refusal.extra.get("field")
         form.add_error(field if field in form.fields else None, refusal.detail)
+
+
+@contextmanager
+def reporting(request: HttpRequest, about: str = "") -> Iterator[None]:
+    """A refusal leaves the block and becomes a message on the next page."""
+    try:
+        yield
+    except Refusal as refusal:
+        messages.error(request, f"{about}: {refusal.detail}" if about else refusal.detail)

@@ -12,13 +12,14 @@ from players.pages import posted
 from ratings.admin.lists.forms import SettingsForm
 from ratings.services.lists import keeping
 from tournaments.admin.pages import paged
+from web.lists import searched
 
 _PER_PAGE = 60
 
 
 @club_page("games/", "games", tab="Games", order=30)
 def recorded_games(request: HttpRequest, actor: Player, club: Club) -> HttpResponse:
-    search = request.GET.get("q", "").strip()[:100]
+    search = searched(request)
     page = paged(request, games.games_for(actor, club, search), _PER_PAGE)
     return show(request, club, "games", page=page, search=search)
 

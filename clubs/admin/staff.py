@@ -9,12 +9,12 @@ from django.shortcuts import redirect
 
 from clubs.admin.pages import address, club_page, done, show
 from clubs.queries import clubs
-from clubs.services import membership, roles
+from clubs.services import keys, membership, roles
 from players import lookup
 from players.models import Club, Membership, Player
 from players.pages import posted
-from tournaments.admin.pages import paged, reporting
-from web.forms import refusals_on
+from tournaments.admin.pages import paged
+from web.forms import refusals_on, reporting
 from web.widgets import LongSelect
 
 Role = Membership.Role
@@ -68,15 +68,20 @@ def staff(request: HttpRequest, actor: Player, club: Club) -> HttpResponse:
             return done(request, club, "staff", f"{player.label} is the secretary now.")
     if posted(request, "remove"):
         with reporting(request):
-            removed = roles.set_role(actor, club, _named(request), Role.MEMBER)
-            messages.success(request, f"{removed.player.label} is an ordinary member now.")
+            player, trusted = _named(request), "trusted" in request.POST
+            roles.remove_from_staff(actor, club, player, trusted=trusted)
+            messages.success(request, f"{player.label} is an ordinary member now.")
         return redirect(address(club, "staff") if club.managed_by(actor) else club)
+    reached = keys.members_reached(club)
     running = club.memberships.helping().select_related("player").order_by("pk")
     return show(
         request,
         club,
         "staff",
-        running=sorted(running, key=lambda each: -Role.values.index(each.role)),
+        running=[
+            (each, each.role == Role.STAFF and reached.get(each.player_id))
+            for each in sorted(running, key=lambda each: -Role.values.index(each.role))
+        ],
         leads=club.led_by(actor),
         form=form,
         successor_form=successor,

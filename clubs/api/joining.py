@@ -1,7 +1,7 @@
 """Joining and leaving a club, and its staff."""
 
 from django.urls import path
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers as s
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -14,6 +14,9 @@ from games.api.shapes import players_named
 from players.models import Club, Membership, Player
 
 Role = Membership.Role
+_TRUSTED = OpenApiParameter(
+    "trusted", enum=["true"], description="Sign out nobody who used a link that they handed out."
+)
 
 
 class RoleSerializer(PersonSerializer):
@@ -105,11 +108,12 @@ class StaffView(ClubView):
 
 
 class OneOfStaffView(ClubView):
-    @extend_schema(responses={204: None})
+    @extend_schema(parameters=[_TRUSTED], responses={204: None})
     def delete(self, request: Request, club: str, name: str) -> Response:
         """Make them an ordinary member. For the secretary, or to step down."""
         rights.require_helper(self.actor, found := self.club())
-        roles.set_role(self.actor, found, Player.objects.named(name), Role.MEMBER)
+        trusted = request.query_params.get("trusted") == "true"
+        roles.remove_from_staff(self.actor, found, Player.objects.named(name), trusted=trusted)
         return Response(status=204)
 
 

@@ -1,6 +1,6 @@
 """Appointing and removing staff and helpers, and handing the club to a successor."""
 
-from clubs.services import rights
+from clubs.services import keys, rights
 from games.live import hub
 from players.models import Club, Link, Membership, Player
 from players.services import managed_accounts, tokens
@@ -38,6 +38,15 @@ def set_role(actor: Player, club: Club, player: Player, role: str) -> Membership
         return membership
 
 
+def remove_from_staff(actor: Player, club: Club, player: Player, *, trusted: bool = False) -> None:
+    """With `trusted`, which only the secretary can say, nobody is signed out for it."""
+    with rights.locked(club):
+        if trusted:
+            rights.require_secretary(actor, club)
+            keys.leave_with(club, player)
+        set_role(actor, club, player, Role.MEMBER)
+
+
 def membership_of(club: Club, player: Player) -> Membership:
     found = club.memberships.select_related("player").filter(player=player).first()
     if found is None:
@@ -65,9 +74,7 @@ def give_role(actor: Player, membership: Membership, role: str) -> None:
         _end_credentials_held_by_others(player)
     if old in Membership.STAFF and role not in Membership.STAFF:
         _pass_on(actor, club, player, club.secretary())
-        # They may have kept a copy of any link that was shown or printed, and not mailed.
-        shown = Link.objects.filter(purpose=Link.Purpose.SIGNIN, email="")
-        shown.filter(player__managing_club=club).delete()
+        keys.take_from(club, player)
     if is_above(old, role):
         Tournament.helpers.through.objects.filter(tournament__club=club, player=player).delete()
     for event in club.events.filter(access=Tournament.Access.PRIVATE).order_by("pk"):

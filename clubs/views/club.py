@@ -12,13 +12,14 @@ from django.urls import path
 from clubs.queries import clubs, games
 from clubs.queries.ladder import ladder_of
 from clubs.services import leaving, membership
-from clubs.views.frame import paged, searched, show
+from clubs.views.frame import paged, show
 from players.models import Club, Membership, Player
 from players.pages import fresh_page, personal_page, posted
 from ratings.queries import lists
 from tournaments.models import Series, Tournament
 from tournaments.views.listing import with_field_sizes
-from web.refusals import Refusal
+from web.forms import reporting
+from web.lists import searched
 
 _SHOWN = 8
 
@@ -93,7 +94,7 @@ def members(request: HttpRequest, slug: str) -> HttpResponse:
 @personal_page
 def own_membership(request: HttpRequest, me: Player, slug: str) -> HttpResponse:
     club = clubs.find_club(slug)
-    try:
+    with reporting(request):
         if posted(request, "join"):
             joined = membership.join(me, club)
             said = "You are a member now." if joined else "The club's staff will see your request."
@@ -103,8 +104,6 @@ def own_membership(request: HttpRequest, me: Player, slug: str) -> HttpResponse:
         elif posted(request, "leave"):
             leaving.remove_member(me, club, me)
             messages.success(request, "You have left the club.")
-    except Refusal as refusal:
-        messages.error(request, refusal.detail)
     return redirect(club)
 
 

@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from django.core.paginator import Page, Paginator
+from django.core.paginator import Page
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
 from players.models import Club
+from web.lists import asked_page
 
 _TABS = {
     "club": "Club",
@@ -34,8 +35,4 @@ def show(request: HttpRequest, club: Club, tab: str, template: str, **context: A
 
 
 def paged(request: HttpRequest, rows: Any) -> Page:
-    return Paginator(rows, _PER_PAGE).get_page(request.GET.get("page"))
-
-
-def searched(request: HttpRequest) -> str:
-    return request.GET.get("q", "").strip()[:100]
+    return asked_page(request, rows, _PER_PAGE)

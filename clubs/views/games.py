@@ -16,12 +16,12 @@ from clubs.models import RecordedGame
 from clubs.models.recorded_game import Result
 from clubs.queries import clubs, games
 from clubs.services import recording, rights
-from clubs.views.frame import paged, searched, show
+from clubs.views.frame import paged, show
 from players.likeness import told_apart
 from players.models import Club, Player
 from players.pages import form_page, fresh_page, personal_page, posted
-from web.forms import refusals_on
-from web.refusals import Refusal
+from web.forms import refusals_on, reporting
+from web.lists import searched
 from web.widgets import DayInput, LongSelect
 
 _RESULTS = [
@@ -105,11 +105,9 @@ def one_game(request: HttpRequest, slug: str, game_id: str) -> HttpResponse:
             return redirect_to_login(request.path)
         return show(request, club, "club-games", "game", game=game)
     if answer := _ANSWERS.get(request.POST.get("action", "")):
-        try:
+        with reporting(request):
             answer[0](me, game)
             messages.success(request, answer[1])
-        except Refusal as refusal:
-            messages.error(request, refusal.detail)
         return redirect(game)
     form = _correction(request, game) if recording.may_correct(me, game) else None
     if form and form.is_valid():

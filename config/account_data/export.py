@@ -66,6 +66,7 @@ def _account(player: Player) -> dict[str, Any]:
     return {
         **{field: getattr(player, field) for field in _FIELDS},
         "tokens": list(tokens_of(player).values(id=F("token_key"), created_at=F("created"))),
+        "keyholders": list(player.keyholders.values("since", name=F("holder__name"))),
         "notifications": list(
             player.notifications.order_by("pk").values(
                 "kind", "subject", "values", "created_at", "read_at"

@@ -14,6 +14,7 @@ from rest_framework.views import APIView
 
 from config.account_data.merging import asking, rights
 from config.account_data.merging.parts import Plan
+from games.api.shapes import validated
 from players.models import Merge, Player
 
 _CONFIRM = "The `fingerprint` of the preview. Any other is a 409 `needs_confirmation`."
@@ -88,9 +89,7 @@ class MergeList(generics.ListAPIView[Merge]):
         responses={200: MergePreviewSerializer, 202: MergeSerializer},
     )
     def post(self, request: Request) -> Response:
-        body = NewMergeSerializer(data=request.data)
-        body.is_valid(raise_exception=True)
-        actor, asked = _actor(request), body.validated_data
+        actor, asked = _actor(request), validated(request, NewMergeSerializer)
         kept, duplicate = (asking.account_named(actor, asked[key]) for key in ("keep", "duplicate"))
         if asked["dry_run"]:
             return Response(MergePreviewSerializer(asking.preview(actor, kept, duplicate)).data)
@@ -127,9 +126,8 @@ class MergeConsent(APIView):
     )
     def post(self, request: Request, id: str) -> Response:
         merge = rights.find_merge(_actor(request), id)
-        body = MergeConfirmationSerializer(data=request.data)
-        body.is_valid(raise_exception=True)
-        merge = asking.accept(_actor(request), merge, body.validated_data["confirm"])
+        confirm = validated(request, MergeConfirmationSerializer)["confirm"]
+        merge = asking.accept(_actor(request), merge, confirm)
         return Response(MergeSerializer(merge).data, 202)
 
 

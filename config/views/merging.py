@@ -15,7 +15,7 @@ from players.forms import GuardedForm
 from players.models import Merge, Player
 from players.notifications.preferences import can_be_mailed
 from players.pages import personal_page, posted
-from web.forms import refusals_on
+from web.forms import refusals_on, reporting
 from web.refusals import Refusal
 
 _MOST_LISTED = 20
@@ -59,10 +59,8 @@ def merge_accounts(request: HttpRequest, actor: Player) -> HttpResponse:
     if form.is_valid():
         kept, duplicate = form.cleaned_data["keep"], form.cleaned_data["duplicate"]
         if posted(request, "merge"):
-            try:
+            with reporting(request):
                 return redirect(asking.ask(actor, kept, duplicate, request.POST.get("confirm", "")))
-            except Refusal as refusal:
-                messages.error(request, refusal.detail)
         with refusals_on(form):
             context["plan"] = asking.preview(actor, kept, duplicate)
             context["needs_consent"] = not rights.speaks_for(actor, kept)

@@ -2,7 +2,6 @@
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -20,6 +19,7 @@ from hosting.services import availability, submissions
 from players.models import Player
 from players.pages import personal_page, posted
 from web.forms import refusals_on
+from web.lists import asked_page
 from web.refusals import Refusal
 
 _A_PAGE = 20
@@ -80,7 +80,7 @@ def history(request: HttpRequest, player: Player, name: str) -> HttpResponse:
             )
             return redirect(made)
     sent = bot.submissions.order_by("-number").defer("log")
-    page = Paginator(sent, _A_PAGE).get_page(request.GET.get("page"))
+    page = asked_page(request, sent, _A_PAGE)
     context = {
         "bot": bot,
         "form": form,
@@ -104,7 +104,7 @@ def submission(request: HttpRequest, player: Player, submission_id: str) -> Http
         controller=Player.Controller.HOST,
     )
     recent = seats.select_related("game", "variant").order_by("-started_at")
-    page = Paginator(recent, _A_PAGE).get_page(request.GET.get("page"))
+    page = asked_page(request, recent, _A_PAGE)
     context = {
         **_row(found, bot, _visible_contests(player, bot)),
         "bot": bot,

@@ -8,7 +8,7 @@ from django.db import transaction
 from players.forms import listed_field
 from players.models import Player
 from players.models.player import AFFILIATION
-from players.services import accounts, juniors, mail, managed_accounts
+from players.services import accounts, juniors, managed_accounts
 from web.forms import refusals_on
 
 JUNIOR_HELP = (
@@ -85,7 +85,7 @@ class AccountForm(_ServiceForm):
         affiliation = {field: new[field] for field in AFFILIATION if field in new}
         managed_accounts.set_affiliation(self.actor, player, affiliation)
         if "email" in new:
-            mail.change_email(player, new["email"], vouched=True)
+            managed_accounts.set_email(self.actor, player, new["email"])
         if "is_active" in new:
             managed_accounts.set_suspended(self.actor, player, not new["is_active"])
         if "is_organiser" in new:

@@ -1,5 +1,6 @@
 from players.models.club import Club, Membership
 from players.models.handout import Handout
+from players.models.keyholder import Keyholder
 from players.models.letter import Letter
 from players.models.link import Link
 from players.models.merge import Merge
@@ -9,6 +10,7 @@ from players.models.player import Player
 __all__ = [
     "Club",
     "Handout",
+    "Keyholder",
     "Letter",
     "Link",
     "Membership",

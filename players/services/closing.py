@@ -36,6 +36,8 @@ def erase(player: Player, merged_into: Player | None = None) -> None:
         tokens.tokens_of(player).delete()
         player.links.all().delete()
         if not merged_into:
+            player.keyholders.all().delete()
+            player.keys_held.all().delete()
             player.notifications.all().delete()
         Preferences.objects.filter(player=player).delete()
         player.letters.all().delete()

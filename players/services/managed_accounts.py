@@ -13,7 +13,7 @@ from django.dispatch import Signal
 
 from players.models import Club, Link, Membership, Player, Preferences
 from players.models.player import AFFILIATION
-from players.services import links, mail, names, tokens
+from players.services import keyholders, links, mail, names, tokens
 from web.refusals import Refusal
 
 account_suspended = Signal()  # sent once a suspension is stored
@@ -63,7 +63,9 @@ def is_made_by(actor: Player, player: Player) -> bool:
 def share_with(actor: Player, club: Club, accounts: QuerySet[Player]) -> None:
     """Give the club those of the accounts that are the actor's own to give, with their bots."""
     own = managed_by(actor).filter(created_by=actor, managing_club=None)
-    own.filter(Q(pk__in=accounts) | Q(owner__in=accounts)).update(managing_club=club)
+    given = own.filter(Q(pk__in=accounts) | Q(owner__in=accounts))
+    keyholders.note_all_so_far(actor, given)
+    given.update(managing_club=club)
 
 
 def require_manager(actor: Player, player: Player) -> None:
@@ -76,6 +78,7 @@ def signin_link_for(actor: Player, player: Player, *, base: str | None = None) -
     with transaction.atomic():
         require_manager(actor, player)
         Link.objects.filter(player=player, purpose=Link.Purpose.SIGNIN).delete()
+        keyholders.note_links(actor, [player])
         return links.signin_link(player, base=base)
 
 
@@ -86,20 +89,24 @@ def token_for(actor: Player, player: Player) -> str:
     with transaction.atomic():
         require_manager(actor, player)
         tokens.tokens_of(player).delete()
-        return tokens.issue_token(player)
+        token = tokens.issue_token(player)
+        keyholders.note_tokens(actor, {player: token})
+        return token
+
+
+def set_email(actor: Player, player: Player, text: str) -> None:
+    """The caller knows that the actor looks after the account."""
+    before = player.email
+    with transaction.atomic():
+        mail.change_email(player, text, vouched=True)
+        if player.email not in ("", before):
+            keyholders.note_links(actor, [player])
 
 
 def sign_out_everywhere(actor: Player, player: Player) -> None:
-    """End every way in but a link that was mailed to the account's present address."""
     with transaction.atomic():
         require_manager(actor, player)
-        player.set_unusable_password()  # A session lasts only while the password's hash stays.
-        player.last_login = None  # They need a link again, as one who never signed in does.
-        player.save(update_fields=["password", "last_login"])
-        Link.objects.filter(player=player, email="").delete()
-        for account in player, *player.bots.all():
-            tokens.tokens_of(account).delete()
-        Preferences.reset_calendar(player)
+        keyholders.sign_out(player)
 
 
 def set_affiliation(actor: Player, player: Player, values: Mapping[str, str]) -> None:

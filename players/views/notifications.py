@@ -2,7 +2,6 @@
 
 from django.conf import settings
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -15,6 +14,7 @@ from players.notifications import addresses, preferences, telling
 from players.notifications.batch import worded
 from players.notifications.forms import PreferencesForm
 from players.pages import form_page, personal_page, posted
+from web.lists import asked_page
 
 PAGE_SIZE = 25
 
@@ -24,7 +24,7 @@ PAGE_SIZE = 25
 def notifications(request: HttpRequest, player: Player) -> HttpResponse:
     """Those on the page are marked as new this once, and count as read from then on."""
     newest = player.notifications.order_by("-pk")
-    page = Paginator(newest, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = asked_page(request, newest, PAGE_SIZE)
     rows = worded(page)
     if request.method == "GET":
         telling.mark_read(player.notifications.filter(pk__in=[each.pk for each in page]))

@@ -8,11 +8,11 @@ from django.http import HttpRequest, HttpResponse
 
 from players.models import Player
 from players.pages import posted
-from tournaments.admin.pages import event_page, go, number_in, paged, reporting, show
+from tournaments.admin.pages import event_page, go, number_in, paged, show
 from tournaments.models import Tournament
 from tournaments.models.announcement import LONGEST_ANNOUNCEMENT
 from tournaments.services import announcements
-from web.forms import refusals_on
+from web.forms import refusals_on, reporting
 
 
 class AnnouncementForm(forms.Form):

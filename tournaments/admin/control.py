@@ -7,7 +7,7 @@ from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 
 from players.models import Player
-from tournaments.admin.pages import address, event_page, go, number_in, reporting, show
+from tournaments.admin.pages import address, event_page, go, number_in, show
 from tournaments.formats.base import count
 from tournaments.models import Entry, LogEntry, Match, Stage, Tournament, Venue
 from tournaments.queries import advice, standings
@@ -18,6 +18,7 @@ from tournaments.queries.submissions import awaits_check
 from tournaments.scoring.results import BYE
 from tournaments.services.advancing import lifecycle, rounds
 from tournaments.services.entrants import entries
+from web.forms import reporting
 from web.time import now_ms
 
 _SHOWN = 25

@@ -9,6 +9,7 @@ from players.models import Player
 from players.pages import personal_page
 from tournaments.admin.pages import helped_by, paged
 from tournaments.models import Entry, Tournament
+from web.lists import searched
 from web.refusals import Refusal
 
 
@@ -37,7 +38,7 @@ def listed_for(organiser: Player) -> QuerySet[Tournament]:
 def event_list(request: HttpRequest, actor: Player) -> HttpResponse:
     if not (actor.organises or helped_by(actor).exists()):
         raise Refusal(403, "not_an_organiser", "You neither organise an event nor help in one.")
-    search = request.GET.get("q", "").strip()[:100]
+    search = searched(request)
     page = paged(request, listed_for(actor).filter(name__icontains=search), 48)
     context = {"title": "Events", "page": page, "search": search}
     return render(request, "admin/tournaments/events.html", context)

@@ -1,13 +1,11 @@
 """What the pages of one event have in common."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import wraps
 from typing import Any
 from urllib.parse import urlencode
 
-from django.contrib import messages
-from django.core.paginator import Page, Paginator
+from django.core.paginator import Page
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.http.response import HttpResponseBase
@@ -17,6 +15,7 @@ from django.urls import reverse
 from players.models import Player
 from players.pages import personal_page
 from tournaments.models import Stage, Tournament
+from web.lists import asked_page
 from web.refusals import Refusal
 
 PAGE_SIZE = 250
@@ -107,15 +106,6 @@ def show(
     return render(request, f"admin/tournaments/{template}.html", frame | context)
 
 
-@contextmanager
-def reporting(request: HttpRequest, about: str = "") -> Iterator[None]:
-    """A refusal leaves the block and becomes a message on the next page."""
-    try:
-        yield
-    except Refusal as refusal:
-        messages.error(request, f"{about}: {refusal.detail}" if about else refusal.detail)
-
-
 def number_in(text: str | None) -> int | None:
     if not text:
         return None
@@ -129,4 +119,4 @@ def chosen_stage(request: HttpRequest, event: Tournament) -> Stage:
 
 
 def paged(request: HttpRequest, rows: Any, size: int = PAGE_SIZE) -> Page:
-    return Paginator(rows, size).get_page(request.GET.get("page"))
+    return asked_page(request, rows, size)

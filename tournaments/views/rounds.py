@@ -10,6 +10,7 @@ from tournaments.queries.by_name import matches_of
 from tournaments.queries.matches import MatchRow, current_round, last_step, match_rows
 from tournaments.views.frame import EventPage, event_path, number_in
 from tournaments.views.panels import paged, panel
+from web.lists import searched
 from web.refusals import Refusal
 
 PAGE_SIZE = 250
@@ -69,7 +70,7 @@ def asked_round(page: EventPage, stage: Stage) -> tuple[int, int]:
 
 def rounds_page(page: EventPage) -> HttpResponse:
     stage = page.stage_among(page.begun, "round")
-    if search := page.request.GET.get("q", "").strip()[:100]:
+    if search := searched(page.request):
         return _found_page(page, stage, search)
     if stage.rules.open_ended:
         before = number_in(page.request.GET, "before") or 0

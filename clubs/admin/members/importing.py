@@ -15,8 +15,7 @@ from players.pages import posted
 from players.rosters.members import MEMBER_ROLES
 from players.rosters.table import Table
 from players.services.rosters.reading import Choices
-from tournaments.admin.pages import reporting
-from web.forms import refusals_on
+from web.forms import refusals_on, reporting
 
 _OUTCOMES = {
     plan.NEW: "New member, with a new account.",

@@ -12,6 +12,7 @@ from players.pages import posted
 from players.services.duplicates import REASONS
 from tournaments.admin.pages import paged
 from web.forms import refusals_on
+from web.lists import searched
 from web.refusals import Refusal
 
 _NEW_CATEGORY = ("category", "value")
@@ -19,7 +20,7 @@ _NEW_CATEGORY = ("category", "value")
 
 @club_page("members/", "members", tab="Members", order=20)
 def members(request: HttpRequest, actor: Player, club: Club) -> HttpResponse:
-    search = request.GET.get("q", "").strip()[:100]
+    search = searched(request)
     rows = members_of(actor, club, search)
     context = {"search": search, "juniors": sum(row.player.is_junior for row in rows)}
     return show(

@@ -15,8 +15,8 @@ from clubs.services.members.signin_links import REASONS, Outcome, no_link_becaus
 from players import handouts
 from players.models import Club, Player
 from players.pages import posted
-from tournaments.admin.pages import reporting
 from tournaments.services.entrants.rosters import link_base
+from web.forms import reporting
 
 _NAMED = 10
 

@@ -10,7 +10,7 @@ from clubs.services import membership, rating_list, rights
 from clubs.services.members.details import Categories, clean_member_id, clean_rating
 from players.likeness import look
 from players.models import Club, Membership, Player
-from players.services import accounts, duplicates, juniors, mail, managed_accounts, names
+from players.services import accounts, duplicates, juniors, managed_accounts, names
 from web.refusals import Refusal, bad_field, or_404
 
 
@@ -100,7 +100,7 @@ def _edit_account(actor: Player, player: Player, changes: dict[str, Any]) -> Non
     if "name" in new:
         accounts.update_profile(player, display_name=_clean_name(new["name"]))
     if "email" in changes:
-        mail.change_email(player, changes["email"], vouched=True)
+        managed_accounts.set_email(actor, player, changes["email"])
     if "junior" in new:
         juniors.set_junior(actor, player, new["junior"])
     if "alias" in new:

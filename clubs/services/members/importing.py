@@ -7,7 +7,7 @@ from clubs.services.members.editing import draft_member
 from clubs.services.members.plan import NEW, Plan, Step, plan_members, read_members
 from players.models import Club, Membership, Player
 from players.rosters.table import Table
-from players.services import accounts, juniors, mail, managed_accounts, names
+from players.services import accounts, juniors, managed_accounts, names
 from players.services.rosters.findings import row_digest
 from players.services.rosters.reading import Choices, affiliation_of
 from tournaments.store import lock_rosters
@@ -70,7 +70,7 @@ def _update(actor: Player, club: Club, steps: list[Step]) -> None:
         if "name" in step.account:
             accounts.update_profile(step.holder, display_name=step.account["name"])
         if "email" in step.account:
-            mail.change_email(step.holder, step.account["email"], vouched=True)
+            managed_accounts.set_email(actor, step.holder, step.account["email"])
         if "junior" in step.account:
             children.append(step.holder)
     fields = ["number", "starting_rating", "categories", "row_digest"]

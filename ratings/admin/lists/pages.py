@@ -7,7 +7,6 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.core import signing
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
@@ -24,6 +23,7 @@ from ratings.models.lists import Publication, RatingList
 from ratings.queries import list_games, lists
 from ratings.services.lists import keeping, members, publishing, starting
 from web.forms import refusals_on
+from web.lists import asked_page
 from web.refusals import Refusal
 
 _TABS = {
@@ -182,7 +182,7 @@ def all_members(request: HttpRequest, actor: Player, kept: RatingList) -> HttpRe
         return _done(request, kept, "publish", f"Matches confirmed: {count:,}.")
     wanted = MemberFilter.read(request.GET)
     found = lists.members_of(actor, kept, wanted["q"], wanted["group"])
-    page = Paginator(found, _ROWS_PER_PAGE).get_page(request.GET.get("page"))
+    page = asked_page(request, found, _ROWS_PER_PAGE)
     groups = {key: heading for key, (heading, _) in lists.MEMBER_GROUPS.items()}
     return _show(request, kept, "members", rows=page, groups=groups, **wanted)
 

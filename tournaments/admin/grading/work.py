@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 
 from players.models import Player
 from players.pages import posted
-from tournaments.admin.pages import event_page, go, reporting, show
+from tournaments.admin.pages import event_page, go, show
 from tournaments.formats.base import count
 from tournaments.models import Tournament
 from tournaments.queries.grades import Student, class_of
@@ -18,7 +18,7 @@ from tournaments.queries.references import references_in
 from tournaments.services.grading import class_zips
 from tournaments.services.grading.class_zips import Intake
 from tournaments.services.validation import why_refused
-from web.forms import refusals_on
+from web.forms import refusals_on, reporting
 from web.refusals import Refusal
 
 _ORDER = ("failed", "missing", "checking", "late", "ready")

@@ -11,12 +11,12 @@ from players.rosters.cells import MAX_RATING, MAX_SEED
 from players.services import managed_accounts, names
 from tournaments.admin import fields
 from tournaments.admin.confirming import as_seen
-from tournaments.admin.pages import event_page, go, number_in, reporting, show
+from tournaments.admin.pages import event_page, go, number_in, show
 from tournaments.digest import digest
 from tournaments.models import Entry, Stage, Tournament
 from tournaments.queries import advice, matches
 from tournaments.services.entrants import absences, entries, withdrawals
-from web.forms import refusals_on
+from web.forms import refusals_on, reporting
 
 _MOST_MATCHES = 100
 

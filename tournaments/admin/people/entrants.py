@@ -13,7 +13,7 @@ from players.models import Player
 from players.pages import posted
 from players.presence import is_present
 from players.services import managed_accounts
-from tournaments.admin.pages import go, helper_page, number_in, organises, paged, reporting, show
+from tournaments.admin.pages import go, helper_page, number_in, organises, paged, show
 from tournaments.admin.people import walk_in
 from tournaments.admin.people.members import offers_members
 from tournaments.admin.results import extra_board
@@ -22,7 +22,8 @@ from tournaments.models import Entry, Tournament
 from tournaments.queries.by_name import entries_called
 from tournaments.services import rights
 from tournaments.services.entrants import entries, handouts
-from web.forms import refusals_on
+from web.forms import refusals_on, reporting
+from web.lists import searched
 from web.refusals import Refusal
 
 
@@ -76,7 +77,7 @@ def entrants(request: HttpRequest, actor: Player, event: Tournament) -> HttpResp
             known = f" {len(named) - added} already on the list." if added < len(named) else ""
             messages.success(request, f"{count(added, 'entrant')} added.{known}")
             return go(event, "entrants")
-    search = request.GET.get("q", "").strip()[:100]
+    search = searched(request)
     listed = event.entries.select_related("player__owner").order_by(
         F("seed").asc(nulls_last=True), F("rating").desc(nulls_last=True), "pk"
     )

@@ -6,10 +6,11 @@ from django.http import Http404, HttpRequest, HttpResponse
 from players.models import Player
 from players.pages import posted
 from players.rosters.names import name_key
-from tournaments.admin.pages import event_page, go, reporting, show
+from tournaments.admin.pages import event_page, go, show
 from tournaments.formats.base import count
 from tournaments.models import Tournament
 from tournaments.services.entrants import entries
+from web.forms import reporting
 
 
 def offers_members(actor: Player, event: Tournament) -> bool:

@@ -14,7 +14,7 @@ from players.models import Player
 from players.pages import posted
 from players.rosters.table import Table
 from tournaments.admin.fields import tick
-from tournaments.admin.pages import event_page, go, reporting, show
+from tournaments.admin.pages import event_page, go, show
 from tournaments.admin.people.handout import hand_out
 from tournaments.formats.base import count
 from tournaments.grading.gradebooks import SYSTEMS
@@ -25,7 +25,7 @@ from tournaments.services.entrants.roster_plan import (
     Step,
     unread_roles,
 )
-from web.forms import refusals_on
+from web.forms import refusals_on, reporting
 
 
 class RosterForm(RosterFileForm):

@@ -21,7 +21,7 @@ from players.models import Player
 from players.pages import posted
 from tournaments import store
 from tournaments.admin.confirming import as_seen
-from tournaments.admin.pages import event_page, go, reporting, show
+from tournaments.admin.pages import event_page, go, show
 from tournaments.digest import digest
 from tournaments.models import Match, Tournament
 from tournaments.queries.matches import match_rows
@@ -29,6 +29,7 @@ from tournaments.queries.outcomes import starting_order
 from tournaments.services.advancing import results
 from tournaments.services.locking import reload
 from tournaments.services.matchplay import board_moves, match_games
+from web.forms import reporting
 from web.refusals import Refusal
 
 

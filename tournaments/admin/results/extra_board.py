@@ -8,9 +8,10 @@ from django.http import HttpRequest, HttpResponse
 
 from players.models import Player
 from players.pages import posted
-from tournaments.admin.pages import event_page, go, reporting
+from tournaments.admin.pages import event_page, go
 from tournaments.models import Entry, Tournament
 from tournaments.services.advancing import extra_boards
+from web.forms import reporting
 
 
 class ExtraBoardForm(forms.Form):

@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404
 from players.models import Player
 from players.pages import posted
 from tournaments.admin import fields
-from tournaments.admin.pages import go, helper_page, reporting, show
+from tournaments.admin.pages import go, helper_page, show
 from tournaments.admin.results.rulings import as_shown, fingerprint
 from tournaments.digest import digest
 from tournaments.models import Match, Tournament
@@ -20,7 +20,7 @@ from tournaments.services.advancing import results
 from tournaments.services.matchplay import board_moves, matches
 from tournaments.services.matchplay.helper_limits import HelperLimits
 from tournaments.services.matchplay.preview import Preview
-from web.forms import refusals_on
+from web.forms import refusals_on, reporting
 
 
 class ResultsForm(forms.Form):

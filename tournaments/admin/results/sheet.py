@@ -10,16 +10,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 
 from players.models import Player
 from tournaments import store
-from tournaments.admin.pages import (
-    chosen_stage,
-    go,
-    helper_page,
-    number_in,
-    organises,
-    paged,
-    reporting,
-    show,
-)
+from tournaments.admin.pages import chosen_stage, go, helper_page, number_in, organises, paged, show
 from tournaments.admin.results.rulings import as_shown, fingerprint
 from tournaments.formats.base import count
 from tournaments.models import Match, Stage, Tournament, Venue
@@ -30,6 +21,8 @@ from tournaments.scoring.results import BYE
 from tournaments.services.advancing import results
 from tournaments.services.matchplay.board_moves import game_to_relay
 from tournaments.services.matchplay.helper_limits import HelperLimits
+from web.forms import reporting
+from web.lists import searched
 from web.refusals import Refusal
 
 _GAMES_AT_ONCE = 6
@@ -60,7 +53,7 @@ def sheet(request: HttpRequest, actor: Player, event: Tournament) -> HttpRespons
     stage = chosen_stage(request, event)
     number = number_in(request.GET.get("round")) or current_step(stage)
     matches = stage.matches.filter(step=number).order_by("-bracket", "number", "board")
-    if search := request.GET.get("q", "").strip()[:100]:
+    if search := searched(request):
         matches = matches_of(event, search).filter(stage=stage).order_by("-step", "number")
     # A bracket's byes can be most of its first round, and nothing is ever entered for one.
     page = paged(request, matches.exclude(outcome=BYE) if stage.rules.eliminates else matches)

@@ -8,12 +8,12 @@ from django.shortcuts import get_object_or_404
 
 from players.models import Player
 from players.pages import posted
-from tournaments.admin.pages import event_page, go, reporting, show
+from tournaments.admin.pages import event_page, go, show
 from tournaments.admin.season.forms import DayForm, RepeatForm
 from tournaments.models import Repeat, Series, Tournament
 from tournaments.services.season import repeats, series
 from tournaments.services.validation import why_refused
-from web.forms import refusals_on
+from web.forms import refusals_on, reporting
 from web.refusals import Refusal
 
 _DATES_SHOWN = 8

@@ -10,6 +10,7 @@ from tournaments.admin.fields import chips, tick, whole
 from tournaments.models import Series
 from tournaments.models.series import MAX_EVENTS, usual_place_points
 from tournaments.recurrence import PERIODS
+from web.widgets import DayInput
 
 
 class PlacePointsField(forms.CharField):
@@ -60,8 +61,7 @@ class HandoverForm(forms.Form):
 
 
 def _day(label: str, note: str, required: bool = False) -> forms.DateField:
-    widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
-    return forms.DateField(label=label, required=required, help_text=note, widget=widget)
+    return forms.DateField(label=label, required=required, help_text=note, widget=DayInput)
 
 
 class RepeatForm(forms.Form):

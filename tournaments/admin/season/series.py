@@ -8,13 +8,14 @@ from django.urls import URLPattern, path
 
 from players.models import Club, Player
 from players.pages import personal_page, posted
-from tournaments.admin.pages import paged, reporting
+from tournaments.admin.pages import paged
 from tournaments.admin.season.forms import HandoverForm, SeriesForm
 from tournaments.models import Series, Tournament
 from tournaments.queries.season.table import events_in, in_order
 from tournaments.services.season import repeats
 from tournaments.services.season import series as services
-from web.forms import refusals_on
+from web.forms import refusals_on, reporting
+from web.lists import searched
 from web.refusals import Refusal
 
 _EVENTS_OFFERED = 60
@@ -63,7 +64,7 @@ def events(request: HttpRequest, actor: Player, series_id: str) -> HttpResponse:
             services.change_events(actor, series, add=add, remove=remove)
             messages.success(request, "The events are saved.")
         return redirect("admin:series-events", series.pk)
-    search = request.GET.get("q", "").strip()[:100]
+    search = searched(request)
     own = Tournament.objects.managed_by(actor)
     found = services.open_to(actor).filter(name__icontains=search) if search else own
     offered = found.exclude(series=series).exclude(status=Tournament.Status.CANCELLED)

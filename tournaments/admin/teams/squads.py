@@ -11,7 +11,7 @@ from players.pages import posted
 from players.rosters.cells import MAX_SEED
 from tournaments.admin import fields
 from tournaments.admin.confirming import as_seen
-from tournaments.admin.pages import event_page, go, number_in, paged, reporting, show
+from tournaments.admin.pages import event_page, go, number_in, paged, show
 from tournaments.admin.people.entrant import ByeForm, is_open
 from tournaments.admin.people.entrants import accounts_named
 from tournaments.digest import digest
@@ -21,7 +21,7 @@ from tournaments.queries.teams.squads import teams_of
 from tournaments.services import team_access
 from tournaments.services.entrants import entries, squads
 from tournaments.services.teams import leaving
-from web.forms import refusals_on
+from web.forms import refusals_on, reporting
 from web.refusals import Refusal
 
 

@@ -10,7 +10,7 @@ from django.utils.crypto import salted_hmac
 
 from players.models import Link, Player
 from players.rosters.table import Table
-from players.services import accounts, links, managed_accounts, names, tokens
+from players.services import accounts, keyholders, links, managed_accounts, names, tokens
 from players.services.rosters.findings import id_digest, row_digest
 from players.services.rosters.reading import affiliation_of
 from tournaments import store
@@ -160,6 +160,8 @@ def _create_accounts(
     link_of = dict(zip(people, signins, strict=True))
     bot_tokens = tokens.first_tokens(accounts.create_players([*bots.values()]))
     token_of = dict(zip(bots, bot_tokens, strict=True))
+    keyholders.note_links(actor, people.values())
+    keyholders.note_tokens(actor, dict(zip(bots.values(), bot_tokens, strict=True)))
     return [
         Credentials(
             line,

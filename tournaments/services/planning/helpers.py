@@ -1,5 +1,6 @@
 """Appointing an event's helpers. A club's helpers need no appointment for its events."""
 
+from games.live import hub
 from players.models import Player
 from tournaments.models import Tournament
 from tournaments.services import rights
@@ -35,3 +36,4 @@ def remove(actor: Player, tournament: Tournament, name: str) -> None:
             t.helpers.remove(player)
             viewers.reset_viewers(t)
             log(t, actor, "helper_removed")
+            hub.publish_on_commit([hub.rights_topic(player.pk)])

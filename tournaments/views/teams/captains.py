@@ -18,6 +18,7 @@ from tournaments.services.entrants.absences import require_unpaired
 from tournaments.services.teams import leaving, line_ups, reports
 from tournaments.services.validation import why_refused
 from tournaments.views.frame import EventPage, event_path, find_event, number_in
+from web.forms import reporting
 from web.refusals import Refusal, or_404
 
 # The value, from the side of the team named first; its mark; and what the mark means.
@@ -45,19 +46,14 @@ def line_up_page(
     picked = [entry.pk for entry in line_up(team, stage, round)]
     if "sit_out" in request.POST:
         change = leaving.request_absence if request.POST["sit_out"] else leaving.cancel_absence
-        try:
+        with reporting(request):
             change(me, team, round, stage=stage.number)
-        except Refusal as refusal:
-            messages.error(request, refusal.detail)
         return redirect(request.get_full_path())
     if request.method == "POST":
         ticked = request.POST.getlist("players")
         picked = [entry.pk for entry in team.players if str(entry.pk) in ticked]
-        try:
+        with reporting(request):
             line_ups.set_line_up(me, team, round, picked, stage=stage.number)
-        except Refusal as refusal:
-            messages.error(request, refusal.detail)
-        else:
             messages.success(request, f"The line-up for round {round} is saved.")
             for match in stage.team_matches.filter(step=round):
                 if team.pk in match.lineup:
@@ -66,11 +62,7 @@ def line_up_page(
     closed = why_refused(line_ups.require_changeable, event, stage, team, round)
     context = {"team": team, "stage": stage, "round": round, "picked": picked, "closed": closed}
     context["sits_out"] = team.absences.filter(stage=stage, round=round).exists()
-    context["may_sit_out"] = not (
-        closed
-        or why_refused(require_unpaired, event, stage, round)
-        or why_refused(team_access.require_captain, me, event, team)
-    )
+    context["may_sit_out"] = not (closed or why_refused(require_unpaired, event, stage, round))
     return EventPage(request, event).render("teams/line_up", **context)
 
 
@@ -145,10 +137,8 @@ def act(request: HttpRequest, me: Player, tournament_id: str, match_id: int) -> 
     event = find_event(request, tournament_id)
     row = _row(event, match_id)
     if request.method == "POST":
-        try:
+        with reporting(request):
             messages.success(request, _act(me, row, request.POST))
-        except Refusal as refusal:
-            messages.error(request, refusal.detail)
     return redirect("tournament-team-match", event.pk, row.id)
 
 

@@ -3,6 +3,7 @@
 A kernel takes a `State` and integers, and calls only other kernels. Interpreted, a state is an
 object with lists; compiled, it is one numpy record with the same fields, passed as a bare pointer.
 Either way a kernel computes the same, so a seed and a node budget always give the same move.
+Compiled code checks no index, and a negative one does not count from the end.
 """
 
 from collections import defaultdict
@@ -25,11 +26,18 @@ WON = 1 << 24
 INFINITY = 2 * WON
 
 KERNELS: set[Callable[..., Any]] = set()
+SELDOM: set[Callable[..., Any]] = set()
 
 
 def kernel(func: F) -> F:
     KERNELS.add(func)
     return func
+
+
+def seldom(func: F) -> F:
+    """A kernel that is rarely called. Its code is kept out of its callers, so they stay small."""
+    SELDOM.add(func)
+    return kernel(func)
 
 
 class Array(NamedTuple):
@@ -55,6 +63,7 @@ class State:
     horizon: int  # The search goes no deeper than this many empty cells.
     mover: int
     hash: int
+    era: int  # Rises whenever the table is to be forgotten.
     nodes: int
     limit: int  # A search unwinds, and its result means nothing, once nodes > limit.
     found: int  # The first move of the proof last found.

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from games.house import native
 from games.house.budget import Budget
-from games.house.kernels import CELL, CELL_BITS, INFINITY, MAX_PLY, SIZE, WON, Program
+from games.house.kernels import CELL, CELL_BITS, INFINITY, MAX_PLY, SIZE, TABLE_SLOTS, WON, Program
 from games.rules import Game, Variant
 from games.rules.grid import grid_of
 from games.rules.values import Cell
@@ -28,7 +28,11 @@ class Engine(ABC):
     program: ClassVar[Program]
     depths: ClassVar[range]
 
-    def __init__(self, game: Game, compiled: bool = False) -> None:
+    # Whether a position's entry in the table holds whatever position the search began from.
+    keeps_table: ClassVar[bool] = False
+
+    def __init__(self, game: Game, compiled: bool = False, repeatable: bool = True) -> None:
+        """Unless it must be `repeatable`, a search may use what the thread's earlier ones found."""
         assert game.to_move is not None
         self.game = game
         self.variant = game.variant
@@ -36,13 +40,15 @@ class Engine(ABC):
         self.grid = grid_of(game.variant.width, game.variant.height)
         self._kernels = native.build(self.program).kernels if compiled else {}
         self.state = state = _states.state_for(type(self), game.variant.plain, compiled)
-        if compiled:
-            state.table.fill(0)
-        else:
+        if not compiled:
             state.table.clear()
+        if repeatable or not self.keeps_table:
+            state.era += 1
         fill(state.cells, self.grid.blank)
         state.empties = len(self.grid.indexes)
-        state.hash = 1
+        # Entries of earlier eras match no position, which is quicker than wiping them. The era
+        # leaves a position's slot as it is, or the same search would lose other entries each time.
+        state.hash = int(state.era) * TABLE_SLOTS
         self._set_up()
         state.horizon = max(0, state.empties - MAX_PLY)
 
@@ -151,7 +157,7 @@ def _new_state(engine: type[Engine], variant: Variant, compiled: bool) -> Any:
     else:
         state = engine.program.state()
     grid = grid_of(variant.width, variant.height)
-    state.k = variant.k
+    state.k, state.era = variant.k, 1
     state.exact_seats, state.caro = variant.win_rule.exact_seats, variant.win_rule.needs_open_end
     state.first, state.last = grid.indexes[0], grid.indexes[-1] + 1
     fill(state.steps, grid.steps)

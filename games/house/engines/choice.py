@@ -42,4 +42,4 @@ def engine_for(game: Game, budget: Budget) -> Engine:
     if empties <= TINY or budget.nodes < WORTH_COMPILING:
         return kind(game)
     patience = None if budget.seconds_left is None else max(0, budget.seconds_left() / 2)
-    return kind(game, compiled=native.build(kind.program).ready(patience))
+    return kind(game, native.build(kind.program).ready(patience), repeatable=patience is None)

@@ -1,18 +1,22 @@
 """Drives the pattern search, for gomoku and its kin."""
 
+from itertools import product
+
 from games.house.budget import Budget
 from games.house.engines.base import Engine, Proof, fill
-from games.house.engines.weights import WEIGHTS
-from games.house.kernels import Program
+from games.house.kernels import CELL, INFINITY, SIZE, WON, Program
 from games.house.patterns.moves import find
-from games.house.patterns.position import clear, lift, place
-from games.house.patterns.search import PLY, list_candidates, search
+from games.house.patterns.ordering import prioritise, situation
+from games.house.patterns.position import clear, lift, pass_turn, place
+from games.house.patterns.search import PLY, list_candidates, search, search_root
 from games.house.patterns.state import FIVE, OPEN_FOUR, REACH, Patterns
-from games.house.patterns.threats import forces_win
+from games.house.patterns.threats import forces_win, wins_by_fours
+from games.house.weights import Weights, family_of, load
 from games.rules import Variant
 from games.rules.values import Cell
 
 MAX_EFFORT = 60
+WINDOW = 40
 
 
 def _reach(variant: Variant) -> int:
@@ -20,8 +24,23 @@ def _reach(variant: Variant) -> int:
     return variant.k if variant.win_rule.exact_seats else variant.k - 1
 
 
+def _relation(rows: int, cols: int) -> int:
+    """How a cell lies from a stone this far away, as a number below `RELATIONS`; 0 is far off."""
+    near, far = sorted((abs(rows), abs(cols)))
+    if near in (0, far):
+        return far + (4 if near else 0)
+    return 7 + far
+
+
 class PatternEngine(Engine):
-    program = Program(Patterns, (clear, place, lift, find, list_candidates, search, forces_win))
+    program = Program(
+        Patterns,
+        (
+            *(clear, place, lift, pass_turn, find, list_candidates, prioritise, situation),
+            *(search, search_root, wins_by_fours, forces_win),
+        ),
+    )
+    keeps_table = True
     depths = range(1, 60)
 
     @staticmethod
@@ -34,17 +53,25 @@ class PatternEngine(Engine):
     def configure(cls, state: Patterns, variant: Variant) -> None:
         state.reach = _reach(variant)
         state.renju = variant.win_rule.has_fouls
-        state.tempo = WEIGHTS.tempo
-        fill(state.shape_weights, [weight for row in WEIGHTS.by_shape for weight in row])
-        fill(state.threat_weights, [weight for row in WEIGHTS.by_threat for weight in row])
-        fill(state.first_of, [weight for row in WEIGHTS.first_of for weight in row])
+        for name, seats in cls.weights(variant).items():
+            fill(getattr(state, name), seats[0] + seats[-1])
+        for rows, cols in product(range(-4, 5), repeat=2):
+            state.relations[SIZE + rows * state.steps[1] + cols] = _relation(rows, cols)
+
+    @staticmethod
+    def weights(variant: Variant) -> Weights:
+        return load(family_of(variant))
 
     def _set_up(self) -> None:
         self.run(clear)
         for seat, row, col in self.game.moves:
-            self.state.mover = seat  # After a pass, the colours do not alternate.
+            self._turn_to(seat)
             self.run(place, self.grid.index(row, col))
-        self.state.mover = self.seat
+        self._turn_to(self.seat)
+
+    def _turn_to(self, seat: int) -> None:
+        if self.state.mover != seat:
+            self.run(pass_turn)
 
     def _list_moves(self) -> int:
         index = self.run(find, self.seat, FIVE)
@@ -53,7 +80,39 @@ class PatternEngine(Engine):
         if index:
             self.state.moves[0] = index
             return 1
-        return self.run(list_candidates, 0)
+        end = self.run(list_candidates, 0)
+        self.run(prioritise, 0, end)
+        return end
+
+    def deepen(
+        self, moves: list[Cell], budget: Budget, share: float, depths: range | None = None
+    ) -> int:
+        state, score = self.state, 0
+        for rank, cell in enumerate(moves):
+            state.moves[rank] = self.grid.index(*cell)
+        with budget.spend(state, share):
+            for depth in depths or self.depths:
+                score = self._score_at(depth, score, len(moves))
+                if state.nodes > state.limit or abs(score) >= WON:
+                    break
+        moves[:] = [self.grid.cell(int(state.moves[rank]) & CELL) for rank in range(len(moves))]
+        return score
+
+    def _score_at(self, depth: int, guess: int, count: int) -> int:
+        """A narrow window around the last depth's score cuts more off. It widens if it misses."""
+        state = self.state
+        below = above = WINDOW if depth > 3 else 2 * INFINITY
+        while True:
+            alpha, beta = max(guess - below, -INFINITY), min(guess + above, INFINITY)
+            score = self.run(search_root, depth * PLY, alpha, beta, count)
+            if state.nodes > state.limit:
+                return score if score > alpha else guess
+            if score <= alpha:
+                below = 2 * (guess - score) if score > -WON else 2 * INFINITY
+            elif beta <= score < WON:
+                above = 2 * (score - guess)
+            else:
+                return score
 
     def _try(self, index: int, depth: int, alpha: int, beta: int) -> int:
         self.run(place, index)

@@ -1,37 +1,38 @@
 """Move lists. Each function writes to the stack from `top` on and returns where its list ends."""
 
 from games.house.kernels import CELL, CELL_BITS, kernel
-from games.house.patterns.position import (
-    field,
-    is_forbidden,
-    recoded,
-    threat_at,
-    traits_for,
-)
-from games.house.patterns.shapes import key_bit
+from games.house.patterns.position import has, is_forbidden, threat_at
+from games.house.patterns.shapes import key_of_stone, shapes_at
 from games.house.patterns.state import (
-    ATTACK,
     CLOSED_4,
-    DEFENCE,
     DOUBTFUL,
     FIVE,
+    FORBIDDEN,
     FOUR,
     OPEN_FOUR,
     THREAT,
     Patterns,
 )
+from games.house.patterns.traits import reshaped, shape_along
 from games.rules.grid import EMPTY, WALL
 
 
 @kernel
 def _push(s: Patterns, top: int, cell: int) -> int:
-    """Add a move to a list, if it is legal."""
-    own = s.traits[2 * cell + s.mover]
-    if own & THREAT <= DOUBTFUL and is_forbidden(s, cell):
+    """Add a move to a list, if it is legal. Its priority is the threat that it makes."""
+    threat = threat_at(s, cell, s.mover)
+    if threat <= DOUBTFUL and is_forbidden(s, cell):
         return top
-    priority = field(own, ATTACK) + field(s.traits[2 * cell + 1 - s.mover], DEFENCE)
-    s.moves[top] = priority << CELL_BITS | cell
+    s.moves[top] = threat << CELL_BITS | cell
     return top + 1
+
+
+@kernel
+def _keep_legal(s: Patterns, top: int, end: int) -> int:
+    kept = top
+    for index in range(top, end):
+        kept = _push(s, kept, s.moves[index] & CELL)
+    return kept
 
 
 @kernel
@@ -49,10 +50,13 @@ def find(s: Patterns, seat: int, threat: int) -> int:
 def list_moves(s: Patterns, top: int, own: int, theirs: int) -> int:
     """The moves that make a threat of at least `own`, or take the place of one of `theirs`."""
     seat = s.mover
+    end = top
     for cell in range(s.first, s.last):
-        if threat_at(s, cell, seat) >= own or threat_at(s, cell, 1 - seat) >= theirs:
-            top = _push(s, top, cell)
-    return top
+        threat = threat_at(s, cell, seat)
+        s.moves[end] = threat << CELL_BITS | cell
+        end += (threat >= own) | (threat_at(s, cell, 1 - seat) >= theirs)
+    restricted = has(s, seat, FORBIDDEN) or has(s, seat, DOUBTFUL)
+    return _keep_legal(s, top, end) if restricted else end
 
 
 @kernel
@@ -63,7 +67,7 @@ def _list_spoilers(s: Patterns, top: int, target: int, threat: int) -> int:
     top += 1
     for ray in range(8):
         line = ray >> 1
-        if s.codes[2 * target + rival] >> 4 * line & 15 < CLOSED_4:
+        if shape_along(s.traits[2 * target + rival], line) < CLOSED_4:
             continue
         for distance in range(1, s.reach + 1):
             offset = distance if ray & 1 else -distance
@@ -71,8 +75,12 @@ def _list_spoilers(s: Patterns, top: int, target: int, threat: int) -> int:
             if s.cells[cell] == WALL:
                 break
             if s.cells[cell] == EMPTY:
-                key = s.keys[4 * target + line] | key_bit(offset, s.mover)
-                if traits_for(s, recoded(s, target, rival, line, key), rival) & THREAT < threat:
+                key = s.keys[4 * target + line] + key_of_stone(offset, s.mover)
+                if (
+                    reshaped(s, s.traits[2 * target + rival], rival, line, shapes_at(s, key))
+                    & THREAT
+                    < threat
+                ):
                     s.moves[top] = cell
                     top += 1
     return top
@@ -106,12 +114,9 @@ def list_blocks(s: Patterns, top: int) -> int:
     """Every move that stops the waiting seat from making a five."""
     rival = 1 - s.mover
     if not s.caro:
-        several = s.threat_counts[16 * rival + FIVE] > 1
+        several = s.threat_counts[2 * FIVE + rival] > 1
         return top if several else _push(s, top, find(s, rival, FIVE))
-    end = top
-    for index in range(top, _list_common_spoilers(s, top, FIVE)):
-        end = _push(s, end, s.moves[index] & CELL)
-    return end
+    return _keep_legal(s, top, _list_common_spoilers(s, top, FIVE))
 
 
 @kernel

@@ -1,93 +1,83 @@
-"""Placing and lifting stones, which keeps every empty cell's shapes and traits up to date."""
+"""Placing and lifting stones, which keeps every empty cell's traits up to date."""
 
-from games.house.kernels import CELL, SIZE, kernel
-from games.house.patterns.shapes import key_bit, learn_traits, shape
+from games.house.kernels import SIZE, kernel
+from games.house.patterns.shapes import key_of_walls, shapes_at
 from games.house.patterns.state import (
     DOUBTFUL,
-    FIELD,
-    FIELD_BITS,
     FIVE,
     FORBIDDEN,
-    OFF_TURN,
-    ON_TURN,
     OPEN_3,
     OPEN_4,
-    REACH,
     THREAT,
     WIDE_3,
+    WIDTH,
     Patterns,
 )
+from games.house.patterns.traits import reshaped, shape_along, traits_for
 from games.rules.grid import EMPTY, WALL
-
-# Masking changes no index, but shows the compiler that it need not allow for negative ones.
-KEY = (1 << 4 * REACH) - 1
-CODE = (1 << 16) - 1
-
-
-@kernel
-def field(traits: int, which: int) -> int:
-    return traits >> (4 + FIELD_BITS * which) & FIELD
 
 
 @kernel
 def threat_at(s: Patterns, cell: int, seat: int) -> int:
-    return s.traits[(2 * cell + seat) & (2 * SIZE - 1)] & THREAT
+    return s.traits[2 * cell + seat] & THREAT
 
 
 @kernel
 def has(s: Patterns, seat: int, threat: int) -> bool:
-    return s.threat_counts[16 * seat + threat] > 0
+    return s.threat_counts[2 * threat + seat] > 0
 
 
 @kernel
-def traits_for(s: Patterns, code: int, seat: int) -> int:
-    traits = s.traits_of[2 * code + seat]
-    return traits if traits else learn_traits(s, code, seat)
+def _set_traits(s: Patterns, slot: int, old: int, new: int) -> None:
+    s.traits[slot] = new
+    s.threat_counts[2 * (old & THREAT) + (slot & 1)] -= 1
+    s.threat_counts[2 * (new & THREAT) + (slot & 1)] += 1
 
 
 @kernel
-def recoded(s: Patterns, cell: int, seat: int, line: int, key: int) -> int:
-    """The cell's code if this were its key along `line`."""
-    made = s.shape_of[2 * key + seat]
-    if made == 0:
-        made = shape(s, key, seat)
-    return s.codes[2 * cell + seat] & ~(15 << 4 * line) | made << 4 * line
-
-
-@kernel
-def _set_traits(s: Patterns, cell: int, seat: int, new: int) -> None:
-    old = s.traits[2 * cell + seat]
-    s.traits[2 * cell + seat] = new
-    s.threat_counts[16 * seat + (old & THREAT)] -= 1
-    s.threat_counts[16 * seat + (new & THREAT)] += 1
-    s.on_turn[seat] += field(new, ON_TURN) - field(old, ON_TURN)
-    s.off_turn[seat] += field(new, OFF_TURN) - field(old, OFF_TURN)
+def _change(s: Patterns, entry: int, slot: int, old: int, new: int) -> None:
+    s.log_slots[entry], s.log_before[entry], s.log_after[entry] = slot, old, new
+    _set_traits(s, slot, old, new)
     if new & THREAT == FIVE:
-        s.last_five[seat] = cell
+        s.last_five[slot & 1] = slot >> 1
+
+
+@kernel
+def _wall_within_reach(s: Patterns, cell: int, step: int) -> int:
+    for distance in range(1, s.reach + 1):
+        if s.cells[cell + distance * step] == WALL:
+            return distance
+    return 0
 
 
 @kernel
 def clear(s: Patterns) -> None:
-    """Set up the empty board in `cells`."""
+    """Set up the empty board in `cells`, as if one move had made it."""
     for index in range(32):
         s.threat_counts[index] = 0
-    for index in range(SIZE):
-        s.killers[index] = 0
-    s.on_turn[0] = s.on_turn[1] = s.off_turn[0] = s.off_turn[1] = s.mover = 0
+    s.mover = s.last_five[0] = s.last_five[1] = entry = 0
+    for index in range(s.first + s.last):  # The walls above and below are equally deep.
+        s.killers[index] = s.traits[2 * index] = s.traits[2 * index + 1] = 0
+        for line in range(4):
+            s.keys[4 * index + line] = s.history[4 * index + line] = 0
     for cell in range(s.first, s.last):
-        s.traits[2 * cell] = s.traits[2 * cell + 1] = 0
         if s.cells[cell] == WALL:
             continue
         for line in range(4):
-            key = 0
-            for offset in range(-s.reach, s.reach + 1):
-                if s.cells[cell + offset * s.steps[line]] == WALL:
-                    key |= key_bit(offset, 0) | key_bit(offset, 1)
-            s.keys[4 * cell + line] = key
-            for seat in range(2):
-                s.codes[2 * cell + seat] = recoded(s, cell, seat, line, key)
+            before = _wall_within_reach(s, cell, -s.steps[line])
+            after = _wall_within_reach(s, cell, s.steps[line])
+            s.keys[4 * cell + line] = key_of_walls(before, after)
         for seat in range(2):
-            _set_traits(s, cell, seat, traits_for(s, s.codes[2 * cell + seat], seat))
+            code = 0
+            for line in range(4):
+                code |= (shapes_at(s, s.keys[4 * cell + line]) >> 4 * seat & 15) << 4 * line
+            _change(s, entry, 2 * cell + seat, 0, traits_for(s, code, seat))
+            entry += 1
+    s.log_ends[s.empties + 1], s.log_ends[s.empties] = 0, entry
+    s.played[s.empties + 1] = s.played[s.empties] = 0
+    s.summed = s.empties + 1
+    for lane in range(2 * WIDTH):
+        s.sums[s.summed * 2 * WIDTH + lane] = s.first_biases[lane]
 
 
 @kernel
@@ -97,38 +87,45 @@ def pass_turn(s: Patterns) -> None:
 
 
 @kernel
-def _toggle(s: Patterns, cell: int, owner: int) -> None:
-    """Tell the empty cells in reach that a stone has come or gone.
+def _tell(s: Patterns, end: int, cell: int, line: int, stone: int) -> int:
+    """Add a stone to a cell's key, and note each seat whose shape there has changed.
 
-    Taken cells are skipped: stones are lifted in reverse order, so theirs will be right again.
+    A wrongly guessed branch costs more than a needless write. So both seats are noted, and the
+    list grows only where it should.
     """
-    s.hash ^= s.zobrist[owner * SIZE + cell]
-    for ray in range(8):
-        line = ray >> 1
-        sign = 2 * (ray & 1) - 1
-        step = sign * s.steps[line]
-        other = cell
-        for distance in range(1, s.reach + 1):
-            other = (other + step) & CELL
-            if s.cells[other] == EMPTY:
-                key = (s.keys[4 * other + line] ^ key_bit(-sign * distance, owner)) & KEY
-                s.keys[4 * other + line] = key
-                for seat in range(2):
-                    code = recoded(s, other, seat, line, key) & CODE
-                    if code != s.codes[2 * other + seat]:
-                        s.codes[2 * other + seat] = code
-                        _set_traits(s, other, seat, traits_for(s, code, seat))
-            elif s.cells[other] == WALL:
-                break
+    key = s.keys[4 * cell + line]
+    s.keys[4 * cell + line] = key + stone
+    shapes = shapes_at(s, key + stone)
+    changed = (shapes ^ shapes_at(s, key)) * (s.cells[cell] == EMPTY)
+    # A note packs the cell, the line, both shapes and the seat.
+    s.notes[end] = note = (4 * cell + line) << 9 | shapes << 1
+    end += changed & 15 != 0
+    s.notes[end] = note + 1
+    return end + (changed > 15)
 
 
 @kernel
 def place(s: Patterns, cell: int) -> None:
-    s.cells[cell] = s.mover
+    start, owner = s.log_ends[s.empties], s.mover
     s.empties -= 1
+    s.cells[cell] = owner
+    s.hash ^= s.zobrist[owner * SIZE + cell]
     for seat in range(2):
-        _set_traits(s, cell, seat, 0)
-    _toggle(s, cell, s.mover)
+        _change(s, start + seat, 2 * cell + seat, s.traits[2 * cell + seat], 0)
+    end, stone = 2, owner + 1  # As `key_of_stone` has it, without its power.
+    for distance in range(1, s.reach + 1):
+        for line in range(4):
+            away = distance * s.steps[line]
+            end = _tell(s, end, cell + away, line, stone)
+            end = _tell(s, end, cell - away, line, 3 * stone)
+        stone *= 9
+    for index in range(2, end):
+        note = s.notes[index]
+        seat, line = note & 1, note >> 9 & 3
+        slot = 2 * (note >> 11) + seat
+        old = s.traits[slot]
+        _change(s, start + index, slot, old, reshaped(s, old, seat, line, note >> 1))
+    s.log_ends[s.empties], s.played[s.empties] = start + end, cell
     pass_turn(s)
 
 
@@ -136,11 +133,20 @@ def place(s: Patterns, cell: int) -> None:
 def lift(s: Patterns, cell: int) -> None:
     """The inverse of the last `place`."""
     pass_turn(s)
-    _toggle(s, cell, s.mover)
-    for seat in range(2):
-        _set_traits(s, cell, seat, s.traits_of[2 * s.codes[2 * cell + seat] + seat])
-    s.empties += 1
+    owner = s.mover
+    stone = owner + 1
+    for distance in range(1, s.reach + 1):
+        for line in range(4):
+            away = distance * s.steps[line]
+            s.keys[4 * (cell + away) + line] -= stone
+            s.keys[4 * (cell - away) + line] -= 3 * stone
+        stone *= 9
+    for entry in range(s.log_ends[s.empties + 1], s.log_ends[s.empties]):
+        _set_traits(s, s.log_slots[entry], s.log_after[entry], s.log_before[entry])
+    s.hash ^= s.zobrist[owner * SIZE + cell]
     s.cells[cell] = EMPTY
+    s.empties += 1
+    s.summed = max(s.summed, s.empties)
 
 
 @kernel
@@ -149,17 +155,17 @@ def is_forbidden(s: Patterns, cell: int) -> bool:
     threat = threat_at(s, cell, s.mover)
     if threat != DOUBTFUL:
         return threat == FORBIDDEN
-    code = s.codes[2 * cell]
+    traits = s.traits[2 * cell]
     place(s, cell)
     pass_turn(s)
     real_threes = 0
     for line in range(4):
-        if OPEN_3 <= code >> 4 * line & 15 <= WIDE_3:
+        if OPEN_3 <= shape_along(traits, line) <= WIDE_3:
             for sign in (-1, 1):
                 end = cell
                 while s.cells[end] == 0:
                     end += sign * s.steps[line]
-                straight = s.cells[end] == EMPTY and s.codes[2 * end] >> 4 * line & 15 == OPEN_4
+                straight = shape_along(s.traits[2 * end], line) == OPEN_4
                 if straight and threat_at(s, end, 0) != FIVE and not is_forbidden(s, end):
                     real_threes += 1
                     break

@@ -1,7 +1,19 @@
 """Selective alpha-beta over patterns, for choosing a move. Its scores prove nothing."""
 
-from games.house.kernels import CELL, CELL_BITS, SIZE, STACK, WON, kernel, promote, take_best
+from games.house.kernels import (
+    CELL,
+    CELL_BITS,
+    INFINITY,
+    SIZE,
+    STACK,
+    WON,
+    kernel,
+    promote,
+    take_best,
+)
 from games.house.patterns.moves import list_blocks, list_defences, list_moves
+from games.house.patterns.network import evaluate
+from games.house.patterns.ordering import credit, prioritise
 from games.house.patterns.position import has, lift, pass_turn, place, threat_at
 from games.house.patterns.state import (
     DOUBTFUL,
@@ -11,31 +23,29 @@ from games.house.patterns.state import (
     FOUR_PLUS,
     FOUR_THREE,
     OPEN_FOUR,
-    THREE,
     THREE_THREE,
     TWO,
     Patterns,
 )
 from games.house.patterns.threats import LONGEST_FOURS, wins_by_fours
-from games.house.transpositions import recall, remember, score_of, settles
+from games.house.transpositions import (
+    AT_LEAST,
+    AT_MOST,
+    recall,
+    remember,
+    score_of,
+    settles,
+)
 
-PLY = 4  # Depth is counted in quarters of a move.
+PLY = 8  # Depth is counted in eighths of a move.
 
-# These and the reductions were chosen by matches against other values.
-SAFE_LEAD = 14  # For each quarter of depth, how far ahead or behind ends the search of a line.
-HOPELESS_LAG = 50
-PASS_REDUCTION = 14
+# Change these and the reductions only for values that win a duel.
+SAFE_LEAD = 8  # For each eighth of depth, how far ahead or behind ends the search of a line.
+HOPELESS_LAG = 25
+THREATENED_LEAD = 60  # The further lead that it takes while an open four threatens.
+PASS_REDUCTION = 28
 LEAST_BREADTH = 5
-
-
-@kernel
-def evaluate(s: Patterns) -> int:
-    seat, rival = s.mover, 1 - s.mover
-    score = s.on_turn[seat] - s.off_turn[rival] + s.tempo
-    for threat in range(THREE, FIVE):
-        score += s.first_of[threat] * has(s, seat, threat)
-        score -= s.first_of[16 + threat] * has(s, rival, threat)
-    return score
+LEAST_GAP = 250  # How far a move's priority may lie below the highest, at no depth.
 
 
 @kernel
@@ -59,91 +69,164 @@ def _has_four(s: Patterns, seat: int) -> bool:
 
 
 @kernel
+def _doublings(number: int) -> int:
+    """About 4 * log2(number), for a number from 1 up."""
+    quarters, number = 0, 4 * number
+    while number >= 8:
+        quarters += 4
+        number >>= 1
+    return quarters + number - 4
+
+
+@kernel
 def _reduction(depth: int, rank: int, gap: int) -> int:
     """How much less deep a move is searched at first, by its rank and its gap to the likeliest."""
-    doublings = 0
-    while rank > 1:
-        doublings += 1
-        rank >>= 1
-    return doublings * (150 + 7 * min(depth, 12 * PLY)) // 64 + gap // 80
+    return (_doublings(rank) * (200 + 6 * min(depth, 12 * PLY)) >> 8) + (max(gap, 0) * 6 >> 8)
+
+
+@kernel
+def _cost(s: Patterns, cell: int) -> int:
+    """A block is free and a defence cheap, but not a four that only puts the defence off."""
+    if has(s, 1 - s.mover, FIVE):
+        return 0
+    threat = threat_at(s, cell, s.mover)
+    delaying = FOUR <= threat <= FOUR_PLUS or threat == DOUBTFUL
+    return PLY // 2 if has(s, 1 - s.mover, OPEN_FOUR) and not delaying else PLY
+
+
+@kernel
+def _keep_likely(s: Patterns, top: int, end: int, least: int) -> int:
+    """Move those of at least this priority to the front of the list; return where they end."""
+    kept = top
+    for index in range(top, end):
+        move = s.moves[index]
+        s.moves[index] = s.moves[kept]
+        s.moves[kept] = move
+        kept += move >> CELL_BITS >= least
+    return kept
+
+
+@kernel
+def _short_win(s: Patterns) -> int:
+    """The score of a win that shows in the threats alone, or 0."""
+    seat, rival = s.mover, 1 - s.mover
+    if has(s, seat, FIVE):
+        return _win_in(s, 1)
+    if has(s, rival, FIVE):
+        return 0
+    if has(s, seat, OPEN_FOUR):
+        return _win_in(s, 3)
+    if has(s, seat, THREE_THREE) and not has(s, rival, OPEN_FOUR) and not _has_four(s, rival):
+        return _win_in(s, 5)
+    return 0
 
 
 @kernel
 def search(s: Patterns, depth: int, alpha: int, beta: int, top: int) -> int:
     s.nodes += 1
-    seat, rival = s.mover, 1 - s.mover
-    if has(s, seat, FIVE):
-        return _win_in(s, 1)
+    win = _short_win(s)
+    if win:
+        return win
     if s.empties == 0 or s.nodes > s.limit:
         return 0
-    static = evaluate(s)
     if s.empties <= s.horizon or top + SIZE > STACK:
-        return static
-    forced = has(s, rival, FIVE)
-    threatened = forced or has(s, rival, OPEN_FOUR)
-    if not forced and has(s, seat, OPEN_FOUR):
-        return _win_in(s, 3)
-    if not threatened and has(s, seat, THREE_THREE) and not _has_four(s, rival):
-        return _win_in(s, 5)
+        return evaluate(s)
+    forced = has(s, 1 - s.mover, FIVE)
+    threatened = forced or has(s, 1 - s.mover, OPEN_FOUR)
+    narrow, entry = beta - alpha == 1, 0
 
-    entry = recall(s)
-    narrow = beta - alpha == 1
-    if narrow and settles(entry, depth, alpha, beta):
-        return score_of(entry)
     if not forced:
         at_leaf = depth <= (-PLY if threatened else 0)
-        if at_leaf and static >= beta:
-            return static
-        plies = wins_by_fours(s, 0, LONGEST_FOURS, top) if entry == 0 else 0
+        entry = 0 if at_leaf else recall(s)
+        if narrow and settles(entry, depth, alpha, beta):
+            return score_of(entry)
+        guess, pruning = evaluate(s), narrow and abs(beta) < WON
+        if entry & (AT_LEAST if score_of(entry) > guess else AT_MOST):
+            guess = score_of(entry)
+        lead = 0 if at_leaf else THREATENED_LEAD * threatened + SAFE_LEAD * max(depth, 0)
+        if (at_leaf or pruning) and guess - lead >= beta:
+            return guess
+        plies = 0 if entry else wins_by_fours(s, 0, LONGEST_FOURS, top)
         if plies:
             return _win_in(s, plies)
-        if at_leaf:
-            return static
-    if narrow and not threatened and abs(beta) < WON:
-        if static - SAFE_LEAD * depth >= beta or static + HOPELESS_LAG * (depth + 2) <= alpha:
-            return static
-        if depth >= 2 * PLY and static >= beta:
+        if at_leaf or (pruning and not threatened and guess + HOPELESS_LAG * (depth + 4) <= alpha):
+            return guess
+        if pruning and not threatened and depth >= 2 * PLY and guess >= beta:
             pass_turn(s)
             score = -search(s, depth * 3 // 4 - PASS_REDUCTION, -beta, -alpha, top)
             pass_turn(s)
             if score >= beta:
                 return min(score, WON - 1)
+        if entry & CELL == 0 and depth > 4 * PLY:
+            depth -= PLY // 2  # With no earlier best move to go by, a deep search is dear.
 
     end = list_candidates(s, top)
     if end == top:
         return -_win_in(s, 2 if forced else 4) if threatened else 0
-    likeliest = 0
-    for index in range(top, end):
-        likeliest = max(likeliest, s.moves[index] >> CELL_BITS)
+    likeliest = 0 if forced else prioritise(s, top, end)
     promote(s, top, end, entry & CELL)
-    best, best_cell, floor = -_win_in(s, 2), 0, alpha
-    breadth = (LEAST_BREADTH + max(depth, 0) // 2) * (1 if narrow else 2)
+    care = 1 if narrow else 2
+    likely_end = _keep_likely(s, top, end, likeliest - (LEAST_GAP + 6 * max(depth, 0)) * care)
+    last = min(likely_end, top + (LEAST_BREADTH + max(depth, 0) // 4) * care)
+    best, best_cell, floor = -_win_in(s, 2), entry & CELL, alpha
     for index in range(top, end):
-        rank = index - top
-        if rank >= breadth and best > -WON:
+        if index >= last and best > -WON:  # The unlikely moves are tried only if all others lose.
             break
-        cell = take_best(s, index, end)
-        threat = threat_at(s, cell, seat)
-        # A block is free and a defence cheap, but not a four that only puts the defence off.
-        delaying = FOUR <= threat <= FOUR_PLUS or threat == DOUBTFUL
-        below = depth if forced else depth - (PLY // 2 if threatened and not delaying else PLY)
-        reduction = _reduction(depth, rank, max(0, likeliest - (s.moves[index] >> CELL_BITS)))
+        cell = take_best(s, index, likely_end if index < likely_end else end)
+        below, rank = depth - _cost(s, cell), index - top
         place(s, cell)
         score = floor + 1
         if rank:
-            score = -search(s, below - reduction, -floor - 1, -floor, end)
-            if score > floor and reduction and below > 0:
+            less = _reduction(depth, rank, likeliest - (s.moves[index] >> CELL_BITS))
+            less = less if narrow else less * 3 // 4
+            score = -search(s, below - less, -floor - 1, -floor, end)
+            if score > floor and less and below > 0:
                 score = -search(s, below, -floor - 1, -floor, end)
         if rank == 0 or floor < score < beta:
             score = -search(s, below, -beta, -floor, end)
         lift(s, cell)
         if s.nodes > s.limit:
             return 0
-        if score > best:
-            best = score
-            if score > floor:
-                floor, best_cell = score, cell
-            if score >= beta or score >= WON:
+        best = max(best, score)
+        if score > floor:
+            floor, best_cell = score, cell
+        if score >= min(beta, WON):
+            if not forced and depth > 0:
+                credit(s, top, index, 10 * min(depth, 10 * PLY))
+            break
+    if not forced:
+        remember(s, depth, best, alpha, beta, best_cell)
+    return best
+
+
+@kernel
+def search_root(s: Patterns, depth: int, alpha: int, beta: int, end: int) -> int:
+    """Search the moves on the stack in their order, bringing each better one to the front."""
+    best, likeliest = -INFINITY, prioritise(s, 0, end)
+    for rank in range(end):
+        move = s.moves[rank]
+        cell = move & CELL
+        less = 0
+        if rank and best > -WON:
+            less = _reduction(depth, rank, likeliest - (move >> CELL_BITS))
+        below = depth - PLY
+        place(s, cell)
+        score = alpha + 1
+        if rank:
+            score = -search(s, below - less, -alpha - 1, -alpha, end)
+            if score > alpha and less:
+                score = -search(s, below, -alpha - 1, -alpha, end)
+        if rank == 0 or alpha < score < beta:
+            score = -search(s, below, -beta, -alpha, end)
+        lift(s, cell)
+        if s.nodes > s.limit:
+            break
+        best = max(best, score)
+        if score > alpha:
+            alpha = score
+            for index in range(rank, 0, -1):
+                s.moves[index] = s.moves[index - 1]
+            s.moves[0] = move
+            if score >= min(beta, WON):
                 break
-    remember(s, depth, best, alpha, beta, best_cell if best_cell else entry & CELL)
     return best

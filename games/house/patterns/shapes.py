@@ -1,39 +1,23 @@
-"""From a cell's neighbours to its shapes, and from its shapes to its traits.
+"""From a cell's neighbours to its shapes.
 
 Shapes are derived from the win rule, by trying every further stone, so no rule has a table.
 """
 
-from games.house.kernels import kernel
+from games.house.kernels import kernel, seldom
 from games.house.patterns.state import (
-    BIAS,
     CLOSED_1,
     CLOSED_2,
     CLOSED_3,
     CLOSED_4,
-    CLOSED_THREE,
-    CLOSED_THREE_PLUS,
     DEAD,
-    DOUBTFUL,
-    FIELD_BITS,
-    FIVE,
-    FORBIDDEN,
-    FOUR,
-    FOUR_PLUS,
-    FOUR_THREE,
     ILLEGAL,
     LINE,
     OPEN_1,
     OPEN_2,
     OPEN_3,
     OPEN_4,
-    OPEN_FOUR,
-    QUIET,
     REACH,
-    THREE,
-    THREE_PLUS,
-    THREE_THREE,
-    TWO,
-    TWO_TWO,
+    STONE_KEYS,
     WIDE_2,
     WIDE_3,
     WIDEST_2,
@@ -43,48 +27,48 @@ from games.rules.grid import EMPTY, WALL
 
 
 @kernel
-def key_bit(offset: int, seat: int) -> int:
-    """The bit for a stone of `seat` this many steps along the line."""
+def _bit(offset: int, seat: int) -> int:
+    """A picture's bit for a stone of `seat` this many steps along the line. A wall has both."""
     return 1 << (2 * REACH * seat + REACH + offset - (1 if offset > 0 else 0))
 
 
 @kernel
-def _neighbour(key: int, offset: int) -> int:
+def _neighbour(picture: int, offset: int) -> int:
     if abs(offset) > REACH:
         return WALL
-    if key & key_bit(offset, 0):
-        return WALL if key & key_bit(offset, 1) else 0
-    return 1 if key & key_bit(offset, 1) else EMPTY
+    if picture & _bit(offset, 0):
+        return WALL if picture & _bit(offset, 1) else 0
+    return 1 if picture & _bit(offset, 1) else EMPTY
 
 
 @kernel
-def _trimmed(s: Patterns, key: int, seat: int) -> int:
-    """The key with walls over all that cannot matter, so that few keys need working out."""
+def _trimmed(s: Patterns, picture: int, seat: int) -> int:
+    """The picture with walls over all that cannot matter, so that few need working out."""
     for sign in (-1, 1):
         cut_off = False
         for distance in range(1, REACH + 1):
-            other = _neighbour(key, sign * distance)
+            other = _neighbour(picture, sign * distance)
             blocker = other != seat and other != EMPTY
             if cut_off or distance > s.reach or (blocker and not s.caro):
-                key |= key_bit(sign * distance, 0) | key_bit(sign * distance, 1)
+                picture |= _bit(sign * distance, 0) | _bit(sign * distance, 1)
             cut_off = cut_off or blocker
-    return key
+    return picture
 
 
 @kernel
-def _finished(s: Patterns, key: int, seat: int) -> int:
+def _finished(s: Patterns, picture: int, seat: int) -> int:
     """The shape of a run of k or more through the middle; 0 if the run is shorter."""
     before, after = -1, 1
-    while _neighbour(key, before) == seat:
+    while _neighbour(picture, before) == seat:
         before -= 1
-    while _neighbour(key, after) == seat:
+    while _neighbour(picture, after) == seat:
         after += 1
     run = after - before - 1
     if run < s.k:
         return 0
     if run > s.k and s.exact_seats >> seat & 1:
         return ILLEGAL if s.renju else DEAD
-    closed = _neighbour(key, before) == 1 - seat and _neighbour(key, after) == 1 - seat
+    closed = _neighbour(picture, before) == 1 - seat and _neighbour(picture, after) == 1 - seat
     return DEAD if s.caro and closed else LINE
 
 
@@ -107,17 +91,17 @@ def _one_short_of(best: int, ways: int) -> int:
 
 
 @kernel
-def shape(s: Patterns, key: int, seat: int) -> int:
-    known = s.shape_of[2 * key + seat]
+def shape(s: Patterns, picture: int, seat: int) -> int:
+    known = s.shape_of[2 * picture + seat]
     if known:
         return known
-    trimmed = _trimmed(s, key, seat)
-    result = _finished(s, key, seat) if trimmed == key else shape(s, trimmed, seat)
+    trimmed = _trimmed(s, picture, seat)
+    result = _finished(s, picture, seat) if trimmed == picture else shape(s, trimmed, seat)
     if result == 0:
         best = ways = first = last = 0
         for offset in range(-REACH, REACH + 1):
-            if offset and _neighbour(key, offset) == EMPTY:
-                grown = shape(s, key | key_bit(offset, seat), seat)
+            if offset and _neighbour(picture, offset) == EMPTY:
+                grown = shape(s, picture | _bit(offset, seat), seat)
                 grown = (
                     OPEN_3 if grown == WIDE_3 else OPEN_2 if WIDE_2 <= grown <= WIDEST_2 else grown
                 )
@@ -131,52 +115,50 @@ def shape(s: Patterns, key: int, seat: int) -> int:
         if result == OPEN_4 and s.caro:
             # One stone may fill one end and close the other.
             for offset in (first, last):
-                if shape(s, key | key_bit(offset, 1 - seat), seat) < CLOSED_4:
+                if shape(s, picture | _bit(offset, 1 - seat), seat) < CLOSED_4:
                     result = CLOSED_4
-    s.shape_of[2 * key + seat] = result
+    s.shape_of[2 * picture + seat] = result
     return result
 
 
 @kernel
-def _count(code: int, low: int, high: int) -> int:
-    count = 0
-    for line in range(4):
-        if low <= code >> 4 * line & 15 <= high:
-            count += 1
-    return count
+def key_of_stone(offset: int, seat: int) -> int:
+    """What a stone of `seat` this many steps along the line adds to a key."""
+    return (seat + 1) * 3 ** (2 * abs(offset) - (1 if offset > 0 else 2))
 
 
 @kernel
-def _threat(code: int, restricted: bool) -> int:
-    fours = _count(code, CLOSED_4, OPEN_4)
-    threes = _count(code, OPEN_3, WIDE_3)
-    closed_threes = _count(code, CLOSED_3, CLOSED_3)
-    lesser = _count(code, OPEN_2, CLOSED_3)
-    if _count(code, LINE, LINE):
-        return FIVE
-    if restricted and (fours > 1 or _count(code, ILLEGAL, ILLEGAL)):
-        return FORBIDDEN
-    if restricted and threes > 1:
-        return DOUBTFUL
-    if fours > 1 or _count(code, OPEN_4, OPEN_4):
-        return OPEN_FOUR
-    if fours:
-        return FOUR_THREE if threes else FOUR_PLUS if lesser else FOUR
-    if threes:
-        return THREE_THREE if threes > 1 else THREE_PLUS if lesser else THREE
-    if closed_threes:
-        return CLOSED_THREE_PLUS if lesser > 1 else CLOSED_THREE
-    return TWO_TWO if lesser > 1 else TWO if lesser else QUIET
+def key_of_walls(before: int, after: int) -> int:
+    """The key of an empty line with walls at these distances, where 0 is out of reach."""
+    return (before * (REACH + 1) + after) * STONE_KEYS
 
 
 @kernel
-def learn_traits(s: Patterns, code: int, seat: int) -> int:
-    traits = threat = _threat(code, s.renju != 0 and seat == 0)
-    for field in range(4):
-        total = BIAS + s.threat_weights[16 * field + threat]
-        if threat > DOUBTFUL:
-            for line in range(4):
-                total += s.shape_weights[16 * field + (code >> 4 * line & 15)]
-        traits |= total << (4 + FIELD_BITS * field)
-    s.traits_of[2 * code + seat] = traits
-    return traits
+def _picture(key: int) -> int:
+    before, after = divmod(key // STONE_KEYS, REACH + 1)
+    picture = 0
+    for distance in range(1, REACH + 1):
+        for offset, wall in ((-distance, before), (distance, after)):
+            key, digit = divmod(key, 3)
+            for seat in range(2):
+                if digit == seat + 1 or distance == wall:
+                    picture |= _bit(offset, seat)
+    return picture
+
+
+@seldom
+def _learn_shapes(s: Patterns, key: int) -> int:
+    both = 0
+    for seat in range(2):
+        made = shape(s, _picture(key), seat)
+        # A lone stone's prospects change with nearly every move nearby, and matter little.
+        both |= (DEAD if CLOSED_1 <= made <= OPEN_1 else made) << 4 * seat
+    s.shapes_of[key] = both
+    return both
+
+
+@kernel
+def shapes_at(s: Patterns, key: int) -> int:
+    """Seat 0's shape in the low four bits, and seat 1's above them."""
+    both = s.shapes_of[key]
+    return both if both else _learn_shapes(s, key)

@@ -1,6 +1,7 @@
 """The state of the pattern search, and the names of what a stone can make."""
 
 from games.house.kernels import SIZE, State, array
+from games.house.lanes import LANES
 
 # Shapes: what a stone makes along one line. One more stone makes a closed shape the next closed
 # one, and an open shape the next open one; "wide" and "widest" have more ways to get there.
@@ -42,13 +43,26 @@ from games.house.kernels import SIZE, State, array
 ) = range(1, 16)
 
 REACH = 5  # A key has room for this many cells to each side.
+# A cell's key for a line has a digit in base 3 for each neighbour, the nearest lowest: 0 for
+# none, or 1 plus the seat of its stone. Above these come the distances to the two walls.
+STONE_KEYS = 3 ** (2 * REACH)
 
-# Traits pack a threat, in the low four bits, and four sums of weights.
+# A cell's traits, for one seat: its threat, its kind, and its code, which is its four shapes.
+# Cells with the same shapes, on whichever lines, are of one kind.
 THREAT = 15
-ATTACK, DEFENCE, ON_TURN, OFF_TURN = range(4)
-FIELD_BITS = 14
-FIELD = (1 << FIELD_BITS) - 1
-BIAS = 1 << (FIELD_BITS - 1)  # Keeps each field positive.
+KIND_SHIFT, KIND = 4, (1 << 12) - 1
+CODE_SHIFT = 16
+
+# The features of a kind: each of its shapes, its threat, and each pair of its shapes.
+BY_THREAT, BY_PAIR, FEATURES = 16, 32, 32 + 10 * 11 // 2
+WIDTH = LANES  # Of each layer of the network that judges a position.
+# What a kind adds to a move's priority: for its own seat or the other, and the same under threat.
+APPEALS = 4
+SITUATIONS = 15
+RELATIONS = 12
+
+CHANGES = 2 + 16 * REACH  # The most slots that a stone changes.
+LONGEST_LOG = SIZE * CHANGES
 
 
 class Patterns(State):
@@ -56,20 +70,47 @@ class Patterns(State):
     exact_seats: int  # A bit for each seat whose line must be exactly k.
     caro: int
     renju: int
-    tempo: int
-    shape_weights = array("i8", 4 * 16)  # Each by field first.
-    threat_weights = array("i8", 4 * 16)
-    first_of = array("i8", 2 * 16)  # For having a threat at all: on turn, then off turn.
-    threat_counts = array("i8", 2 * 16)  # Empty cells, by 16 * seat + threat.
-    on_turn = array("i8", 2)  # Each seat's fields, summed over the empty cells.
-    off_turn = array("i8", 2)
+
+    # The position. A slot is 2 * cell + seat.
+    keys = array("i4", 4 * SIZE)  # By 4 * cell + line.
+    traits = array("i8", 2 * SIZE)  # By slot; 0 for a taken cell.
+    threat_counts = array("i8", 2 * 16)  # Empty cells, by 2 * threat + seat.
     last_five = array("i8", 2)  # Where each seat's FIVE most likely is.
+
+    # The log of changed traits, from which a stone is lifted and the network is brought up to date.
+    log_slots = array("i2", LONGEST_LOG)
+    log_before = array("i8", LONGEST_LOG)
+    log_after = array("i8", LONGEST_LOG)
+    notes = array("i4", CHANGES + 1)  # The changes that `place` has yet to make.
+    # These are by the number of empty cells that a stone left.
+    log_ends = array("i8", SIZE)
+    played = array("i8", SIZE)
+    sums = array("i4", SIZE * 2 * WIDTH)  # Each seat's first layer.
+    second_layer = array("i4", WIDTH)
+    summed: int  # `sums` is right from this many empty cells upwards.
+
+    # What the search learns as it goes.
     killers = array("i8", SIZE)
-    keys = array(
-        "i4", 4 * SIZE
-    )  # By 4 * cell + line: a bit per neighbour and seat; walls are both.
-    codes = array("i4", 2 * SIZE)  # By 2 * cell + seat: four shapes of four bits.
-    traits = array("i8", 2 * SIZE)
+    history = array("i4", 4 * SIZE)  # By 4 * cell, + 2 under threat, + seat.
+
+    # The weights, as `training` writes them. Each is by seat first.
+    first_weights = array("i4", 2 * FEATURES * WIDTH)
+    first_biases = array("i4", 2 * WIDTH)
+    second_weights = array("i4", 2 * 2 * WIDTH * WIDTH)
+    second_biases = array("i4", 2 * WIDTH)
+    last_weights = array("i4", 2 * WIDTH)
+    last_biases = array("i4", 2)
+    appeal_weights = array("i4", 2 * FEATURES * APPEALS)
+    meeting_weights = array("i4", 2 * 16 * 16)
+    situation_weights = array("i4", 2 * SITUATIONS * 2 * 16)
+    relation_weights = array("i4", 2 * 2 * RELATIONS * 16)
+    relations = array("i1", 2 * SIZE)  # By SIZE + the difference of two cells.
+
     # Filled as keys and codes are first met, and kept from move to move.
-    shape_of = array("i1", 2 << 4 * REACH)
-    traits_of = array("i8", 2 << 16)
+    shape_of = array("i1", 2 << 4 * REACH)  # By 2 * picture + seat.
+    shapes_of = array("u1", (REACH + 1) ** 2 * STONE_KEYS)  # By key.
+    traits_of = array("u2", 4 << 16)  # Without the code.
+    kinds: int
+    features = array("i8", 11)  # Of the kind last learnt.
+    first_of_kind = array("i4", (KIND + 1) * WIDTH)
+    appeal_of_kind = array("i4", (KIND + 1) * APPEALS)

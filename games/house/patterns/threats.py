@@ -6,6 +6,7 @@ that could matter, and every move at all when not under direct threat, so a win 
 
 from games.house.kernels import CELL, SIZE, STACK, kernel, promote, take_best
 from games.house.patterns.moves import find, list_along, list_blocks, list_defences, list_moves
+from games.house.patterns.ordering import prioritise
 from games.house.patterns.position import has, lift, pass_turn, place, threat_at
 from games.house.patterns.state import (
     DOUBTFUL,
@@ -30,7 +31,9 @@ QUIET_COST = 5  # The further effort that a move uses up if it threatens no open
 @kernel
 def _must_stop(s: Patterns, top: int) -> bool:
     # A Black who runs out of legal cells draws, which the short cuts below would overlook.
-    cramped = s.renju and s.empties - s.threat_counts[FORBIDDEN] - s.threat_counts[DOUBTFUL] < 4
+    cramped = (
+        s.renju and s.empties - s.threat_counts[2 * FORBIDDEN] - s.threat_counts[2 * DOUBTFUL] < 4
+    )
     return s.nodes > s.limit or s.empties <= s.horizon or top + SIZE > STACK or bool(cramped)
 
 
@@ -139,6 +142,8 @@ def forces_win(s: Patterns, attacker: int, effort: int, turn: int, top: int) -> 
             return False
         hint = hint if hint else s.found
         end = list_moves(s, top, FORBIDDEN, NO_THREAT)
+    if not forced:
+        prioritise(s, top, end)
     promote(s, top, end, hint)
 
     choosing = attacking and not forced

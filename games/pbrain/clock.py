@@ -1,6 +1,6 @@
 """How long the engine may think, by the limits that its manager has told it."""
 
-from inarow_bot._gomocup.session import LARGEST_NUMBER
+from inarow_bot._gomocup.protocol import LARGEST_NUMBER
 from inarow_bot._wire import think_ms_within
 
 from games.house.timing import MOVES_TO_PLAN_FOR

@@ -7,8 +7,7 @@ from dataclasses import replace
 from importlib import metadata
 from typing import NamedTuple
 
-from inarow_bot._gomocup.session import POINT, RULE_CODES
-from inarow_bot._gomocup.swap2 import CHOICES
+from inarow_bot._gomocup.protocol import CHOICES, POINT, RULE_CODES
 
 from games.pbrain.clock import Clock
 from games.pbrain.search import Search, deciding_overline

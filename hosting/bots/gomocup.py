@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable
 
-from inarow_bot._gomocup import engine, session
-from inarow_bot._gomocup.session import OK, POINT, stone_lines
-from inarow_bot._gomocup.swap2 import CHOICES, reply_fits
+from inarow_bot._gomocup import engine, protocol
+from inarow_bot._gomocup.pace import SHARE_OF_THINK_TIME
+from inarow_bot._gomocup.protocol import CHOICES, OK, POINT, stone_lines
+from inarow_bot._gomocup.swap2 import reply_fits
 from inarow_bot._position import Position
 from inarow_bot._procedures import default_step
 
@@ -30,8 +31,8 @@ class GomocupProtocol(Protocol):
         return engine.beyond_the_protocol(variant)  # type: ignore[arg-type]
 
     def greet(self, game: Game, seat: int) -> None:
-        self._start_command = session.start_command(game.variant.width, game.variant.height)
-        self._rule = f"INFO rule {session.RULE_CODES[game.variant.rule]}"
+        self._start_command = protocol.start_command(game.variant.width, game.variant.height)
+        self._rule = f"INFO rule {protocol.RULE_CODES[game.variant.rule]}"
         # The stones on the engine's board, or None if they are not known.
         self._held: tuple[object, ...] | None = ()
         self._turn_ms = 0
@@ -42,7 +43,7 @@ class GomocupProtocol(Protocol):
     def start(self, game: Game) -> None:
         while not OK.match(line := self.process.read()):
             self.process.log.add_line(line)
-            if session.is_complaint(line):
+            if protocol.is_complaint(line):
                 # The complaint may be about loading, with OK still to come.
                 if not any(map(OK.match, self.process.read_until_idle())):
                     raise Fault("crash", f"The engine refused {self._start_command}: {line:.200}")
@@ -50,8 +51,8 @@ class GomocupProtocol(Protocol):
         memory = int(self.process.memory_mb * _SHARE_OF_MEMORY) * 1024 * 1024
         settings = {
             "timeout_match": 0,
-            "time_left": session.LARGEST_NUMBER,
-            "max_memory": min(memory, session.LARGEST_NUMBER),
+            "time_left": protocol.LARGEST_NUMBER,
+            "max_memory": min(memory, protocol.LARGEST_NUMBER),
             "game_type": 1,
         }
         self._send([*(f"INFO {key} {value}" for key, value in settings.items()), self._rule])
@@ -113,7 +114,7 @@ class GomocupProtocol(Protocol):
             block = ["SWAP2BOARD", *stone_lines(position, owners), "DONE"]
             # An engine that adds two stones may search once to decide that, and again to find them.
             self._send([*self._limit(think_ms / 4), self._rule, *block])
-            replies = map(session.swap2_points, self.process.read_until_idle())
+            replies = map(protocol.swap2_points, self.process.read_until_idle())
             points = next((points for points in replies if points is not None), None)
             if points is None:
                 self._speaks_swap2 = False
@@ -141,7 +142,7 @@ class GomocupProtocol(Protocol):
 
     def _limit(self, think_ms: float) -> list[str]:
         # The protocol's 0 means "move at once", but some engines read it as "keep your default".
-        turn_ms = max(1, min(int(think_ms * session.SHARE_OF_THINK_TIME), session.LARGEST_NUMBER))
+        turn_ms = max(1, min(int(think_ms * SHARE_OF_THINK_TIME), protocol.LARGEST_NUMBER))
         known, self._turn_ms = self._turn_ms, turn_ms
         return [] if known == turn_ms else [f"INFO timeout_turn {turn_ms}"]
 

@@ -69,13 +69,17 @@ def go_deaf(seconds):
 
 def move():
     global searches
-    searches += 1
+    # The bridge's sample position, which it may send twice, is the warm-up.
+    first, warming_up = searches == 0, searches < 2 and (width // 2 - 1, height // 2 - 1) in stones
+    searches = 1 if warming_up else searches + 1
     if "needs-rule" in QUIRKS and "rule" not in info:
         sys.exit("no rule")
-    if "slow-first" in QUIRKS and searches == 1:
+    if "slow-first" in QUIRKS and first:
         time.sleep(1.5)
     if "zero-is-default" in QUIRKS and info.get("timeout_turn", "0") == "0":
         time.sleep(5)
+    if "shares-a-core" in QUIRKS:
+        time.sleep(4 * int(info["timeout_turn"]) / 1000)
     if once("crash"):
         sys.exit("out of memory")
     if once("hang"):
@@ -120,6 +124,9 @@ def refuse(line):
 
 if "slow-reload" in QUIRKS and LOG.exists():
     time.sleep(0.5)
+if "held-reload" in QUIRKS and LOG.exists():
+    while not LOG.with_suffix(".go").exists():
+        time.sleep(0.01)
 note(f"cwd={Path.cwd()} token={os.environ.get('INAROW_TOKEN')}")
 while True:
     line = hear()
@@ -144,7 +151,8 @@ while True:
         info.clear()
         say("OK")
     elif command == "ABOUT" and optional:
-        say('name="Stand-in", version="1.2", author="inarow"')
+        build = " (g++ 12.2.0 on Linux SSE41 AVX2)" if "wordy" in QUIRKS else ""
+        say(f'name="Stand-in", version="1.2{build}", author="inarow"')
     elif command == "INFO":
         key, value = rest.split(" ", 1)
         info[key] = value

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from inarow_bot import Resign, Variant
-from inarow_bot._gomocup import session, swap2
+from inarow_bot._gomocup import pace, session, swap2
 from inarow_bot._gomocup.engine import Engine
 from inarow_bot._position import IllegalMove
 from inarow_bot._procedures import playing_procedures
@@ -117,10 +117,23 @@ def test_a_rule_that_the_engine_refuses_is_not_played(start):
     assert "refuses the caro rule (ERROR Unknown rule id: 9)" in engine.why_unplayable(caro)
     for slug in ("caro", "renju"):  # An organiser can seat it in either, declared or not.
         with pytest.raises(Resign, match=f"refuses the {slug} rule"):
-            engine(position(slug, game_id=slug))
+            engine(position(slug, game_id=slug, think_time=60, time_left=120))
     assert engine(position("standard")) == engine(position(game_id="g2")) == (0, 0)
     with pytest.raises(EngineError, match="Cannot play caro: the engine refuses"):
         start("no-rule-9", rules=["caro"], variants=[caro])
+
+
+def test_checking_a_complaint_about_a_rule_holds_up_no_game(start, heard):
+    engine = start("no-rule-9", "held-reload")
+    assert engine(position("caro", think_time=0.1)) == (0, 0)
+    assert engine(position(moves=WIN_IN_ONE, game_id="g2")) == (2, 9)
+    heard.path.with_suffix(".go").touch()
+    with pytest.raises(Resign, match="refuses the caro rule"):
+        engine(position("caro", [(0, 0), (9, 9)], think_time=60, time_left=120))
+
+
+def test_a_long_version_loses_its_remark_in_brackets(start):
+    assert start("wordy").version == "Stand-in 1.2"
 
 
 def test_an_engine_that_knows_no_rule_setting_plays_only_freestyle(start):
@@ -216,10 +229,48 @@ def test_a_slow_answer_is_not_taken_for_the_next_one(start):
     assert play_three(start("dawdle-once"), think_time=0.1) == FIRST_CELLS
 
 
+def test_a_move_that_comes_in_the_pause_before_a_reset_is_played(start, monkeypatch):
+    monkeypatch.setattr(session, "PAUSE_SECONDS", 30)
+    assert start("dawdle-once")(position(think_time=0.1, time_left=0.4)) == (0, 0)
+
+
 def test_the_slow_first_search_is_made_before_any_game(start, heard):
     engine = start("slow-first")
-    assert heard.lines.count("DONE") == 1
+    assert heard.lines.count("DONE") == 2
     assert engine(position(time_left=1.4)) == (0, 0)
+
+
+def turn_limits(heard):
+    return [int(line.split()[2]) for line in heard.lines if line.startswith("INFO timeout_turn")]
+
+
+def test_an_engine_that_takes_four_times_its_limit_is_told_a_quarter(start, heard):
+    assert play_three(start("shares-a-core"), think_time=0.4) == FIRST_CELLS
+    assert max(turn_limits(heard)[2:]) <= 400 * pace.SHARE_OF_THINK_TIME / 3.5
+
+
+def test_a_missed_deadline_shortens_the_next_limit(start, heard, monkeypatch):
+    monkeypatch.setattr(session, "LATE_SECONDS", 30)
+    engine = start("dawdle-once")
+    with pytest.raises(EngineError, match="in time"):
+        engine(position(think_time=0.1, time_left=0.4))
+    engine(position(game_id="g2", think_time=10))
+    assert turn_limits(heard)[-1] < 1000
+
+
+def test_the_whole_limit_comes_back_with_moves_that_keep_to_it(monkeypatch):
+    engine, now = pace.Pace(), [0.0]
+    monkeypatch.setattr(time, "monotonic", lambda: now[0])
+
+    def limit_before_taking(share):
+        limit = engine.limit_for(1, now[0])
+        now[0] += limit * share + pace.DELAY_SECONDS
+        engine.answered()
+        return limit
+
+    assert [limit_before_taking(share) for share in (4, 0, 0)] == pytest.approx([1, 0.25, 0.25])
+    limits = [limit_before_taking(0.9) for _ in range(15)]
+    assert limits == sorted(limits) and limits[0] < 0.26 and 0.9 < limits[-1] <= 1
 
 
 def test_sizes_that_the_engine_refuses_are_declined_or_resigned(start):

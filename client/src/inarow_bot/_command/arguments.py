@@ -6,7 +6,7 @@ import re
 import sys
 from pathlib import Path
 
-from inarow_bot._gomocup.session import LARGEST_NUMBER, RULE_CODES
+from inarow_bot._gomocup.protocol import LARGEST_NUMBER, RULE_CODES
 from inarow_bot._languages.starter import STARTERS
 from inarow_bot._remote.bot import DEFAULT_MARGIN, DEFAULT_MIN_MOVE_MS
 from inarow_bot._wire import PROTOCOLS

@@ -5,7 +5,8 @@ import time
 from collections.abc import Mapping, Sequence
 
 from inarow_bot._gomocup.pool import Pool, Refused
-from inarow_bot._gomocup.session import RULE_CODES, second_try
+from inarow_bot._gomocup.protocol import RULE_CODES
+from inarow_bot._gomocup.session import second_try
 from inarow_bot._gomocup.swap2 import Swap2
 from inarow_bot._position import Cell, IllegalMove, Position, Resign, Step, Variant, legal_cell
 from inarow_bot._process import EngineError
@@ -40,7 +41,10 @@ class Engine:
         sessions = [self._pool.fill(variant, processes) for variant in variants]
         about = sessions[0].about()
         if about.get("version"):
-            self.version = f"{about.get('name', '')} {about['version']}"[:VERSION_LIMIT].strip()
+            version = f"{about.get('name', '')} {about['version']}"
+            if len(version) > VERSION_LIMIT:  # Rapfi adds its compiler and processor, in brackets.
+                version = version.partition(" (")[0]
+            self.version = version[:VERSION_LIMIT].strip()
         for variant in variants:
             self._swap2.try_out(variant)
         log.info("Engine ready: %s", self.version or about.get("name") or self._program)
@@ -102,7 +106,7 @@ class Engine:
         usable = True
         try:
             # An organiser may have seated the engine under a rule that has not been tried.
-            if session.complaints and (reason := pool.try_out(position.variant)):
+            if session.complaints and (reason := pool.try_out_until(position.variant, think_until)):
                 raise Refused(reason)
             return legal_cell(position, (row, col))
         except IllegalMove as error:

@@ -3,10 +3,12 @@
 import contextlib
 import logging
 import threading
+import time
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
-from inarow_bot._gomocup.session import RULE_CODES, Session, Size
+from inarow_bot._gomocup.protocol import RULE_CODES
+from inarow_bot._gomocup.session import Session, Size
 from inarow_bot._position import Position, Variant
 from inarow_bot._process import EngineError
 
@@ -28,6 +30,7 @@ class Pool:
         # For each size and each (size, rule) that has been tried, why it was refused, or None.
         self._size_errors: dict[Size, str | None] = {}
         self._rule_errors: dict[tuple[Size, str], str | None] = {}
+        self._trials: dict[tuple[Size, str], threading.Thread] = {}
 
     def fill(self, variant: Variant, processes: int) -> Session:
         """Have this many warm processes with the variant's board, and return one of them."""
@@ -55,6 +58,23 @@ class Pool:
             spare = any(session.size == size for session in list(self._sessions))
             with contextlib.suppress(Refused):
                 (self.end if spare else self.give_back)(self._warm(variant))
+        return self.refusal(variant)
+
+    def try_out_until(self, variant: Variant, until: float) -> str | None:
+        """As `try_out`, which goes on by itself after `until`, since other games may be waiting."""
+
+        def try_out() -> None:
+            try:
+                self.try_out(variant)
+            except EngineError as error:
+                log.debug("%s", error)
+
+        key = _size(variant), variant.rule
+        with self._changed:
+            if key not in self._trials or not self._trials[key].is_alive():
+                self._trials[key] = threading.Thread(target=try_out, daemon=True)
+                self._trials[key].start()
+        self._trials[key].join(max(0, until - time.monotonic()))
         return self.refusal(variant)
 
     def borrow(self, position: Position) -> Session:

@@ -5,17 +5,23 @@ import re
 import time
 from collections.abc import Iterator, Mapping, Sequence
 
+from inarow_bot._gomocup.pace import SHARE_OF_THINK_TIME, Pace
 from inarow_bot._gomocup.process import EngineProcess
+from inarow_bot._gomocup.protocol import (
+    LARGEST_NUMBER,
+    OK,
+    POINT,
+    RULE_CODES,
+    is_complaint,
+    start_command,
+    stone_lines,
+    swap2_points,
+)
 from inarow_bot._position import Cell, Position, Variant
 from inarow_bot._process import EngineError
 
 log = logging.getLogger("inarow_bot.engine")
 
-# The protocol's rule is a sum of flags. The site's caro needs exactly five, so it is 8 + 1.
-RULE_CODES = {"freestyle": 0, "exact": 1, "renju": 4, "caro": 9}
-# Many engines read every number as a 32-bit integer. In C++ a larger one also fails the input
-# stream, so the engine hears nothing more. As `time_left`, this value means "no limit".
-LARGEST_NUMBER = 2**31 - 1
 START_SECONDS = 30
 OPTIONAL_SECONDS = 1
 SAMPLE_SECONDS = 0.2
@@ -27,11 +33,6 @@ HUNG_SECONDS = 40
 LATE_SECONDS = 2
 # An engine may print its move just before it starts to listen again.
 PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 0.03, 0.25
-# Engines overshoot their limit, and a lost request needs time to be sent again.
-SHARE_OF_THINK_TIME = 0.7
-POINT = r"(-?\d{1,9})\s*,\s*(-?\d{1,9})"
-# Some engines copy the specification's comment too, and answer "OK - everything is good".
-OK = re.compile(r"OK\b", re.IGNORECASE)
 
 Size = tuple[int, int]
 
@@ -48,7 +49,8 @@ class Session:
         self.complaints: list[str] = []
         """The ERROR lines since it was last sent a whole position, and with that the rule."""
         self._pause = PAUSE_SECONDS
-        self._overrun_factor = 1.2
+        self._pace = Pace()
+        self._patience = 1.2
         self._listens_at = 0.0
         self._unsent = {"game_type": "1", **settings}
         self._rule = self._unsent.pop("rule", None)  # In place of the variant's; "" sends none.
@@ -72,11 +74,20 @@ class Session:
 
         False if the engine then cannot be given an empty board again.
         """
+        cleared = self._search_sample(variant)
+        if cleared and self._pace.overrun * SHARE_OF_THINK_TIME > 1:
+            # A second search tells a slow start from an engine that always runs over.
+            self._pace = Pace()
+            return self._search_sample(variant)
+        return cleared
+
+    def _search_sample(self, variant: Variant) -> bool:
         position = sample_position(variant, stones=4)
         self._request(position, time.monotonic() + SAMPLE_SECONDS, self._whole_position(position))
         if self._read_move(time.monotonic() + START_SECONDS) is None:
             said = f" It said: {self.complaints[0]}" if self.complaints else ""
             raise EngineError(f"The engine gave no move in {START_SECONDS} s.{said}")
+        self._pace.answered()
         # Pause long: if the engine missed the first RESTART, it would seem not to support it.
         self._stones, self._listens_at = position.moves, time.monotonic() + LONGEST_PAUSE_SECONDS
         return self._clear(START_SECONDS)
@@ -104,10 +115,11 @@ class Session:
             request = self._whole_position(position)
         self.game_id = position.game_id
         allowed = self._request(position, think_until, request)
-        overdue = time.monotonic() + allowed * self._overrun_factor + 0.05
+        overdue = time.monotonic() + allowed * self._patience + 0.05
         cell = self._read_move(min(overdue, position.deadline), lost_if_quoted=request)
         if cell is None:
             cell = self._ask_again(position, think_until)
+        self._pace.answered()
         self._listens_at = time.monotonic() + self._pause
         self._stones = (*moves, cell)
         return cell
@@ -119,6 +131,7 @@ class Session:
         self._clear_for(position)
         block = ["SWAP2BOARD", *stone_lines(position, owners), "DONE"]
         self._request(position, think_until, [*self._settings(position.variant), *block])
+        self._pace.forget()  # The reply may take two searches, or never come.
         while (line := self.process.read(until)) is not None:
             if (points := swap2_points(line)) is not None:
                 # Engines differ in which of these stones they keep, so the board is cleared next.
@@ -131,6 +144,7 @@ class Session:
         """After a missed deadline: let the late move pass, and clear the board. False if hung."""
         self.game_id, self._stones = "", ()
         cleared = any(not self._error_from(self._reset_command(), w) for w in _waits(LATE_SECONDS))
+        self._pace.answered()
         self._listens_at = time.monotonic() + self._pause
         return cleared
 
@@ -164,13 +178,15 @@ class Session:
     def _request(self, position: Position, think_until: float, request: list[str]) -> float:
         begins = max(time.monotonic(), self._listens_at)
         allowed = max(0, think_until - begins) * SHARE_OF_THINK_TIME
-        self._send(*_limits(position, allowed), *request)
+        self._send(*_limits(position, self._pace.limit_for(allowed, begins)), *request)
         return allowed
 
     def _ask_again(self, position: Position, think_until: float) -> Cell:
         """The request was lost, or the engine is slow: what it says to a reset tells which."""
+        # An engine that lost the request needs a pause, and one that is a little late may use it.
+        if cell := self._read_move(time.monotonic() + self._pause):
+            return cell
         log.debug("Game %s: no move yet; resetting the engine.", position.game_id)
-        time.sleep(self._pause)
         # Give up before a long or untimed clock runs out, so that a new process can still answer.
         hung = min(position.deadline, time.monotonic() + HUNG_SECONDS + position.think_time)
         for wait in _waits(hung - time.monotonic()):
@@ -179,7 +195,7 @@ class Session:
             while (line := self.process.read(until)) is not None:
                 if point := re.fullmatch(rf"(?:SUGGEST\s+)?{POINT}", line, re.IGNORECASE):
                     # The engine was only slow. It may yet obey the reset, so its board is unknown.
-                    self.game_id, self._overrun_factor = "", self._overrun_factor * 2
+                    self.game_id, self._patience = "", self._patience * 2
                     return int(point[2]), int(point[1])
                 if OK.match(line):
                     self._pause = min(self._pause * 3, LONGEST_PAUSE_SECONDS)
@@ -239,26 +255,6 @@ def sample_position(variant: Variant, stones: int) -> Position:
     return Position("", variant, tuple(map("".join, board)), moves, seat=stones % 2)
 
 
-def start_command(width: int, height: int) -> str:
-    return f"START {width}" if width == height else f"RECTSTART {width},{height}"
-
-
-def swap2_points(line: str) -> list[Cell] | None:
-    """The points of a reply to SWAP2BOARD, so none for SWAP. None if the line is no such reply."""
-    if re.fullmatch(rf"SWAP|{POINT}(\s+{POINT})*", line, re.IGNORECASE):
-        return [(int(row), int(col)) for col, row in re.findall(POINT, line)]
-    return None
-
-
-def stone_lines(position: Position, owners: bool) -> list[str]:
-    """In playing order, as some engines disregard the owner and alternate colours by line."""
-    own = str(position.seat)
-    return [
-        f"{col},{row},{1 if position.board[row][col] == own else 2}" if owners else f"{col},{row}"
-        for row, col in position.moves
-    ]
-
-
 def second_try(position: Position, think_until: float) -> float:
     """Until when to think, after the first attempt has used up some or all of the time."""
     return max(think_until, time.monotonic() + min(position.think_time, position.time_left / 2))
@@ -272,19 +268,14 @@ def _waits(seconds: float) -> Iterator[float]:
         seconds, wait = seconds - wait, wait * 4
 
 
-def is_complaint(line: str) -> bool:
-    return line.upper().startswith(("ERROR", "UNKNOWN"))
-
-
 def _limits(position: Position, allowed: float) -> list[str]:
     match_ms = (position.game.get("clock") or {}).get("initial_ms") or 0
     left_ms = LARGEST_NUMBER
     if match_ms:
         spent_ms = position.game["move_time_ms"] - int(position.time_left * 1000)
         left_ms = position.game["seats"][position.game["to_move"]]["time_ms"] - spent_ms
-    # The protocol's 0 means "move at once", but some engines read it as "keep your default".
     limits = {
-        "timeout_turn": max(1, int(allowed * 1000)),
+        "timeout_turn": int(allowed * 1000),
         "timeout_match": match_ms,
         "time_left": max(1, left_ms),
     }

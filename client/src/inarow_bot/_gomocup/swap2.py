@@ -5,18 +5,12 @@ import time
 from dataclasses import replace
 
 from inarow_bot._gomocup.pool import Pool
+from inarow_bot._gomocup.protocol import CHOICES
 from inarow_bot._gomocup.session import OPTIONAL_SECONDS, SAMPLE_SECONDS, sample_position
 from inarow_bot._position import Cell, Position, Step, Variant
 from inarow_bot._process import EngineError
 
 log = logging.getLogger("inarow_bot.engine")
-
-# By the stones that were sent, what a reply of so many points chooses. SWAP has no points.
-CHOICES: dict[int, dict[int, str | None]] = {
-    0: {3: None},
-    3: {0: "black", 1: "white", 2: "add"},
-    5: {0: "black", 1: "white"},
-}
 
 
 class Swap2:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from inarow_bot import _rules as rules
 from inarow_bot._gomocup.engine import Engine
-from inarow_bot._gomocup.session import RULE_CODES
+from inarow_bot._gomocup.protocol import RULE_CODES
 from inarow_bot._loading import NotFound
 from inarow_bot._position import IllegalMove, Position, Resign, Variant
 from inarow_bot._process import EngineError

@@ -91,7 +91,7 @@ def sign_in():
     """`sign_in(page, site, name)` for an account that exists."""
 
     def sign(page, site, name):
-        page.goto(site.run("signin", name).stdout.strip())
+        page.goto(site.signin_link(name))
         with page.expect_navigation():
             page.get_by_role("button", name="Sign in as").click()
 

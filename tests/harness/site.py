@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 from contextlib import ExitStack, closing, suppress
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import httpx
@@ -19,6 +19,13 @@ from tests.harness.servers import Redis, free_port, new_database, wait_until
 FROM_CHECKOUT = (sys.executable, str(ROOT / "manage.py"))
 SUITE_POSTGRES = os.environ.get("INAROW_TEST_POSTGRES", "")
 _NOT_INHERITED = ("INAROW_", "DJANGO_", "DATABASE_URL", "REDIS_URL", "PYTHONPATH")
+_SIGNING_IN = """
+import sys
+from django.core.management import call_command
+for line in sys.stdin:
+    call_command("signin", line.strip())
+    sys.stdout.flush()
+"""
 
 # For tests of a scaled-out site, which `make test-scale` runs.
 scaled_out_only = [
@@ -141,6 +148,22 @@ class Site:
         )
         assert not (check and done.returncode), done.stdout + done.stderr
         return done
+
+    @cached_property
+    def _signer(self):
+        command = [*self.command, "shell", "--no-imports", "-c", _SIGNING_IN]
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        process = subprocess.Popen(command, env=self.env, cwd=self.folder, **pipes)
+        return self._cleanup.enter_context(process)
+
+    def signin_link(self, name):
+        """What `inarow signin` prints. One process serves the site, as each start takes seconds."""
+        print(name, file=self._signer.stdin, flush=True)
+        link = self._signer.stdout.readline().strip()
+        if not link:  # It has ended, and said why on standard error.
+            del self._signer
+        assert link, f"no sign-in link for {name}"
+        return link
 
     def api(self, token=None):
         """An httpx client based at /api/v1/."""

@@ -3,10 +3,15 @@
 from bisect import bisect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import dropwhile, takewhile
+from random import Random
 from typing import NamedTuple
 
 from games.house.analyst import LONGEST_LINE, UNKNOWN, Analyst, Verdict
+from games.house.budget import Budget
+from games.house.engines.choice import WORTH_COMPILING, engine_for
+from games.house.estimates import PROVED, estimate_moves
 from games.rules import Game
 from games.rules.values import PASS, Cell
 
@@ -14,6 +19,8 @@ NODES = 200_000  # For one proof, where the game is being decided,
 QUIET_NODES = 20_000  # and once this many positions in a row have yielded nothing.
 QUIET_AFTER = 6
 GAME_NODES = 12_000_000  # Long games and large boards get less for each position.
+ESTIMATE_NODES = 60_000
+REPLIES = 5
 
 
 class Remark(NamedTuple):
@@ -53,21 +60,9 @@ def review(
     The stones of a given opening were nobody's choice, so they are judged but never marked. Those
     of an opening procedure are not judged, as whoever places one may not get to play its colour.
     """
-    # The last seat to leave ends the game, and so comes after every move.
-    variant, steps, drop_outs = game.variant, game.steps, game.drop_outs[: game.variant.seats - 2]
-
-    def position(ply: _Ply, played: bool) -> Game:
-        return Game.replay(variant, steps[: ply.index + played], drop_outs[: ply.leavers])
-
-    left_at = [leaver.stones for leaver in drop_outs]
-    plies = [
-        _Ply(index, seat, None if isinstance(step, str) else step, bisect(left_at, index))
-        for index, (kind, _, seat, step) in enumerate(game.log)
-        if kind in ("place", "select", PASS)
-    ]
+    plies, position = _plies_of(game), partial(_position, game)
     ordinary = list(dropwhile(lambda ply: position(ply, False).phase, plies))
-    crowding = max(1, variant.width * variant.height // 400)
-    analyst = Analyst(min(nodes, GAME_NODES // (max(1, len(plies)) * crowding)), seconds_left)
+    analyst = Analyst(min(nodes, _share_of(GAME_NODES, game, plies)), seconds_left)
     _judge_backwards(ordinary, position, analyst)
     _carry_losses_forwards(ordinary)
     remarks = []
@@ -81,6 +76,60 @@ def review(
                 remark = remark._replace(refutation=_sequel(ply, plies[played + 1 :]))
         remarks.append(remark)
     return remarks
+
+
+def estimates(
+    game: Game, values: Sequence[str], seconds_left: Callable[[], float] | None = None
+) -> list[float | None]:
+    """What each move's maker can expect after it. `values` are the `after` of the game's remarks.
+
+    A proved value stands. None is for a move that there was no time to look at.
+    """
+    plies = _plies_of(game)
+    # With fewer nodes the search would run interpreted, which takes longer still.
+    nodes = max(WORTH_COMPILING, min(ESTIMATE_NODES, _share_of(GAME_NODES // 2, game, plies)))
+    found: list[float | None] = []
+    for ply, value in zip(plies, values, strict=True):
+        budget = Budget(nodes, seconds_left)
+        if value in PROVED or budget.spent:
+            found.append(PROVED.get(value))
+        else:
+            found.append(_estimate(_position(game, ply, False), ply, budget))
+    return found
+
+
+def _estimate(game: Game, ply: _Ply, budget: Budget) -> float:
+    if game.phase:  # Whoever places the stone, it is judged for its colour.
+        game = Game.replay(game.variant.plain, game.move_list)
+    game.take(ply.cell)
+    if game.outcome:
+        return PROVED[Analyst(0).assess(game).value_for(ply.seat)]
+    if ply.cell:
+        game.undo()
+        return estimate_moves(game, [ply.cell], budget)[ply.cell]
+    # A search cannot pass, so a pass is worth what the likeliest replies leave.
+    replies = engine_for(game, budget).candidates(Random(0))[:REPLIES]
+    return round(1 - max(estimate_moves(game, replies, budget).values(), default=0.5), 3)
+
+
+def _plies_of(game: Game) -> list[_Ply]:
+    # The last seat to leave ends the game, and so comes after every move.
+    left_at = [leaver.stones for leaver in game.drop_outs[: game.variant.seats - 2]]
+    return [
+        _Ply(index, seat, None if isinstance(step, str) else step, bisect(left_at, index))
+        for index, (kind, _, seat, step) in enumerate(game.log)
+        if kind in ("place", "select", PASS)
+    ]
+
+
+def _position(game: Game, ply: _Ply, played: bool) -> Game:
+    steps, drop_outs = game.steps[: ply.index + played], game.drop_outs[: ply.leavers]
+    return Game.replay(game.variant, steps, drop_outs)
+
+
+def _share_of(nodes: int, game: Game, plies: list[_Ply]) -> int:
+    crowding = max(1, game.variant.width * game.variant.height // 400)
+    return nodes // (max(1, len(plies)) * crowding)
 
 
 def _judge_backwards(

@@ -1,0 +1,43 @@
+"""A search's score as an expected score: 1 for a sure win, 0.5 for a draw, 0 for a sure loss."""
+
+from collections.abc import Sequence
+from math import tanh
+
+from games.house.budget import Budget
+from games.house.engines.base import Engine
+from games.house.engines.choice import engine_for
+from games.house.engines.pattern import PatternEngine
+from games.rules import Game, Variant
+from games.rules.values import Cell
+
+PROVED = {"win": 1.0, "draw": 0.5, "loss": 0.0}
+DOUBT = 0.01  # Only a proof gives 0 or 1.
+
+# The score that stands for odds of e to 1. The pattern search is trained to its scale. The others
+# are fitted to the window search's own games, by tests/benchmarks/bench_estimates.py.
+PATTERN_SCALE = 300
+# With many seats the games say only that a score tells little, so that scale is merely wide.
+SCALES = {"many seats": 2000, "gravity": 220, "two stones": 260, "other": 120}
+
+
+def kind_of(variant: Variant) -> str:
+    """Which of SCALES holds: the window search weighs its windows differently in each."""
+    if variant.seats > 2:
+        return "many seats"
+    if variant.gravity:
+        return "gravity"
+    return "two stones" if variant.stones_per_turn == 2 else "other"
+
+
+def expected_score(engine: Engine, score: int) -> float:
+    scale = PATTERN_SCALE if isinstance(engine, PatternEngine) else SCALES[kind_of(engine.variant)]
+    # This is the logistic curve, in a form that the score of a won position cannot overflow.
+    logistic = (1 + tanh(score / scale / 2)) / 2
+    return round(min(max(logistic, DOUBT), 1 - DOUBT), 3)
+
+
+def estimate_moves(game: Game, cells: Sequence[Cell], budget: Budget) -> dict[Cell, float]:
+    """What the seat on turn can expect after each of these moves, none of which ends the game."""
+    engine = engine_for(game, budget)
+    scores = engine.rate(cells, budget, 1)
+    return {cell: expected_score(engine, score) for cell, score in scores.items()}

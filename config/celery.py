@@ -10,7 +10,7 @@ from django.db import close_old_connections
 
 from web.jobs import SWEEPS
 
-QUEUES = ("events", "house", "hosted", "builds", "slow")
+QUEUES = ("events", "house", "hosted", "builds", "slow", "analysis")
 _IN_MEMORY = {"broker_url": "memory://localhost/", "broker_transport": "config.broker:Transport"}
 
 
@@ -67,7 +67,11 @@ def _steady_now() -> datetime:
 
 
 def threads_for(queue: str) -> int:
-    return {"house": settings.HOUSE_THREADS, "hosted": settings.HOSTED_THREADS}.get(queue, 2)
+    return {
+        "house": settings.HOUSE_THREADS,
+        "hosted": settings.HOSTED_THREADS,
+        "analysis": settings.ANALYSIS_THINKERS,
+    }.get(queue, 2)
 
 
 @signals.task_postrun.connect

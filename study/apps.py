@@ -5,7 +5,10 @@ class StudyConfig(AppConfig):
     name = "study"
 
     def ready(self) -> None:
+        from games.services.computer.review import review_asked
         from ratings.services.results import games_reconciled
+        from study.queries.fair_play import refuse_review_of_a_copy
         from study.services import explorer
 
         games_reconciled.connect(explorer.note_changes)
+        review_asked.connect(refuse_review_of_a_copy)

@@ -17,10 +17,10 @@ from games.services.computer.review import request_review, review_of, why_no_rev
 from players.shares import share_of
 from web.refusals import Refusal
 
-_VALUES = ("win", "draw", "loss", "unknown")
+VALUES = ("win", "draw", "loss", "unknown")
 
 
-def _cell(**options: Any) -> serializers.ListField:
+def cell_field(**options: Any) -> serializers.ListField:
     number = serializers.IntegerField()
     return serializers.ListField(child=number, min_length=2, max_length=2, **options)
 
@@ -28,20 +28,24 @@ def _cell(**options: Any) -> serializers.ListField:
 class RemarkSerializer(serializers.Serializer):
     number = serializers.IntegerField(help_text="The place in the game's `moves`, from 1.")
     seat = serializers.IntegerField()
-    cell = _cell(allow_null=True, help_text="Null for a pass.")
-    before = serializers.ChoiceField(_VALUES, help_text="What was proved for the mover.")
-    after = serializers.ChoiceField(_VALUES)
+    cell = cell_field(allow_null=True, help_text="Null for a pass.")
+    before = serializers.ChoiceField(VALUES, help_text="What was proved for the mover.")
+    after = serializers.ChoiceField(VALUES)
+    estimate = serializers.FloatField(
+        allow_null=True,
+        help_text="The mover's expected score after it, from 0 to 1. Null if none was made.",
+    )
     mark = serializers.ChoiceField(("missed_win", "allowed_win"), allow_null=True)
     proved = serializers.BooleanField(help_text="A marked move is proved to make things worse.")
-    better = _cell(allow_null=True)
-    line = serializers.ListField(child=_cell(), help_text="`better`, and the play after it.")
-    refutation = serializers.ListField(child=_cell(), help_text="How the move played loses.")
+    better = cell_field(allow_null=True)
+    line = serializers.ListField(child=cell_field(), help_text="`better`, and the play after it.")
+    refutation = serializers.ListField(child=cell_field(), help_text="How the move played loses.")
 
 
 class ReviewSerializer(serializers.Serializer):
     game = serializers.CharField(source="game_id")
     status = serializers.ChoiceField(Review.Status.values)
-    moves = RemarkSerializer(source="remarks", many=True, help_text="Empty until `ready`.")
+    moves = RemarkSerializer(source="remarks", many=True, help_text="Empty until first `ready`.")
 
 
 class HintSerializer(serializers.Serializer):
@@ -65,7 +69,7 @@ class ReviewView(APIView):
     @extend_schema(request=None, responses={200: ReviewSerializer, 202: ReviewSerializer})
     def post(self, request: Request, id: str) -> Response:
         """Ask for a review: 202 while it is `pending`, 200 once it is `ready`."""
-        review = request_review(game_for(request, id), share_of(request))
+        review = request_review(game_for(request, id), share_of(request), request.user)
         ready = review.status == Review.Status.READY
         return Response(ReviewSerializer(review).data, 200 if ready else 202)
 

@@ -32,3 +32,8 @@ class Review(models.Model):
 
     def __str__(self) -> str:
         return f"Review of {self.game_id}"
+
+    @property
+    def lacks_estimates(self) -> bool:
+        """Whether its remarks were stored by a release that made no estimates."""
+        return bool(self.remarks) and "estimate" not in self.remarks[0]

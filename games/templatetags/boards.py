@@ -10,7 +10,7 @@ from django.utils.safestring import SafeString
 from games.drawing.board import Diagram, draw_board, moves_of
 from games.drawing.cells import coordinates, draw_cells, draw_move_list, ratio_class
 from games.drawing.icons import draw_icon
-from games.drawing.pieces import draw_lone_piece
+from games.drawing.pieces import draw_lone_piece, look_of
 from games.models import Variant
 from games.models.actor import Actor
 from games.queries import walls, wording
@@ -22,6 +22,7 @@ register.filter(wording.gist)
 register.filter(wording.rules_text)
 register.filter(wording.result_for)
 register.filter(ratio_class)
+register.filter(look_of)
 
 
 @register.inclusion_tag("games/wall_boards.html", takes_context=True)

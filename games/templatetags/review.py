@@ -1,10 +1,14 @@
 """The game page's help: a hint while the game runs, its review afterwards."""
 
+from functools import partial
 from typing import Any
 
 from django import template
 from django.urls import reverse
 
+from games.drawing.graph import Point, draw_graph
+from games.drawing.pieces import draw_lone_piece
+from games.models.review import Review
 from games.queries import wording
 from games.rules import PASS, cell_name
 from games.services.computer.hints import allows_hints
@@ -22,6 +26,11 @@ _VERDICTS = {
     ("draw", "loss"): "turned a draw into a loss",
     ("unknown", "loss"): "left a forced win to the opponent",
 }
+_PROVED = {
+    "win": "{move}: won for {player}",
+    "draw": "{move}: drawn with best play",
+    "loss": "{move}: lost for {player}",
+}
 _BETTER = {"win": "{} wins", "draw": "{} draws", "unknown": "Try {}"}
 
 
@@ -30,13 +39,54 @@ def reviewable(game: GameState) -> bool:
     return why_no_review(game) is None
 
 
+register.simple_tag(review_of)
+
+
+@register.inclusion_tag("games/review_graph.html")
+def review_graph(game: GameState, review: Review | None) -> dict[str, Any]:
+    if review is None or not review.remarks or review.lacks_estimates:
+        return {}
+    names = [wording.label(game, seat) for seat in range(len(game.seats))]
+    points = [
+        Point(one["number"], one["seat"], one["estimate"], one["after"] != "unknown", _sign(one))
+        for one in review.remarks
+    ]
+    readings = [
+        _reading(names[remark["seat"]], _name(game, remark["cell"]), remark)
+        for remark in review.remarks
+    ]
+    seats = [
+        (draw_lone_piece(game.variant, index, seat.symbol)) for index, seat in enumerate(game.seats)
+    ]
+    return {"graph": draw_graph(points, game.variant), "readings": readings, "pieces": seats}
+
+
+def _reading(player: str, cell: str, remark: dict[str, Any]) -> str:
+    """What the graph says of one move."""
+    move, estimate = f"{remark['number']}. {cell}{_sign(remark)}", remark["estimate"]
+    if remark["after"] in _PROVED:
+        return _PROVED[remark["after"]].format(move=move, player=player)
+    return move if estimate is None else f"{move}: {estimate:.0%} for {player}"
+
+
+def _sign(remark: dict[str, Any]) -> str:
+    if not remark["mark"]:
+        return ""
+    return "??" if remark["proved"] or remark["after"] == "loss" else "?"
+
+
+def _name(game: GameState, cell: list[int] | None) -> str:
+    return cell_name(cell[0], cell[1], game.variant) if cell else PASS
+
+
 @register.inclusion_tag("games/review.html")
-def review_panel(game: GameState) -> dict[str, Any]:
-    review = review_of(game)
+def review_panel(game: GameState, review: Review | None) -> dict[str, Any]:
     remarks = review.remarks if review else []
     return {
         "game": game,
         "status": review.status if review else "",
+        "has_remarks": bool(remarks),
+        "lacks_graph": review and review.lacks_estimates,
         "marks": [_mark(game, remark) for remark in remarks if remark["mark"]],
         "exact": all(remark["before"] != "unknown" for remark in remarks),
     }
@@ -45,8 +95,7 @@ def review_panel(game: GameState) -> dict[str, Any]:
 def _mark(game: GameState, remark: dict[str, Any]) -> dict[str, Any]:
     page, number, better = reverse("game", args=[game.id]), remark["number"], remark["better"]
 
-    def name(cell: list[int] | None) -> str:
-        return cell_name(cell[0], cell[1], game.variant) if cell else PASS
+    name = partial(_name, game)
 
     def link(stones: int, line: list[list[int]]) -> str:
         cells = ",".join(map(name, line))
@@ -60,9 +109,10 @@ def _mark(game: GameState, remark: dict[str, Any]) -> dict[str, Any]:
     return {
         "number": number,
         "url": f"{page}?move={number}",
+        "analysis_query": f"game={game.id}&move={number - 1}",
         "cell": name(remark["cell"]),
         "player": wording.label(game, remark["seat"]),
-        "sign": "??" if remark["proved"] or remark["after"] == "loss" else "?",
+        "sign": _sign(remark),
         "verdict": _VERDICTS[remark["before"], remark["after"]],
         "better": better and _BETTER[remark["before"]].format(name(better)),
         "line_url": link(number - 1, remark["line"]),

@@ -20,12 +20,12 @@ from web.refusals import Refusal
 @form_page
 @never_cache
 def review(request: HttpRequest, game_id: str) -> HttpResponse:
-    """POST asks for the review. GET is its panel, which the page's script polls."""
+    """POST asks for the review. GET is its panel and graph, which the page's script polls."""
     game = game_for(request, game_id)
     if request.method != "POST":
-        return render(request, "games/review_part.html", {"state": game})
+        return render(request, "games/review_parts.html", {"state": game})
     try:
-        asked = request_review(game, share_of(request))
+        asked = request_review(game, share_of(request), request.user)
     except Refusal as refusal:
         return refused(request, game.id, refusal)
     if by_script(request):

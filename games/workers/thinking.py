@@ -1,6 +1,8 @@
 """The house's searches against the wall clock, in child processes. No Django: children load it."""
 
 import logging
+import os
+import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import Executor
@@ -8,10 +10,11 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from games.house import LEVELS, Budget, choose_move, preparation
+from games.house import LEVELS, STRONGEST, Budget, choose_move, preparation
 from games.house.engines.choice import TINY
 from games.house.levels import reflex_move
-from games.house.review import Remark, review
+from games.house.opinion import Opinion, opinion
+from games.house.review import Remark, estimates, review
 from games.rules import Game
 from games.rules.values import Step
 from web.child import ChildFailed, run_in_child, warm_up
@@ -19,6 +22,7 @@ from web.child import ChildFailed, run_in_child, warm_up
 # The levels that think have child processes of their own, which keep the compiled search loaded.
 STRONG_LANE = "strong"
 HUNG_SECONDS = 30
+LOWEST_PRIORITY = 19
 
 logger = logging.getLogger("inarow.house")
 
@@ -85,3 +89,34 @@ def review_game(question: Question, opening_length: int, seconds: float) -> list
     seconds_left = until(time.monotonic() + seconds).seconds_left
     work = partial(review, seconds_left=seconds_left, opening_length=opening_length)
     return run_in_child(work, question.position, timeout=seconds + HUNG_SECONDS, lane="review")
+
+
+def estimate_game(position: Game, values: list[str], seconds: float) -> list[float | None]:
+    work = partial(estimates, seconds_left=until(time.monotonic() + seconds).seconds_left)
+    return run_in_child(work, position, values, timeout=seconds + HUNG_SECONDS, lane="review")
+
+
+def form_opinion(position: Game, seconds: float) -> tuple[Opinion, bool]:
+    """The opinion, and whether time ran out on it. The search gives way to all other work."""
+    compiled = needs_search(STRONGEST, position.variant.width * position.variant.height)
+    work, lane = (_opinion_within, "opinion") if compiled else (_exact_opinion, "small opinion")
+    return run_in_child(work, position, seconds, timeout=seconds + HUNG_SECONDS, lane=lane)
+
+
+def _opinion_within(position: Game, seconds: float) -> tuple[Opinion, bool]:
+    # A new child loads the search before it gives way. Otherwise, on a busy machine, each would be
+    # taken for hung before it had loaded, and so would the next.
+    preparation.load()
+    _give_way()
+    budget = until(time.monotonic() + seconds)
+    return opinion(position, seconds_left=budget.seconds_left), budget.spent
+
+
+def _exact_opinion(position: Game, _: float) -> tuple[Opinion, bool]:
+    _give_way()
+    return opinion(position), False
+
+
+def _give_way() -> None:
+    if sys.platform != "win32":
+        os.nice(LOWEST_PRIORITY - os.nice(0))

@@ -1,5 +1,6 @@
 """What the study pages store."""
 
 from study.models.explorer import Backlog, IndexedGame, Visit, VisitTotal
+from study.models.search import Search
 
-__all__ = ["Backlog", "IndexedGame", "Visit", "VisitTotal"]
+__all__ = ["Backlog", "IndexedGame", "Search", "Visit", "VisitTotal"]

@@ -11,6 +11,7 @@ from django.db.models import Exists, OuterRef, Q
 
 from games import rules
 from games.models import Game, Seat
+from games.storage.state import GameState
 from players.models import Player
 from study.likeness import Likeness
 from web.refusals import Refusal
@@ -48,3 +49,9 @@ def why_no_help(viewer: Any, position: rules.Game) -> Refusal | None:
 def require_fair_play(viewer: Any, position: rules.Game) -> None:
     if refusal := why_no_help(viewer, position):
         raise refusal
+
+
+def refuse_review_of_a_copy(game: GameState, viewer: Any, **_: Any) -> None:
+    """A player could copy their game's moves into a casual one, end that, and have it reviewed."""
+    if game.unrated_reason and not game.event:
+        require_fair_play(viewer, game.replay())

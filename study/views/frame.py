@@ -11,7 +11,7 @@ from web.refusals import Refusal
 
 @fresh_page
 def entrance(request: HttpRequest) -> HttpResponse:
-    return redirect("/study/analysis/")
+    return redirect("analysis")
 
 
 @fresh_page

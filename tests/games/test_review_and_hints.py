@@ -60,6 +60,35 @@ def test_a_review_is_made_once_on_request_and_then_read_by_anyone(played, api, a
     assert Review.objects.get().attempts == 1
 
 
+def test_an_earlier_releases_review_opens_and_gains_estimates_and_nothing_else(
+    played, api, ada, client, settle, monkeypatch
+):
+    def die(*_):
+        raise ChildFailed
+
+    game_id = played(EDGE_REPLY_LOSES)
+    url, page = f"/api/v1/games/{game_id}/review/", f"/games/{game_id}/"
+    api(ada).post(url)
+    settle()
+    whole = Review.objects.get().remarks
+    assert [move["estimate"] for move in whole] == [0.5, 0, 1, 0, 1, 0, 1]
+    Review.objects.update(remarks=[{k: v for k, v in m.items() if k != "estimate"} for m in whole])
+    monkeypatch.setattr(thinking, "review_game", die)
+    with monkeypatch.context() as patch:
+        patch.setattr(thinking, "estimate_game", die)
+        assert api(ada).post(url).status_code == 202
+        assert "turned a draw into a loss" in client.get(page).text
+        settle()
+    old = api().get(url).json()
+    assert (old["status"], {move["estimate"] for move in old["moves"]}) == ("ready", {None})
+    assert "Add the graph" in client.get(page).text
+    client.post(f"{page}review/")
+    settle()
+    assert Review.objects.get().remarks == whole
+    # Seat 0's curve: a draw, and from the marked move on a win.
+    assert 'd="M0 50.0L1 50.0L2 0.0L3 0.0L4 0.0L5 0.0L6 0.0L7 0.0"' in client.get(page).text
+
+
 def test_nobody_is_blamed_for_a_given_opening(played, api, ada, settle):
     url = f"/api/v1/games/{played('', opening=[(1, 1), (0, 1)])}"
     api(ada).post(f"{url}/resign/")
@@ -77,7 +106,7 @@ def test_a_refutation_keeps_the_seat_that_left_just_after_the_move(make_player):
         game = resign(game.id, Actor(player.pk))
     remark = Remark(8, 1, stones[7], "unknown", "loss", "allowed_win", refutation=stones[8:])
     Review.objects.create(game_id=game.id, remarks=[remark._asdict() | {"better": None}])
-    [mark] = review_panel(game)["marks"]
+    [mark] = review_panel(game, Review.objects.get())["marks"]
     scene = Scene.from_query(game, QueryDict(mark["refutation_url"].partition("?")[2]))
     assert [seat for _, _, seat in scene.timeline[-3:]] == [1, 2, 0]
 
@@ -177,7 +206,10 @@ def test_the_review_of_a_pass_after_a_swap_links_to_lines_that_open(
         play_moves([Attempt(game.id, actor, seq, step, now_ms())])
     client.post(f"/games/{game.id}/review/")
     settle()
-    marks = {mark["number"]: mark for mark in review_panel(store.load(game.id))["marks"]}
+    marks = {
+        mark["number"]: mark
+        for mark in review_panel(store.load(game.id), Review.objects.get())["marks"]
+    }
     assert (marks[7]["cell"], marks[7]["player"]) == ("pass", "ada")
     links = [mark[key] for mark in marks.values() for key in ("line_url", "refutation_url")]
     for link in filter(None, links):

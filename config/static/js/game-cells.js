@@ -17,8 +17,8 @@ export class Cells {
   #seat = null;
 
   /** `onPlay(name)` is called with a chosen cell, also with one that the rules bar, to be told why. */
-  constructor(variant, names, onPlay) {
-    Object.assign(this, { variant, names, onPlay });
+  constructor(variant, names, onPlay, sureTapPx = SURE_TAP_PX) {
+    Object.assign(this, { variant, names, onPlay, sureTapPx });
     this.grid = document.querySelector(".cells");
     this.svg = document.querySelector(".board-area .board");
     this.confirm = document.getElementById("confirm-move");
@@ -82,7 +82,7 @@ export class Cells {
     event.preventDefault();
     const name = event.target.value;
     const cell = this.#landing(name);
-    const unsure = this.#touched && event.detail > 0 && event.target.offsetWidth < SURE_TAP_PX;
+    const unsure = this.#touched && event.detail > 0 && event.target.offsetWidth < this.sureTapPx;
     // A foul that loses is played only by the button that says so.
     const loses = this.#forbidden.has(cell);
     if (cell && !loses && (!unsure || cell === this.#selected)) return this.#play(cell);

@@ -21,9 +21,10 @@ export class Replay {
     Object.assign(this, { shown, branch, onChange });
     this.list = document.getElementById("moves");
     this.download = document.getElementById("diagram");
+    this.analyse = document.getElementById("analyse");
     this.steps = Object.fromEntries([...document.querySelectorAll("[data-step]")].map((a) => [a.dataset.step, a]));
     document.addEventListener("click", (event) => {
-      const link = event.target.closest("#moves a, [data-step], #to-latest");
+      const link = event.target.closest("a[data-move], [data-step], #to-latest");
       if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
       event.preventDefault();
       if (link.dataset.step) return this.#go(this.#target(link.dataset.step));
@@ -50,6 +51,7 @@ export class Replay {
       link.setAttribute("aria-disabled", this.#target(step) === moves.length);
     }
     this.download.search = this.isLatest ? "" : this.#url(moves.length);
+    this.analyse.search = `game=${update.game.id}${this.download.search.replace("?", "&")}`;
     if (this.isLatest) return latest;
     if (this.branch) return { moves, suggested: Math.max(0, moves.length - this.branch.from) };
     return { moves, offered: moves.length === STONES_BEFORE_OFFERS ? update.procedure?.offered : [] };

@@ -1,6 +1,7 @@
 // The hint button and the review panel of the game page, which work as plain forms without this.
 
 import { fetchFragment, formData, swapParts } from "./fragments.js";
+import { showOnGraph } from "./review-graph.js";
 
 const POLL_MS = 1000;
 const NO_ANSWER = "No answer from the server. Try again.";
@@ -18,6 +19,7 @@ async function ask(form) {
 }
 
 function markMoves() {
+  showOnGraph();
   for (const { dataset } of document.querySelectorAll("#review [data-marked]")) {
     const move = document.querySelector(`#moves a[data-move="${dataset.marked}"]`);
     if (move) move.dataset.sign = dataset.sign;

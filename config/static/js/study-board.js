@@ -23,11 +23,12 @@ export class StudyBoard {
   /**
    * `onStep(name)` gets a cell such as "h8", or a choice such as "pass". It may be one that the rules bar.
    * `onKey(step)` gets "first", "back", "forward" or "last", from the arrow keys, Home and End.
+   * A finger plays a cell of `sureTapPx` or more with one tap. On a smaller one, the first tap only selects.
    */
-  constructor({ onStep, onKey }) {
+  constructor({ onStep, onKey, sureTapPx }) {
     const setup = JSON.parse(byId("board-setup").textContent);
     Object.assign(this, { variant: setup.variant, names: setup.piece_names, position: setup.position, url: setup.position_url });
-    this.cells = new Cells(this.variant, this.names, onStep);
+    this.cells = new Cells(this.variant, this.names, onStep, sureTapPx);
     this.#known.set(String(this.position.steps), this.position);
     byId("choices").addEventListener("click", (event) => {
       if (!event.target.value) return;
@@ -41,7 +42,9 @@ export class StudyBoard {
   /** Asks the referee for the position after these steps. Throws as `fetchJson` does. */
   async positionAfter(steps) {
     const moves = String(steps);
-    if (!this.#known.has(moves)) this.#known.set(moves, await fetchJson(`${this.url}?variant=${this.variant.slug}&moves=${moves}`));
+    // The last step goes apart, as `moves` is read leniently: a choice that it skips is filled in.
+    const query = `variant=${this.variant.slug}&moves=${steps.slice(0, -1)}&cell=${steps.at(-1) ?? ""}`;
+    if (!this.#known.has(moves)) this.#known.set(moves, await fetchJson(`${this.url}?${query}`));
     return this.#known.get(moves);
   }
 

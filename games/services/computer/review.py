@@ -2,9 +2,11 @@
 
 import logging
 import threading
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Min
+from django.dispatch import Signal
 from django.utils.crypto import salted_hmac
 
 from games.house import STRONGEST
@@ -19,9 +21,13 @@ from web.time import now, now_ms
 # For each person or address, so that a whole class behind one address can ask at once.
 MAX_PENDING = 50
 MAX_ATTEMPTS = 3
-LONGEST_SECONDS = 90
+PROOF_SECONDS = 90
+ESTIMATE_SECONDS = 20
 
 logger = logging.getLogger("inarow.house")
+
+# Sent with `game` and `viewer` before a review is queued. A receiver may raise a Refusal.
+review_asked = Signal()
 
 # Anyone may ask for a review, so reviews never take more than one of the slow queue's threads.
 _one_at_a_time = threading.Lock()
@@ -39,13 +45,19 @@ def review_of(game: GameState) -> Review | None:
     return None if why_no_review(game) else Review.objects.filter(game=game.id).first()
 
 
-def request_review(game: GameState, share: str) -> Review:
-    """The game's review, queued in the caller's `share` if there is none or the last try failed."""
+def request_review(game: GameState, share: str, viewer: Any = None) -> Review:
+    """The game's review. It is queued in the caller's `share` if there is none, if the last try
+    failed, or if it lacks estimates.
+    """
     if refusal := why_no_review(game):
         raise refusal
     review = review_of(game)
-    if review and review.status != Review.Status.FAILED:
+    if review and review.status == Review.Status.PENDING:
         return review
+    if review and review.status == Review.Status.READY and not review.lacks_estimates:
+        return review
+    if viewer is not None:
+        review_asked.send(None, game=game, viewer=viewer)
     asker = salted_hmac("review", share, algorithm="sha256").hexdigest()
     pending = Review.objects.filter(status=Review.Status.PENDING)
     theirs = list(pending.filter(asker=asker).values_list("turn", flat=True))
@@ -55,8 +67,9 @@ def request_review(game: GameState, share: str) -> Review:
     turn = max(theirs) + 1 if theirs else pending.aggregate(now=Min("turn", default=0))["now"]
     place = {"asker": asker, "turn": turn, "asked_at": now()}
     with transaction.atomic():
-        failed = Review.objects.filter(game=game.id, status=Review.Status.FAILED)
-        failed.update(status=Review.Status.PENDING, attempts=0, taken_until_ms=0, **place)
+        if review:
+            as_read = Review.objects.filter(pk=game.id, asked_at=review.asked_at)
+            as_read.update(status=Review.Status.PENDING, attempts=0, taken_until_ms=0, **place)
         review, _ = Review.objects.get_or_create(game_id=game.id, defaults=place)
         enqueue("games.tasks.review.make_review")
     return review
@@ -79,9 +92,11 @@ def make_next_review() -> bool:
 def _attempt(review: Review) -> None:
     pending = Review.objects.filter(pk=review.pk, status=Review.Status.PENDING)
     if review.attempts >= MAX_ATTEMPTS:
-        pending.update(status=Review.Status.FAILED, asker="")
+        # Where only the estimates were wanted, the remarks still stand.
+        status = Review.Status.READY if review.remarks else Review.Status.FAILED
+        pending.update(status=status, asker="")
         return
-    lease_ms = 1000 * (LONGEST_SECONDS + thinking.HUNG_SECONDS)
+    lease_ms = 1000 * (PROOF_SECONDS + ESTIMATE_SECONDS + 2 * thinking.HUNG_SECONDS)
     if not pending.filter(attempts=review.attempts).update(
         attempts=review.attempts + 1, taken_until_ms=now_ms() + lease_ms
     ):
@@ -89,11 +104,21 @@ def _attempt(review: Review) -> None:
     game = store.load(review.pk)
     assert game is not None
     try:
-        question = thinking.Question(STRONGEST, game.replay(), game.id)
-        remarks = thinking.review_game(question, game.opening_length, LONGEST_SECONDS)
+        remarks = _with_estimates(game, review.remarks or _remarks(game))
     except Exception:
         logger.exception("The review of game %s failed.", game.id)
         pending.update(taken_until_ms=0)
     else:
-        stored = [one._asdict() | {"better": one.line[0] if one.line else None} for one in remarks]
-        pending.update(status=Review.Status.READY, asker="", remarks=stored)
+        pending.update(status=Review.Status.READY, asker="", remarks=remarks)
+
+
+def _remarks(game: GameState) -> list[dict[str, Any]]:
+    question = thinking.Question(STRONGEST, game.replay(), game.id)
+    remarks = thinking.review_game(question, game.opening_length, PROOF_SECONDS)
+    return [one._asdict() | {"better": one.line[0] if one.line else None} for one in remarks]
+
+
+def _with_estimates(game: GameState, remarks: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    values = [remark["after"] for remark in remarks]
+    found = thinking.estimate_game(game.replay(), values, ESTIMATE_SECONDS) if values else []
+    return [one | {"estimate": estimate} for one, estimate in zip(remarks, found, strict=True)]

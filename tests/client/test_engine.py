@@ -244,9 +244,9 @@ def turn_limits(heard):
     return [int(line.split()[2]) for line in heard.lines if line.startswith("INFO timeout_turn")]
 
 
-def test_an_engine_that_takes_four_times_its_limit_is_told_a_quarter(start, heard):
+def test_an_engine_that_takes_four_times_its_limit_is_told_under_a_quarter(start, heard):
     assert play_three(start("shares-a-core"), think_time=0.4) == FIRST_CELLS
-    assert max(turn_limits(heard)[2:]) <= 400 * pace.SHARE_OF_THINK_TIME / 3.5
+    assert max(turn_limits(heard)[2:]) <= 400 * pace.SHARE_OF_THINK_TIME / 4
 
 
 def test_a_missed_deadline_shortens_the_next_limit(start, heard, monkeypatch):
@@ -268,9 +268,11 @@ def test_the_whole_limit_comes_back_with_moves_that_keep_to_it(monkeypatch):
         engine.answered()
         return limit
 
-    assert [limit_before_taking(share) for share in (4, 0, 0)] == pytest.approx([1, 0.25, 0.25])
-    limits = [limit_before_taking(0.9) for _ in range(15)]
-    assert limits == sorted(limits) and limits[0] < 0.26 and 0.9 < limits[-1] <= 1
+    assert [limit_before_taking(share) for share in (4, 0, 0)] == pytest.approx(
+        [1, 0.177, 0.177], 0.01
+    )
+    limits = [limit_before_taking(0.9) for _ in range(30)]
+    assert limits == sorted(limits) and limits[0] < 0.18 and 0.9 < limits[-1] <= 1
 
 
 def test_sizes_that_the_engine_refuses_are_declined_or_resigned(start):

@@ -11,7 +11,9 @@ MOST_OVERRUN = 20
 # Any reply may take this much longer, which would be a large overrun of a small limit.
 DELAY_SECONDS = 0.01
 # After each move that keeps to its limit, this power of the overrun is still allowed for.
-MEMORY = 0.8
+MEMORY = 0.9
+# The limit is divided by this power of the overrun, as a larger one also varies more.
+CAUTION = 1.25
 # A reply within this share of the limit was forced, and says nothing about the engine's clock.
 FORCED = 0.25
 
@@ -24,7 +26,7 @@ class Pace:
     def limit_for(self, seconds: float, begins: float) -> float:
         """What to tell the engine, for a request at `begins` to be answered in about `seconds`."""
         # The protocol's 0 means "move at once", but some engines read it as "keep your default".
-        limit = max(0.001, seconds / self.overrun)
+        limit = max(0.001, seconds / self.overrun**CAUTION)
         self._request = begins, limit
         return limit
 

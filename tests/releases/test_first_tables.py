@@ -24,6 +24,9 @@ with connection.cursor() as cursor:
             repr(("" if made_up(name) else name, details))
             for name, details in look.get_constraints(cursor, table).items()
         )
+    if connection.vendor == "sqlite":
+        cursor.execute("SELECT name FROM sqlite_master WHERE sql LIKE '%WITHOUT ROWID' ORDER BY 1")
+        found["without rowid"] = cursor.fetchall()
 # The site has no groups. The migrations of Django's own give this table a wider id than its model.
 del found["auth_group_permissions"]
 found["applied"] = sorted(MigrationRecorder(connection).applied_migrations())

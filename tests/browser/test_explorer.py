@@ -36,7 +36,7 @@ def test_a_visitor_explores_an_opening_on_a_phone(site, visit, check_page, tmp_p
     expect(rows).to_have_text([re.compile(r"f6\s+2\s+50%"), re.compile(r"e6 ×2\s+1\s+0%")])
 
     page.get_by_label("Imported").uncheck()
-    expect(page.get_by_text("None of these games has reached this position.")).to_be_visible()
+    expect(page.locator("#explorer")).to_contain_text("None of these games has reached")
     page.go_back()
     expect(caption).to_have_text("3 games. O scored 33%.")
 

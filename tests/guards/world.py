@@ -24,6 +24,7 @@ from players.notifications import addresses
 from players.services import accounts, juniors, links, tokens
 from ratings.models import Change
 from ratings.models.lists import Member, Publication
+from study.services.explorer import index_backlog
 from tests.tournaments.grading.classroom import SEARCH
 from tournaments.models import Enrolment, Entry, Match, Tournament
 from web import time
@@ -104,6 +105,7 @@ class World:
         self.names |= self._make_junior(olga)
         with _SANDBOX:
             self.names |= self._make_hosted(olga, ada) | self._make_class(olga, ada)
+        index_backlog()
 
     def api(self, name, path, method="post", /, **body):
         client = APIClient(HTTP_AUTHORIZATION=f"Bearer {self.tokens[name]}")

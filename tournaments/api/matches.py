@@ -29,7 +29,7 @@ def _results(**options: Any) -> s.ListField:
     return s.ListField(child=s.CharField(allow_null=True), help_text=text, **options)
 
 
-class MatchSerializer(s.Serializer):
+class FixtureSerializer(s.Serializer):
     id = s.IntegerField()
     tournament = s.CharField()
     stage = s.IntegerField()
@@ -38,6 +38,9 @@ class MatchSerializer(s.Serializer):
     round = s.IntegerField()
     number = s.IntegerField(help_text="Its board, or its position in the full bracket, from 1.")
     title = s.CharField()
+
+
+class MatchSerializer(FixtureSerializer):
     players = s.ListField(
         child=s.CharField(allow_null=True),
         help_text="players[0] opens game 1. Null is not known yet; a bye has one.",

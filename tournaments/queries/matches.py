@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import reduce
 from operator import or_
+from typing import Any
 
 from django.db.models import Max, Min, Q
 
@@ -25,8 +26,35 @@ from tournaments.queries.availability import is_ready
 from tournaments.scoring.match_score import game_points
 
 
+class FixtureRow:
+    """What the rows of matches and of team matches share."""
+
+    match: Any
+    entries: list[Any]
+
+    @property
+    def id(self) -> int:
+        return self.match.pk
+
+    @property
+    def title(self) -> str:
+        return self.match.title
+
+    @property
+    def status(self) -> str:
+        return self.match.status
+
+    @property
+    def is_bye(self) -> bool:
+        return self.match.is_bye
+
+    @property
+    def game_points(self) -> tuple[float, ...]:
+        return game_points(self.match.results, len(self.entries))
+
+
 @dataclass(frozen=True)
-class MatchRow:
+class MatchRow(FixtureRow):
     match: Match
     entries: list[Entry | None]
     game_ids: list[str | None]
@@ -39,28 +67,12 @@ class MatchRow:
     """For a board: the team of each player, and last the one that fields nobody, if any."""
 
     @property
-    def id(self) -> int:
-        return self.match.pk
-
-    @property
-    def title(self) -> str:
-        return self.match.title
-
-    @property
     def stage(self) -> int:
         return self.match.stage.number
 
     @property
-    def status(self) -> str:
-        return self.match.status
-
-    @property
     def results(self) -> list[str | None]:
         return list(self.match.results)
-
-    @property
-    def is_bye(self) -> bool:
-        return self.match.is_bye
 
     @property
     def games(self) -> list[str]:
@@ -69,10 +81,6 @@ class MatchRow:
     @property
     def live_game(self) -> str | None:
         return None if self.match.live_number is None else self.game_ids[self.match.live_number]
-
-    @property
-    def game_points(self) -> tuple[float, ...]:
-        return game_points(self.match.results, len(self.entries))
 
     @property
     def winner(self) -> Entry | None:

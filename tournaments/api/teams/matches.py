@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from tournaments.api.fields import EventView, count_field
+from tournaments.api.matches import FixtureSerializer
 from tournaments.models import Match, TeamMatch, Tournament
 from tournaments.queries.teams.matches import TeamMatchRow, team_match_rows
 from tournaments.services.teams import reports
@@ -42,15 +43,7 @@ class DisputeSerializer(ConfirmationSerializer):
     reason = s.CharField(default="", allow_blank=True, max_length=reports.MAX_OBJECTION)
 
 
-class TeamMatchSerializer(s.Serializer):
-    id = s.IntegerField()
-    tournament = s.CharField()
-    stage = s.IntegerField()
-    bracket = s.ChoiceField(Match.Bracket.values)
-    group = s.IntegerField(allow_null=True)
-    round = s.IntegerField()
-    number = s.IntegerField()
-    title = s.CharField()
+class TeamMatchSerializer(FixtureSerializer):
     teams = s.ListField(
         child=s.CharField(allow_null=True), help_text="Null is not known yet; a bye has one."
     )

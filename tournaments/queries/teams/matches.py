@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from tournaments.models import Entry, Match, Report, Stage, Team, TeamMatch, Tournament, Venue
-from tournaments.queries.matches import MatchRow, match_rows
+from tournaments.queries.matches import FixtureRow, MatchRow, match_rows
 from tournaments.queries.team_scores import TeamScores
-from tournaments.scoring.match_score import game_points, marks
+from tournaments.scoring.match_score import marks
 from tournaments.teams.boards import Board
 
 
@@ -49,7 +49,7 @@ class BoardRow:
 
 
 @dataclass(frozen=True)
-class TeamMatchRow:
+class TeamMatchRow(FixtureRow):
     """It answers what a bracket asks of a `MatchRow`."""
 
     match: TeamMatch
@@ -60,26 +60,6 @@ class TeamMatchRow:
 
     ready = games = ()
     live_game = None
-
-    @property
-    def id(self) -> int:
-        return self.match.pk
-
-    @property
-    def title(self) -> str:
-        return self.match.title
-
-    @property
-    def status(self) -> str:
-        return self.match.status
-
-    @property
-    def is_bye(self) -> bool:
-        return self.match.is_bye
-
-    @property
-    def game_points(self) -> tuple[float, ...]:
-        return game_points(self.match.results, len(self.entries))
 
     @property
     def score(self) -> list[str]:

@@ -17,6 +17,7 @@ usage: inarow COMMAND [OPTIONS]
   pbrain            run house-strong as a Gomocup engine
   import-games      read game records into the site
   take-back-import  undo an import of games
+  find-puzzles      search public games for puzzles now
   verify            replay games, results and ratings, and list any difference
   check             say what this machine lacks for hosted bots
   backup            copy a running site to a file

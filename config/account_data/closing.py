@@ -13,6 +13,7 @@ from hosting.services import submissions
 from players.models import Membership, Merge, Player
 from players.services import closing, managed_accounts
 from ratings.services.lists import members
+from study.services.puzzles import attempts
 from tournaments.formats.registry import keys_with
 from tournaments.models import Tournament
 from tournaments.services.entrants import withdrawals
@@ -80,6 +81,7 @@ def _leave_everything(player: Player) -> None:
     leaving.forget_player(player)
     departure.cancel_comparisons(player)
     withdrawals.forget_player(player)
+    attempts.forget_player(player)
     departure.leave_games(player, "resignation")
     seats = Seat.objects.filter(player=player)
     ids = list(seats.exclude(label=closing.LABEL).values_list("pk", flat=True))

@@ -18,6 +18,7 @@ from players.models.player import AFFILIATION
 from players.notifications import preferences
 from players.services.tokens import tokens_of
 from ratings.queries import ledger, lists
+from study.queries import puzzles
 from tournaments.models import Enrolment, PastCategories
 from web import time
 from web.chunks import chunks
@@ -111,6 +112,7 @@ def _account(player: Player) -> dict[str, Any]:
         "recorded_games": recorded.export_for(player),
         **ledger.export_for(player),
         **lists.export_for(player),
+        **puzzles.export_for(player),
     }
 
 

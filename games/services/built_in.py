@@ -4,12 +4,15 @@ from dataclasses import asdict
 from typing import Any
 
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
+from django.dispatch import Signal
 
 from games.house import LEVELS
 from games.models import Variant
 from games.rules import BUILT_IN
 from players.models import Player
 from players.services import namesakes
+
+built_ins_created = Signal()  # for the apps above, to add what every site has of theirs
 
 _VARIANT_NAMES = {
     "tictactoe": "Tic-tac-toe",
@@ -45,3 +48,4 @@ def create_built_ins(**_: Any) -> None:
     if players:
         Player.objects.bulk_create(players, ignore_conflicts=True)
         namesakes.refresh(players)  # On an older site, somebody may go by a new level's label.
+    built_ins_created.send(Variant)

@@ -14,6 +14,7 @@ from rest_framework.test import APIClient
 
 from clubs.services import founding, membership, recording
 from games.models import Delivery, Game, Variant
+from games.rules import cell_name
 from games.services.imports import import_jobs
 from games.services.play.start import Participant, start_game
 from hosting.models import Submission, Upload
@@ -24,6 +25,7 @@ from players.notifications import addresses
 from players.services import accounts, juniors, links, tokens
 from ratings.models import Change
 from ratings.models.lists import Member, Publication
+from study.models.puzzles import Puzzle
 from study.services.explorer import index_backlog
 from tests.tournaments.grading.classroom import SEARCH
 from tournaments.models import Enrolment, Entry, Match, Tournament
@@ -102,6 +104,7 @@ class World:
         self.names |= self._make_teams()
         self.names |= self._make_told(rita)
         self.names |= self._make_latecomers()
+        self.names |= self._make_puzzles()
         self.names |= self._make_junior(olga)
         with _SANDBOX:
             self.names |= self._make_hosted(olga, ada) | self._make_class(olga, ada)
@@ -226,6 +229,14 @@ class World:
             self.api("olga", f"tournaments/{event}/entries/", player=name)
             names[f"late_{name}"] = Entry.objects.get(tournament=event, player__name=name).pk
         return names
+
+    def _make_puzzles(self):
+        """One that nobody has tried, with its first move, and one that ada has given up."""
+        new, tried = Puzzle.objects.order_by("pk")[:2]
+        self.api("ada", f"puzzles/{tried.pk}/give-up/")
+        row, col = new.solution[0]
+        move = {"right_row": row, "right_col": col, "right": cell_name(row, col, new.variant.rules)}
+        return {"puzzle": new.pk, "given_up": tried.pk, **move}
 
     def _make_rating_lists(self):
         """One that is published and has a draft, and one that is new."""

@@ -67,6 +67,8 @@ class Site:
         # Creating the tables takes longer than most tests.
         ready_made = not (command or from_nothing)
         self.env = {k: v for k, v in os.environ.items() if not k.startswith(_NOT_INHERITED)}
+        # A search for puzzles would take a core from whatever is being tested or measured.
+        self.env["INAROW_MAX_PUZZLES"] = "0"
         self.env |= {"INAROW_DATA": str(self.folder / "data"), **(env or {})}
         self.ports = [free_port() for _ in range(webs if postgres else 1)]
         self.urls = [f"http://127.0.0.1:{port}" for port in self.ports]

@@ -24,6 +24,7 @@ TWIN_IS_DELETED = {
     "games.Block.player",
     "games.Viewer.player",
     "players.Notification.player",
+    "study.Attempt.player",
     "tournaments.Tournament_helpers.player",
 }
 HAS_A_PART = {
@@ -32,6 +33,7 @@ HAS_A_PART = {
     "players.Preferences.player",
     "ratings.Competitor.player",
     "ratings.Member.player",
+    "study.PuzzleResult.player",
     "tournaments.Booking.player",
     "tournaments.Entry.player",
 }

@@ -1,0 +1,1 @@
+"""Puzzles without a database: solving a position, judging a move, and finding puzzles in a game."""

@@ -1,0 +1,1 @@
+"""Making puzzles, trying them, and rating the attempts."""

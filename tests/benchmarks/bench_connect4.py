@@ -1,7 +1,7 @@
 """house-strong at Connect Four: its values against a solver's, and a match against MCTS.
 
     python -m tests.benchmarks.bench_connect4 [--only values|reviews|match] [--positions N]
-        [--reviews N] [--games N] [--nodes N --simulations N]
+        [--reviews N] [--games N] [--nodes N --simulations N] [--adjudicate]
 
 `values` and `reviews` need CONNECT4_SOLVER, the path of Pascal Pons's `c4solver`, with no book.
 Half the positions have just 14 stones; half come from random moves, and half from played games.
@@ -10,6 +10,7 @@ Times are CPU times. Pons's solver keeps its table from one position to the next
 In the match, against OpenSpiel's MCTS bot, every opening is played from both sides and every move
 may take 100 ms. With `--nodes` and `--simulations`, each side may do that much work instead, which
 a busy machine does not disturb. Either way the CPU time that each took is shown.
+`--adjudicate` saves time: a game counts as won once the solver quickly proves the house's win.
 """
 
 import argparse
@@ -17,6 +18,8 @@ import os
 import subprocess
 import sys
 import time
+from collections import Counter
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -24,17 +27,21 @@ from statistics import mean, median
 
 from games.house import Budget, choose_move, preparation
 from games.house.engines.bitboard import BitboardEngine
+from games.house.engines.solver import Unsettled
 from games.house.kernels import WON
 from games.house.review import review
 from games.rules import BUILT_IN, Game
 from games.workers.thinking import until
-from tests.benchmarks.matches import score
+from tests.benchmarks.engine_results import Played, interval, score_of
+from tests.benchmarks.matches import balanced_opening
 
 CONNECT4 = BUILT_IN["connect4"]
 STONES = 14
 LONGEST_SECONDS = 2
 MATCH_SECONDS = 0.1
 TARGET = 0.98
+ADJUDICATING_STONES = 7
+ADJUDICATING_NODES = 200_000
 
 
 class Pons:
@@ -174,20 +181,39 @@ def mcts(simulations, game, seed):
     return None, bot.step(state)
 
 
+def play(game, seat, sides, seed, adjudicating):
+    """The score of the house, which holds `seat` and is the first of the `sides`."""
+    while not game.outcome:
+        if adjudicating and game.to_move == seat and len(game.moves) >= ADJUDICATING_STONES:
+            engine = BitboardEngine(game, compiled=True)
+            with suppress(Unsettled), Budget(ADJUDICATING_NODES).spend(engine.state, 1):
+                if engine.solver.reaches(engine.position, 1):
+                    return 1
+        game.play(*sides[game.to_move != seat](game, seed))
+    return {seat: 1, None: 0.5}.get(game.outcome.winner, 0)
+
+
 def match(options):
-    ours, theirs = [], []
-    wins, draws, losses = score(
-        CONNECT4,
+    rng, ours, theirs, games = Random(1), [], [], []
+    sides = (
         partial(timed, ours, house, MATCH_SECONDS, options.nodes),
         partial(timed, theirs, mcts, options.simulations),
-        options.games,
     )
-    share = (wins + draws / 2) / options.games
-    print(f"against MCTS: +{wins} ={draws} -{losses}, {share:.1%} (target {TARGET:.0%})")
-    for name, taken in (("house", ours), ("MCTS", theirs)):
-        long = sorted(taken)[len(taken) * 9 // 10]
-        print(f"{name}: {1000 * mean(taken):.0f} ms a move, nine in ten under {1000 * long:.0f} ms")
-    return share >= TARGET
+    for pair in range(1, options.games // 2 + 1):
+        opening = balanced_opening(CONNECT4, rng)
+        for seat in (0, 1):
+            game = Game.replay(CONNECT4, opening)
+            games.append(Played(pair, play(game, seat, sides, pair, options.adjudicate)))
+        if pair % 10 == 0 or pair == options.games // 2:
+            tally, share = Counter(game.score for game in games), score_of(games)
+            low, high = interval(games) or (0, 1)
+            print(
+                f"against MCTS: +{tally[1]} ={tally[0.5]} -{tally[0]}, {share:.1%} "
+                f"({low:.1%} to {high:.1%}; target {TARGET:.0%}), "
+                f"at {1000 * mean(ours):.0f} and {1000 * mean(theirs):.0f} ms a move",
+                flush=True,
+            )
+    return score_of(games) >= TARGET
 
 
 def main():
@@ -198,6 +224,7 @@ def main():
     parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--nodes", type=int)
     parser.add_argument("--simulations", type=int)
+    parser.add_argument("--adjudicate", action="store_true")
     options = parser.parse_args()
     preparation.compile_now()
     preparation.load()

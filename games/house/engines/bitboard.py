@@ -137,10 +137,8 @@ class BitboardEngine(Engine):
         with suppress(Unsettled), budget.spend(self.state, self._solving_share()):
             for choice in solver.choices(at, order):
                 best, value = choice
-            if value == 0:
-                # Of the draws, take the one that leaves the opponent most ways to go wrong.
-                draws = [move for move in order if solver.keeps(at, move, 0)]
-                best = min(draws, key=lambda move: solver.holding_replies(at, move))
+            if value is not None and value <= 0:
+                best = solver.trickiest(at, order, value)
         moves.sort(key=lambda cell: self._bit(cell) != best)
         return value
 

@@ -96,10 +96,18 @@ class Solver:
             yield Choice(move, -1)
         yield Choice(move, value)
 
-    def holding_replies(self, at: Position, move: int) -> int:
-        """How many of the replies to a drawing move keep the draw."""
-        after = at.after(move)
-        return sum(self.keeps(after, reply, 0) for reply in bits(self.playable(after)))
+    def trickiest(self, at: Position, moves: list[int], value: int) -> int:
+        """Of the moves that keep this draw or loss, the one most likely to get a wrong reply."""
+        equals = [move for move in moves if self.keeps(at, move, value)]
+        if len(equals) == 1:
+            return equals[0]
+        return max(equals, key=lambda move: self._risk(at.after(move), 1 if value else 0))
+
+    def _risk(self, at: Position, goal: int) -> float:
+        """The share of moves that fall short of `goal`, among those that do not lose soon."""
+        moves, lasting = bits(self.playable(at)), min(0, SHORT_WIN - at.empties)
+        plausible = [move for move in moves if self.keeps(at, move, lasting)]
+        return sum(not self.keeps(at, move, goal) for move in plausible) / max(1, len(plausible))
 
 
 def bits(cells: int) -> Iterator[int]:

@@ -10,7 +10,7 @@ from games.rules import Game
 
 TINY = 9  # So few empty cells are solved in milliseconds, whatever the budget and uncompiled.
 WORTH_COMPILING = 20_000  # A smaller node budget is spent sooner than numba is imported.
-BITBOARD_PACE = 10  # About so many of its nodes take as long as one of another search's.
+BITBOARD_PACE = 5  # About so many of its nodes take as long as one of another search's.
 SOLVING_NODES = 200_000_000  # Only a backstop: far more than a solvable position takes.
 
 

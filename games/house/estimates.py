@@ -6,16 +6,16 @@ from math import tanh
 from games.house.budget import Budget
 from games.house.engines.base import Engine
 from games.house.engines.choice import engine_for
-from games.house.engines.pattern import PatternEngine
+from games.house.engines.window import WindowEngine
 from games.rules import Game, Variant
 from games.rules.values import Cell
 
 PROVED = {"win": 1.0, "draw": 0.5, "loss": 0.0}
 DOUBT = 0.01  # Only a proof gives 0 or 1.
 
-# The score that stands for odds of e to 1. The pattern search is trained to its scale. The others
-# are fitted to the window search's own games, by tests/benchmarks/bench_estimates.py.
-PATTERN_SCALE = 300
+# The score that stands for odds of e to 1. The pattern and bitboard searches are trained to one
+# scale. The window search's are fitted to its own games, by tests/benchmarks/bench_estimates.py.
+TRAINED_SCALE = 300
 # With many seats the games say only that a score tells little, so that scale is merely wide.
 SCALES = {"many seats": 2000, "gravity": 220, "two stones": 260, "other": 120}
 
@@ -30,7 +30,7 @@ def kind_of(variant: Variant) -> str:
 
 
 def expected_score(engine: Engine, score: int) -> float:
-    scale = PATTERN_SCALE if isinstance(engine, PatternEngine) else SCALES[kind_of(engine.variant)]
+    scale = SCALES[kind_of(engine.variant)] if isinstance(engine, WindowEngine) else TRAINED_SCALE
     # This is the logistic curve, in a form that the score of a won position cannot overflow.
     logistic = (1 + tanh(score / scale / 2)) / 2
     return round(min(max(logistic, DOUBT), 1 - DOUBT), 3)

@@ -9,6 +9,7 @@ from games.house import Budget, choose_move, reference_step
 from games.house.bitboards.zugzwang import NO_CEILING, ceiling
 from games.house.engines.bitboard import BitboardEngine, score_of
 from games.house.engines.choice import engine_for
+from games.house.engines.solver import SHORT_WIN
 from games.house.kernels import WON
 from games.house.review import review
 from games.rules import BUILT_IN, Game, Variant
@@ -126,6 +127,21 @@ def test_compiled_and_interpreted_kernels_visit_the_same_positions(compiled, var
         moves = engine.candidates(Random(0))
         results.append((engine.deepen(moves, budget, 0.9), moves, budget.nodes))
     assert results[0] == results[1]
+
+
+def test_of_several_draws_strong_takes_the_one_with_most_wrong_replies(compiled):
+    game = after(KNOWN[0][0])
+    draws = [cell for cell in game.legal_moves() if KNOWN[0][1][cell[1]] == 0]
+    risks = {}
+    for cell in draws:
+        game.play(*cell)
+        scores = engine_for(game, Budget()).rate(game.legal_moves(), Budget(), 1).values()
+        plausible = [score for score in scores if score >= score_of(SHORT_WIN - empties(game))]
+        risks[cell] = sum(score < 0 for score in plausible) / len(plausible)
+        game.undo()
+    draws.sort(key=risks.get)
+    assert engine_for(game, Budget()).deepen(draws, Budget(), 1) == 0
+    assert risks[draws[0]] == max(risks.values()) > min(risks.values())
 
 
 def test_sharing_entries_with_mirror_images_saves_work_and_changes_no_value(compiled):

@@ -16,3 +16,8 @@ def modules_of(layer: str) -> list[ModuleType]:
         inside = pkgutil.walk_packages(getattr(package, "__path__", []), f"{name}.")
         found += [package, *(import_module(module.name) for module in inside)]
     return found
+
+
+def audits() -> list[ModuleType]:
+    """Each has `differences()`. An app's `audit` is one such module, or a folder of them."""
+    return [module for module in modules_of("audit") if not hasattr(module, "__path__")]

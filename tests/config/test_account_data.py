@@ -6,7 +6,7 @@ from django.contrib.auth import get_user
 from django.test import Client
 
 from config.account_data.closing import close_account
-from config.discovery import modules_of
+from config.discovery import audits
 from games.models import Game, Variant
 from games.models.actor import Actor
 from games.services.play.leaving import resign
@@ -89,7 +89,7 @@ def test_closing_ends_what_runs_and_leaves_the_name_in_no_table(
     cup.beat("p1", "p2")
     assert cup.status == "finished"
     assert "Closed account" in client.get(f"/tournaments/{cup.id}/").text
-    assert not [found for audit in modules_of("audit") for found in audit.differences()]
+    assert not [found for audit in audits() for found in audit.differences()]
     assert create_player("zelda").pk != zelda.pk
 
 

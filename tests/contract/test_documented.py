@@ -31,6 +31,7 @@ PACKAGES = [
     "clubs",
     "tournaments",
     "ratings",
+    "study",
     "hosting",
     "games",
     "players",

@@ -18,7 +18,7 @@ from hypothesis import strategies as st
 from rest_framework.test import APIClient
 from schemathesis.specs.openapi import checks
 
-from config.discovery import modules_of
+from config.discovery import audits
 from games.models import Delivery
 from players.models import Player
 from tests.guards.matrix import LINES
@@ -234,7 +234,7 @@ def test_no_request_harms_a_ladder_or_a_duel_whose_results_are_still_queued(
             settle()
             cup.sweep()
             settle.catch_up()
-            faults = [fault for app in modules_of("audit") for fault in app.differences()]
+            faults = [fault for app in audits() for fault in app.differences()]
         faults += [record.getMessage() for record in caplog.records if record.exc_info]
         refused_badly = is_api and "problem+json" not in answer.get("Content-Type", "")
         if answer.status_code >= 500 or (answer.status_code >= 400 and refused_badly):

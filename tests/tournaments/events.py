@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from config.discovery import modules_of
+from config.discovery import audits
 from games.models import Game
 from games.models.actor import Actor
 from games.services.play.leaving import resign
@@ -31,7 +31,7 @@ def refusal(response):
 
 
 def assert_verifies():
-    faults = [fault for app in modules_of("audit") for fault in app.differences()]
+    faults = [fault for app in audits() for fault in app.differences()]
     assert not faults, faults
 
 

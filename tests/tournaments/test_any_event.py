@@ -21,7 +21,7 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from config.discovery import modules_of
+from config.discovery import audits
 from games.models import Delivery, Seat
 from players.models import Player
 from tests.tournaments.arenas import assert_points_recount
@@ -279,7 +279,7 @@ class AnyEvent(RuleBasedStateMachine):
         assert not Delivery.objects.exists()
         assert self.cup.model.status in Tournament.OVER
         self.check_places()
-        assert [fault for app in modules_of("audit") for fault in app.differences()] == []
+        assert [fault for app in audits() for fault in app.differences()] == []
 
     def check_places(self):
         if self.name == "arena":

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management import BaseCommand
 
 from config.db.snapshot import snapshot
-from config.discovery import modules_of
+from config.discovery import audits
 from games.models import Delivery, Game
 
 
@@ -14,7 +14,7 @@ class Command(BaseCommand):
     def handle(self, **_: Any) -> None:
         found = 0
         with snapshot():
-            for audit in modules_of("audit"):
+            for audit in audits():
                 for difference in audit.differences():
                     self.stdout.write(difference)
                     found += 1

@@ -24,6 +24,13 @@ def _for_each_seat(shared: Arrays) -> Arrays:
     return {name: array.repeat(2, 0) for name, array in shared.items()}
 
 
+def rounded(arrays: Arrays) -> Weights:
+    return {
+        name: np.rint(array).astype(int).reshape(len(array), -1).tolist()
+        for name, array in arrays.items()
+    }
+
+
 def fit(samples: Mapping[str, Sequence[Sample]], kinds: Kinds, seed: int) -> dict[str, Weights]:
     """Weights by family. Renju's seats differ, so each starts from freestyle's and goes its way."""
     rng, spread = np.random.default_rng(seed), judging.spread_of(samples["freestyle"])
@@ -37,10 +44,6 @@ def fit(samples: Mapping[str, Sequence[Sample]], kinds: Kinds, seed: int) -> dic
             descend(order, ordering.slopes, ordered, ORDERING_EPOCHS, 0.02, 0.005, rng),
         )
         print(f"{family}: {len(samples[family]):,} positions, losses {np.round(losses, 4)}")
-        arrays = judging.scaled(network, spread) | ordering.scaled(order)
-        found[family] = {
-            name: np.rint(array).astype(int).reshape(len(array), -1).tolist()
-            for name, array in arrays.items()
-        }
+        found[family] = rounded(judging.scaled(network, spread) | ordering.scaled(order))
         network, order = _for_each_seat(network), _for_each_seat(order)
     return found

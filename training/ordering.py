@@ -61,5 +61,7 @@ def slopes(w: Arrays, batch: Batch, gradient: Arrays) -> float:
 
 
 def scaled(w: Arrays) -> Arrays:
-    """In the search's units."""
-    return {name: array * ORDER_ODDS for name, array in w.items()}
+    """In the search's units. It files a weight for spoiling under the seat whose cell that is."""
+    arrays = {name: array * ORDER_ODDS for name, array in w.items()}
+    arrays["appeal_weights"][..., 1::2] = arrays["appeal_weights"][::-1, :, 1::2]
+    return arrays

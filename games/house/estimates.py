@@ -31,13 +31,18 @@ def kind_of(variant: Variant) -> str:
 
 def expected_score(engine: Engine, score: int) -> float:
     scale = SCALES[kind_of(engine.variant)] if isinstance(engine, WindowEngine) else TRAINED_SCALE
+    if len(engine.game.seats_in()) > 2:
+        # The search has all the others play as one, and nearly every seat would lose to that.
+        score = max(score, -scale // 2)
     # This is the logistic curve, in a form that the score of a won position cannot overflow.
     logistic = (1 + tanh(score / scale / 2)) / 2
     return round(min(max(logistic, DOUBT), 1 - DOUBT), 3)
 
 
-def estimate_moves(game: Game, cells: Sequence[Cell], budget: Budget) -> dict[Cell, float]:
+def estimate_moves(
+    game: Game, cells: Sequence[Cell], budget: Budget, share: float = 1
+) -> dict[Cell, float]:
     """What the seat on turn can expect after each of these moves, none of which ends the game."""
     engine = engine_for(game, budget)
-    scores = engine.rate(cells, budget, 1)
+    scores = engine.rate(cells, budget, share)
     return {cell: expected_score(engine, score) for cell, score in scores.items()}

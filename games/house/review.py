@@ -90,15 +90,17 @@ def estimates(
     nodes = max(WORTH_COMPILING, min(ESTIMATE_NODES, _share_of(GAME_NODES // 2, game, plies)))
     found: list[float | None] = []
     for ply, value in zip(plies, values, strict=True):
-        budget = Budget(nodes, seconds_left)
+        # Each move gets its share of the time, so that a slow machine still reaches the last.
+        share = 1 / (len(plies) - len(found))
+        budget = Budget(int(nodes / share), seconds_left)
         if value in PROVED or budget.spent:
             found.append(PROVED.get(value))
         else:
-            found.append(_estimate(_position(game, ply, False), ply, budget))
+            found.append(_estimate(_position(game, ply, False), ply, budget, share))
     return found
 
 
-def _estimate(game: Game, ply: _Ply, budget: Budget) -> float:
+def _estimate(game: Game, ply: _Ply, budget: Budget, share: float) -> float:
     if game.phase:  # Whoever places the stone, it is judged for its colour.
         game = Game.replay(game.variant.plain, game.move_list)
     game.take(ply.cell)
@@ -106,10 +108,10 @@ def _estimate(game: Game, ply: _Ply, budget: Budget) -> float:
         return PROVED[Analyst(0).assess(game).value_for(ply.seat)]
     if ply.cell:
         game.undo()
-        return estimate_moves(game, [ply.cell], budget)[ply.cell]
+        return estimate_moves(game, [ply.cell], budget, share)[ply.cell]
     # A search cannot pass, so a pass is worth what the likeliest replies leave.
     replies = engine_for(game, budget).candidates(Random(0))[:REPLIES]
-    return round(1 - max(estimate_moves(game, replies, budget).values(), default=0.5), 3)
+    return round(1 - max(estimate_moves(game, replies, budget, share).values(), default=0.5), 3)
 
 
 def _plies_of(game: Game) -> list[_Ply]:

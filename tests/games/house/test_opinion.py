@@ -98,3 +98,8 @@ def test_a_games_estimates_keep_its_proofs_and_cover_a_procedure_and_a_pass():
     game = Game.replay(variant, steps("h8 h9 h10 white i9 2 black g9 j9 j9 a1 pass", variant))
     assert all(0 < estimate < 1 for estimate in estimates(game, ["unknown"] * 7))
     assert estimates(game, ["unknown"] * 6 + ["loss"], lambda: 0) == [None] * 6 + [0]
+
+
+def test_a_seat_is_not_given_up_because_the_others_could_beat_it_together():
+    game = after("trio", "c3 d4 c4 d3 e3 c2 b3 e4 a1")
+    assert min(estimates(game, ["unknown"] * 9)) > 0.3

@@ -86,8 +86,10 @@ def crowd_analysing(analysts, answers, rng):
                     pair[1] = new_position()
 
     done, thread = threading.Event(), threading.Thread(target=ask)
+    known = len(answers)
     thread.start()
     try:
+        wait_until(lambda: any(status == 200 for status, _ in answers[known:]), "an opinion")
         yield
     finally:
         done.set()

@@ -14,7 +14,7 @@ from games.rules import BUILT_IN, Game
 from tests.games.rules.variants import named
 
 GOMOKU, CONNECT4 = BUILT_IN["gomoku"], BUILT_IN["connect4"]
-PEOPLE = ["house-modest", "house-fair", "house-sharp", "house-tough"]
+PEOPLE = ["house-modest", "house-fair", "house-keen", "house-sharp", "house-tough"]
 FLAWLESS = Person(
     counts=2,
     counts_drops=2,

@@ -12,13 +12,13 @@ from players.services.accounts import create_player
 
 pytestmark = pytest.mark.django_db
 
-WORDS = ["random", "easy", "modest", "fair", "medium", "sharp", "tough", "strong"]
+WORDS = ["random", "easy", "modest", "fair", "medium", "keen", "sharp", "tough", "strong"]
 NAMES = [f"house-{word}" for word in WORDS]
 
 
 def test_a_site_that_had_four_levels_gains_the_others_as_it_starts():
     house = Player.objects.filter(kind="house")
-    house.filter(name__in=["house-modest", "house-fair", "house-sharp", "house-tough"]).delete()
+    house.exclude(name__in=["house-random", "house-easy", "house-medium", "house-strong"]).delete()
     create_player("mal", display_name="Computer (fair)")
     before = set(house.values_list("pk", "name"))
     schema.migrate()
@@ -51,7 +51,7 @@ def test_an_unknown_level_is_refused_on_the_form(client):
 def test_the_api_and_the_profile_give_a_levels_number(client):
     levels = client.get("/api/v1/house/").json()["levels"]
     assert [(row["level"], row["player"]) for row in levels] == list(enumerate(NAMES, 1))
-    assert f"Level 4 of 8. {levels[3]['description']}" in client.get("/players/house-fair/").text
+    assert f"Level 4 of 9. {levels[3]['description']}" in client.get("/players/house-fair/").text
 
 
 def test_a_duel_lists_the_house_from_the_strongest(client, make_player):

@@ -90,7 +90,9 @@ def start_hosted_demo(organiser: Player) -> Tournament:
 
 
 def _start_spaced_out(organiser: Player, league: Tournament, cycles: int) -> None:
-    for number in range(1, cycles * (league.entries.count() - 1)):
+    entrants = league.entries.count()
+    rounds = entrants if entrants % 2 else entrants - 1  # An odd field takes turns to sit out.
+    for number in range(1, cycles * rounds):
         starts_at = now() + timedelta(seconds=number * _ROUND_SECONDS)
         timetable.set_round_times(organiser, league, number + 1, starts_at=starts_at)
     lifecycle.start(organiser, league)

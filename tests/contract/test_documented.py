@@ -151,7 +151,8 @@ def test_every_file_and_module_that_the_docs_name_exists():
     paths = {span for span in shown if re.fullmatch(rf"({folders})/[a-z_/]+\.(py|txt)", span)}
     modules = {found[1] for span in shown if (found := re.match(r"python -m ([\w.]+)", span))}
     assert len(paths) > 20 and modules
-    paths |= {f"{module.replace('.', '/')}.py" for module in modules}
+    for module in (name.replace(".", "/") for name in modules):
+        paths.add(f"{module}/__main__.py" if (ROOT / module).is_dir() else f"{module}.py")
     assert sorted(path for path in paths if not (ROOT / path).exists()) == []
 
 

@@ -122,8 +122,10 @@ def spoilt(world, client, line, caller):
     address, body = line.filled(world.names)
     url, is_api = urlsplit(address), address.startswith("/api/")
     query = dict(parse_qsl(url.query))
-    for name in sorted(body.keys() - {"file", "files", "zip"}):
-        for value in VALUES if is_api else TEXTS:
+    uploads = body.keys() & {"file", "files", "zip"}
+    for name in sorted(body.keys() - uploads):
+        # A form, which is how a file is sent, can hold only text.
+        for value in VALUES if is_api and not uploads else TEXTS:
             yield address, body | {name: value}
     for value in map(str, world.names.values()):
         if f"/{value}/" in url.path:

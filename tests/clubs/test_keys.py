@@ -5,8 +5,9 @@ from django.test import Client
 
 from clubs.services import leaving, membership
 from clubs.services.members import editing
-from players.models import Letter
+from players.models import Keyholder, Letter
 from players.services import accounts, managed_accounts, passwords, tokens
+from tests.releases.test_data_migrations import migrate
 
 STAFF = "/api/v1/clubs/riverside/staff/sam/"
 
@@ -69,6 +70,17 @@ def test_a_password_ends_whichever_way_the_leaver_came_by_it(club, sam, member):
     for each in readdressed, brought:
         each.refresh_from_db()
         assert not each.has_usable_password()
+
+
+def test_keys_from_before_they_were_noted_end_too(club, sam, member):
+    ada, bob = member("Ada"), member("Bob")
+    bot = accounts.create_player("bobbot", kind="bot", owner=bob, managing_club=club)
+    taken = opened(managed_accounts.signin_link_for(sam, ada))
+    unused, shown = managed_accounts.signin_link_for(sam, bob), managed_accounts.token_for(sam, bot)
+    Keyholder.objects.all().delete()
+    migrate("players.migrations.0017_earlier_keyholders", "note_staff")
+    leaving.remove_member(sam, club, sam)
+    assert not (is_in(taken) or works(shown) or is_in(opened(unused)))
 
 
 def test_only_the_secretary_can_spare_the_members(api, client, club, olga, sam, member):

@@ -69,6 +69,7 @@ class Attempt(models.Model):
         BEST = "best"
         SLOWER = "slower"
         UNPROVED = "unproved"
+        UNJUDGED = "unjudged"
         WRONG = "wrong"
 
     puzzle = models.ForeignKey(Puzzle, models.CASCADE, related_name="+", db_index=False)

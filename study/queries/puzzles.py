@@ -69,9 +69,12 @@ def _is_first(puzzle: Puzzle, actor: Actor) -> bool:
     """Whether it is a person's first attempt. One made before signing in counts as theirs."""
     if actor.player_id is None:
         return False
-    as_guest = attempts_of(Actor(None, actor.guest_key)).filter(puzzle=puzzle)
     is_person = Player.objects.filter(pk=actor.player_id, kind=Player.Kind.HUMAN).exists()
-    return is_person and not (actor.guest_key and as_guest.exists())
+    return is_person and not _before_signing_in(actor).filter(puzzle=puzzle).exists()
+
+
+def _before_signing_in(actor: Actor) -> QuerySet[Attempt]:
+    return attempts_of(Actor(None, actor.guest_key))
 
 
 def next_puzzle(actor: Actor, slug: str = "") -> Puzzle:
@@ -79,7 +82,7 @@ def next_puzzle(actor: Actor, slug: str = "") -> Puzzle:
 
     To someone who has tried them all, it is the one that they tried longest ago.
     """
-    puzzles, tried = offered(), attempts_of(actor)
+    puzzles, tried = offered(), attempts_of(actor) | _before_signing_in(actor)
     if slug:
         puzzles = puzzles.filter(variant=Variant.objects.named(slug))
     new = puzzles.exclude(pk__in=tried.values("puzzle"))

@@ -1,7 +1,9 @@
+from contextlib import suppress
 from itertools import islice
 from time import monotonic
 
 from study.services.puzzles import attempts, mining
+from web.child import ChildTimeout
 from web.jobs import periodic
 
 # A sweep begins no game after this long, and one game takes about as long again at most.
@@ -12,9 +14,10 @@ _MOST_GAMES = 20
 @periodic(60, runs_on="slow")
 def mine_puzzles() -> None:
     enough = monotonic() + _MINING_SECONDS
-    for _ in islice(mining.mine(), _MOST_GAMES):
-        if monotonic() > enough:
-            break
+    with suppress(ChildTimeout):
+        for _ in islice(mining.mine(), _MOST_GAMES):
+            if monotonic() > enough:
+                break
 
 
 @periodic(3600, runs_on="slow")

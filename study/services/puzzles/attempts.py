@@ -5,17 +5,16 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
-from time import monotonic
 from typing import Any
 
 from django.db import transaction
 
 from games import rules
 from games.models.actor import Actor
-from games.workers.thinking import until
+from games.workers.thinking import LOWEST_PRIORITY
 from players.models import Player
 from study.models.puzzles import Attempt, Puzzle, PuzzleResult
-from study.puzzles.judging import Judgement, judge
+from study.puzzles.judging import Judgement, at_a_glance, judge_in_time
 from study.queries.puzzles import attempt_at
 from study.services.puzzles import results
 from web import child, time
@@ -25,9 +24,8 @@ Status, Verdict = Attempt.Status, Attempt.Verdict
 
 JUDGES = 2  # Moves that one process judges at once.
 WAIT_SECONDS = 10
-SEARCH_SECONDS = 6
+HOUSE_SECONDS = 4
 HUNG_SECONDS = 20
-LOWEST_PRIORITY = 19
 GUESTS_KEPT = timedelta(days=2)
 _LANE = "puzzles"
 
@@ -126,9 +124,9 @@ def _outcome(attempt: Attempt) -> dict[str, Any]:
         judgement = Judgement("wins", attempt.plan[1:])
     else:
         judgement = _judge(game)
-    if judgement.verdict == "unproved":
+    if judgement.verdict in ("unproved", "unjudged"):
         # The move may win, so it must cost nothing. Nor may it be a free guess at the rating.
-        return {"verdict": Verdict.UNPROVED, "rated": False}
+        return {"verdict": judgement.verdict, "rated": False}
     line = [list(cell) for cell in judgement.line]
     if judgement.verdict == "wrong":
         refutation = line[0] if line else None
@@ -140,13 +138,15 @@ def _outcome(attempt: Attempt) -> dict[str, Any]:
 
 
 def _judge(game: rules.Game) -> Judgement:
+    """A child gives way to all other work, so plain moves do not wait for one."""
+    if judgement := at_a_glance(game):
+        return judgement
     process = child.take(_LANE, LOWEST_PRIORITY)
     try:
-        seconds_left = until(monotonic() + SEARCH_SECONDS).seconds_left
-        return process.run(judge, game, seconds_left, timeout=HUNG_SECONDS)
+        return process.run(judge_in_time, game, HOUSE_SECONDS, timeout=HUNG_SECONDS)
     except child.ChildFailed as error:
         logger.warning("A puzzle's move could not be judged: %s", error)
-        return Judgement("unproved")
+        return Judgement("unjudged")
     finally:
         child.put_back(_LANE, process)
 

@@ -11,10 +11,10 @@ from django.db.models import Exists, OuterRef
 from games.models import Game, Variant
 from games.models.game import new_game_id
 from games.rules import BUILT_IN
+from games.workers.thinking import LOWEST_PRIORITY
 from study.models.puzzles import ExaminedGame, Puzzle
 from study.puzzles import finding, starter
 from study.puzzles.rating import first_rating
-from study.services.puzzles.attempts import LOWEST_PRIORITY
 from web import time
 from web.child import ChildTimeout, run_in_child
 
@@ -30,14 +30,18 @@ def add_starter_puzzles(**_: Any) -> None:
     _store(puzzles)
 
 
+def room_left() -> int:
+    return max(0, settings.MAX_PUZZLES - Puzzle.objects.offered().exclude(game=None).count())
+
+
 def mine() -> Iterator[Puzzle | None]:
     """Examine games of one random sample, and yield each one's new puzzle, or None.
 
     Nothing is noted as a game ends. The sample finds it, whether it was played, imported, or
     stored before there were puzzles, and costs the same however many games there are.
+    Raises ChildTimeout if the machine is too busy.
     """
-    room = settings.MAX_PUZZLES - Puzzle.objects.offered().exclude(game=None).count()
-    if room <= 0:
+    if not (room := room_left()):
         return
     variants = _puzzle_variants()
     for game_id in _sample(list(variants)):
@@ -49,7 +53,7 @@ def mine() -> Iterator[Puzzle | None]:
             puzzle = _examine(game_id, variants[variant_id], moves)
         except ChildTimeout:
             claim.delete()  # The machine is busy with better things, so the game keeps its turn.
-            return
+            raise
         yield puzzle
         if (room := room - bool(puzzle)) == 0:
             return

@@ -1,6 +1,7 @@
 """Playing a puzzle, and the puzzle rating."""
 
 import json
+from itertools import chain, repeat
 
 import pytest
 
@@ -17,7 +18,7 @@ from study.services.puzzles import attempts
 from web import child
 
 GOMOKU = BUILT_IN["gomoku"]
-_in_a_child = attempts._judge
+_sites_judge = attempts._judge
 
 
 @pytest.fixture(autouse=True)
@@ -75,8 +76,14 @@ def test_a_solution_moves_both_ratings_and_is_hidden_until_the_end(send, api, ad
     assert shown == {"rating": 1532, "provisional": True, "attempts": 1, "solved": 1}
 
 
-def test_another_win_is_accepted_by_the_child_process(send, ada, monkeypatch):
-    monkeypatch.setattr(attempts, "_judge", _in_a_child)
+@pytest.fixture
+def in_a_child(monkeypatch):
+    monkeypatch.setattr(attempts, "_judge", _sites_judge)
+    monkeypatch.setattr(judging, "GLANCE_NODES", 0)
+    monkeypatch.setattr(attempts, "LOWEST_PRIORITY", 0)  # Or the other tests would starve it.
+
+
+def test_another_win_is_accepted_by_the_child_process(send, in_a_child, monkeypatch):
     monkeypatch.setattr(attempts, "HUNG_SECONDS", 200)
     answer = send("k8")
     assert (answer["attempt"]["verdict"], answer["attempt"]["win_in"]) == ("best", 1)
@@ -153,12 +160,29 @@ def test_a_move_that_the_house_proves_to_draw_is_wrong(send, house_says):
     assert send("c6")["attempt"]["verdict"] == "wrong"
 
 
-def test_a_judge_that_fails_calls_no_move_wrong(send, ada, monkeypatch):
-    monkeypatch.setattr(attempts, "_judge", _in_a_child)
+@pytest.mark.parametrize(("move", "verdict"), [("k8", "best"), ("o12", "slower"), ("a1", "wrong")])
+def test_a_plain_move_waits_for_no_child(send, monkeypatch, move, verdict):
+    monkeypatch.setattr(attempts, "_judge", _sites_judge)
+    monkeypatch.delattr(child, "take")
+    assert send(move)["attempt"]["verdict"] == verdict
+
+
+@pytest.mark.parametrize(("waited", "verdict"), [(1, "unproved"), (3, "unjudged")])
+def test_a_starved_search_is_not_called_unproved(puzzle, house_says, monkeypatch, waited, verdict):
+    house_says(UNKNOWN)
+    monkeypatch.setattr(judging, "monotonic", chain([0], repeat(4)).__next__)
+    monkeypatch.setattr(judging, "process_time", iter([0, 4 - waited]).__next__)
+    game = puzzle.after([parse_cell("c6", GOMOKU)])
+    assert judging.judge_in_time(game, 4).verdict == verdict
+
+
+def test_a_judge_that_fails_says_so(send, ada, client, puzzle, in_a_child, monkeypatch):
     monkeypatch.setattr(attempts, "HUNG_SECONDS", 0)
     child.stop_children()
-    assert send("a1")["attempt"]["verdict"] == "unproved"
+    assert send("a1")["attempt"]["verdict"] == "unjudged"
     assert rating(ada) is None
+    client.force_login(ada)
+    assert "too busy to judge a1" in client.get(puzzle.get_absolute_url()).text
 
 
 def test_the_right_move_from_a_second_tab_does_not_overtake_a_wrong_one(send, ada, monkeypatch):
@@ -193,9 +217,13 @@ def test_a_visitor_plays_by_plain_forms_and_has_then_had_their_first_attempt(
     page = client.post(address, {"do": "give-up"}, follow=True).text
     assert "g8, f8, k8" in page and "/study/analysis/?variant=gomoku&amp;moves=h8,c3," in page
     client.force_login(ada)
-    assert "This attempt is not rated." in client.get(address).text
+    page = client.get(address).text
+    assert "This attempt is not rated." in page and "Next puzzle" in page
+    Puzzle.objects.exclude(pk=puzzle.pk).update(rating=2500)
+    assert client.get("/study/puzzles/").url != address
     now.advance(3 * 86400)
     attempts.forget_old_guests()
+    assert client.get("/study/puzzles/").url == address
     assert "This attempt is rated." in client.get(address).text
 
 

@@ -4,7 +4,7 @@ from datetime import date, timedelta
 from io import StringIO
 
 import pytest
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 
 from games.models import Game, Variant
 from games.models.actor import Actor
@@ -53,6 +53,7 @@ def mined():
 def test_the_sweep_makes_a_puzzle_of_a_game_once_and_in_a_child(store, monkeypatch):
     monkeypatch.setattr(mining, "run_in_child", _in_a_child)
     monkeypatch.setattr(mining, "GAME_SECONDS", 200)
+    monkeypatch.setattr(mining, "LOWEST_PRIORITY", 0)  # Or the other tests would starve it.
     game_id = store()
     mine_puzzles()
     puzzle = Puzzle.objects.get(game=game_id)
@@ -85,7 +86,8 @@ def test_the_number_of_puzzles_is_bounded(store, settings):
     said = StringIO()
     call_command("find_puzzles", stdout=said)
     assert said.getvalue() == "Games searched: 1. New puzzles: 1.\n"
-    assert not list(mining.mine())
+    with pytest.raises(CommandError, match="INAROW_MAX_PUZZLES"):
+        call_command("find_puzzles")
 
 
 def test_small_samples_reach_every_game(store, monkeypatch):
@@ -104,7 +106,9 @@ def test_a_game_keeps_its_turn_if_the_machine_is_too_busy(store, monkeypatch):
     store()
     with monkeypatch.context() as busy:
         busy.setattr(mining, "run_in_child", starved)
-        assert not list(mining.mine())
+        mine_puzzles()
+        with pytest.raises(CommandError, match="too busy"):
+            call_command("find_puzzles", stdout=StringIO())
     assert mined()
 
 

@@ -24,6 +24,10 @@ class Budget:
     def spent(self) -> bool:
         return self.nodes <= 0 or (self.seconds_left is not None and self.seconds_left() <= 0)
 
+    @property
+    def by_time_alone(self) -> bool:
+        return self.seconds_left is not None and self.nodes > UNLIMITED // 2
+
     @contextmanager
     def spend(self, state: State, share: float) -> Iterator[None]:
         """Let searches on `state` use up to this share of what is left."""

@@ -42,4 +42,6 @@ def engine_for(game: Game, budget: Budget) -> Engine:
     if empties <= TINY or budget.nodes < WORTH_COMPILING:
         return kind(game)
     patience = None if budget.seconds_left is None else max(0, budget.seconds_left() / 2)
-    return kind(game, native.build(kind.program).ready(patience), repeatable=patience is None)
+    compiled = native.build(kind.program).ready(patience)
+    # A limit on positions sets a level's strength, which a stronger search's table would raise.
+    return kind(game, compiled, repeatable=not budget.by_time_alone)

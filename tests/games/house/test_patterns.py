@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from games.house import Budget
+from games.house.engines.choice import engine_for
 from games.house.engines.pattern import PatternEngine
 from games.house.patterns.network import evaluate
 from games.house.patterns.position import lift, place
@@ -51,16 +52,17 @@ def test_a_position_is_judged_alike_on_a_larger_board():
     assert evaluate(PatternEngine(larger).state) == evaluate(PatternEngine(centred).state)
 
 
-def nodes_searched(repeatable):
-    engine, budget = PatternEngine(QUIET, compiled=True, repeatable=repeatable), Budget(10**7)
+def nodes_searched(budget):
+    engine = engine_for(QUIET, budget)
     engine.deepen(engine.candidates(Random(0))[:20], budget, 1, range(14, 15))
-    return 10**7 - budget.nodes
+    return engine.state.nodes
 
 
-def test_only_a_search_that_need_not_repeat_uses_the_last_ones_table(compiled):
-    first = nodes_searched(repeatable=True)
-    assert nodes_searched(repeatable=False) < first / 2
-    assert nodes_searched(repeatable=True) == first
+def test_only_a_search_that_time_alone_limits_uses_the_last_ones_table(compiled):
+    first = nodes_searched(Budget())
+    assert nodes_searched(Budget(seconds_left=lambda: 600)) < first / 2
+    assert nodes_searched(Budget(10**7, seconds_left=lambda: 600)) == first
+    assert nodes_searched(Budget(10**7)) == first
 
 
 def test_a_pass_makes_another_position_for_the_table():

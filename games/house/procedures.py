@@ -13,11 +13,11 @@ from games.house.judge import BREADTH, Judge
 from games.rules import Game, Phase
 from games.rules.values import COLOURS, Cell, Step
 
-# The search scores the renju openings that are known wins for Black at about 140. Leads within
-# EVEN of each other count as equal.
-EVEN = 15
+# The pattern search scores Kagetsu and Hogetsu, renju's surest wins for Black, at about 260.
+# Leads within EVEN of each other count as equal.
+EVEN = 25
 # A proposal may be this much further from even if later steps of the procedure can mend that.
-MENDABLE = 70
+MENDABLE = 115
 PROPOSALS = 24
 FINALISTS = 6
 NEARBY = 4

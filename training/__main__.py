@@ -36,11 +36,14 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=3000)
     parser.add_argument("--nodes", type=int, default=3000, help="for each move")
     options = parser.parse_args()
+    record = options.folder / f"{options.seed}.jsonl"
+    if record.exists():
+        sys.exit(f"{record} holds this seed's games already. Give another --seed.")
     if not native.build(PatternEngine.program).ready(None):
         sys.exit("The search could not be compiled.")
 
     options.folder.mkdir(parents=True, exist_ok=True)
-    with (options.folder / f"{options.seed}.jsonl").open("x") as file:
+    with record.open("x") as file:
         for number in range(options.games):
             slug, seed = PLAYED[number % len(PLAYED)], f"{options.seed}:{number}"
             print(json.dumps(self_play(slug, seed, options.nodes)), file=file)

@@ -54,10 +54,11 @@ class Kinds:
 
 
 def targets(game: Played) -> list[float]:
-    """Each turn's score, blended with later ones for as long as the best moves were played."""
+    """Each mover's expected score, blended with later ones while the best moves were played."""
     found, later = [], None
     for turn in reversed(game.turns):
-        black = 1 / (1 + np.exp(np.clip(turn.score / ODDS, -20, 20) * (turn.stones % 2 * 2 - 1)))
+        blacks_lead = -turn.score if turn.stones % 2 else turn.score
+        black = 1 / (1 + np.exp(-np.clip(blacks_lead / ODDS, -20, 20)))
         followed = game.moves[turn.stones : turn.stones + 1] == [turn.best]
         if later is not None and followed and abs(turn.score) < WON:
             black += LOOK_AHEAD * (later - black)

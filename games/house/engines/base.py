@@ -1,4 +1,4 @@
-"""What the two searches share: a position in a kernel state, and iterative deepening over it."""
+"""What the searches share: a position in a kernel state, and iterative deepening over it."""
 
 import threading
 from abc import ABC, abstractmethod
@@ -27,8 +27,7 @@ class Engine(ABC):
 
     program: ClassVar[Program]
     depths: ClassVar[range]
-
-    # Whether a position's entry in the table holds whatever position the search began from.
+    # Whether the table's entries stay true for a search that begins from another position.
     keeps_table: ClassVar[bool] = False
 
     def __init__(self, game: Game, compiled: bool = False, repeatable: bool = True) -> None:

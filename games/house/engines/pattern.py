@@ -16,7 +16,7 @@ from games.rules import Variant
 from games.rules.values import Cell
 
 MAX_EFFORT = 60
-WINDOW = 40
+ASPIRATION = 40  # A depth's score is first sought within this of the last depth's.
 
 
 def _reach(variant: Variant) -> int:
@@ -25,7 +25,11 @@ def _reach(variant: Variant) -> int:
 
 
 def _relation(rows: int, cols: int) -> int:
-    """How a cell lies from a stone this far away, as a number below `RELATIONS`; 0 is far off."""
+    """How a cell lies from a stone up to four cells away, as a number below `RELATIONS`.
+
+    1 to 4 is the distance along a row or column, 5 to 8 along a diagonal, and 9 to 11 on no line.
+    That leaves 0 for all that is further off.
+    """
     near, far = sorted((abs(rows), abs(cols)))
     if near in (0, far):
         return far + (4 if near else 0)
@@ -99,9 +103,9 @@ class PatternEngine(Engine):
         return score
 
     def _score_at(self, depth: int, guess: int, count: int) -> int:
-        """A narrow window around the last depth's score cuts more off. It widens if it misses."""
+        """Narrow bounds around `guess` cut more off. They widen for as long as they miss."""
         state = self.state
-        below = above = WINDOW if depth > 3 else 2 * INFINITY
+        below = above = ASPIRATION if depth > 3 else 2 * INFINITY
         while True:
             alpha, beta = max(guess - below, -INFINITY), min(guess + above, INFINITY)
             score = self.run(search_root, depth * PLY, alpha, beta, count)

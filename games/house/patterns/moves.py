@@ -51,7 +51,7 @@ def list_moves(s: Patterns, top: int, own: int, theirs: int) -> int:
     """The moves that make a threat of at least `own`, or take the place of one of `theirs`."""
     seat = s.mover
     end = top
-    for cell in range(s.first, s.last):
+    for cell in range(s.first, s.last):  # All are written and few kept, to spare a branch.
         threat = threat_at(s, cell, seat)
         s.moves[end] = threat << CELL_BITS | cell
         end += (threat >= own) | (threat_at(s, cell, 1 - seat) >= theirs)
@@ -76,11 +76,8 @@ def _list_spoilers(s: Patterns, top: int, target: int, threat: int) -> int:
                 break
             if s.cells[cell] == EMPTY:
                 key = s.keys[4 * target + line] + key_of_stone(offset, s.mover)
-                if (
-                    reshaped(s, s.traits[2 * target + rival], rival, line, shapes_at(s, key))
-                    & THREAT
-                    < threat
-                ):
+                left = reshaped(s, s.traits[2 * target + rival], rival, line, shapes_at(s, key))
+                if left & THREAT < threat:
                     s.moves[top] = cell
                     top += 1
     return top

@@ -6,13 +6,10 @@ All is in whole numbers, which come out the same on every machine.
 
 from games.house.kernels import kernel
 from games.house.lanes import add_lanes, copy_lanes
-from games.house.patterns.state import (
-    WIDTH,
-    Patterns,
-)
+from games.house.patterns.state import WIDTH, Patterns
 from games.house.patterns.traits import kind_of
 
-ODDS = 300
+ODDS = 300  # The score that stands for odds of e to 1.
 UNIT_BITS = 8  # An activation of 1.0, and a weight of 1.0 after the first layer.
 FINE_BITS = 4  # The first layer's weights are this much finer, as hundreds of them add up.
 BRIGHTEST = 8 << UNIT_BITS  # Activations are clipped to 0 and this.
@@ -20,6 +17,7 @@ BRIGHTEST = 8 << UNIT_BITS  # Activations are clipped to 0 and this.
 
 @kernel
 def _bring_up_to_date(s: Patterns) -> None:
+    """Carry `sums` through the stones placed since the last judgement."""
     for empties in range(s.summed - 1, s.empties - 1, -1):
         base = empties * 2 * WIDTH
         for at in range(base, base + 2 * WIDTH, WIDTH):
@@ -33,11 +31,11 @@ def _bring_up_to_date(s: Patterns) -> None:
 
 @kernel
 def evaluate(s: Patterns) -> int:
-    """The mover's lead. A score of `ODDS` is odds of e to 1."""
+    """The mover's lead."""
     _bring_up_to_date(s)
     seat, base = s.mover, s.empties * 2 * WIDTH
     copy_lanes(s.second_layer, 0, s.second_biases, seat * WIDTH)
-    for source in range(2 * WIDTH):
+    for source in range(2 * WIDTH):  # The XOR below puts the mover's half first.
         activation = min(max(s.sums[base + (source ^ seat * WIDTH)] >> FINE_BITS, 0), BRIGHTEST)
         row = (seat * 2 * WIDTH + source) * WIDTH
         add_lanes(s.second_layer, 0, s.second_weights, row, activation)

@@ -35,6 +35,7 @@ def _tension(s: Patterns, seat: int) -> int:
 
 @kernel
 def situation(s: Patterns) -> int:
+    """Both seats' tension as one number below `SITUATIONS`."""
     return 3 * _tension(s, 1 - s.mover) + min(2, _tension(s, s.mover))
 
 
@@ -42,7 +43,7 @@ def situation(s: Patterns) -> int:
 def prioritise(s: Patterns, top: int, end: int) -> int:
     """Give each move of the list its priority, and return the highest."""
     seat, rival = s.mover, 1 - s.mover
-    pressed = 2 * has(s, rival, OPEN_FOUR)
+    pressed = 2 * has(s, rival, OPEN_FOUR)  # Under threat, other appeals and history apply.
     setting = (seat * SITUATIONS + situation(s)) * 32
     their_last, own_last = SIZE - s.played[s.empties], SIZE - s.played[s.empties + 1]
     highest = 0

@@ -24,6 +24,7 @@ def threat_at(s: Patterns, cell: int, seat: int) -> int:
 
 @kernel
 def has(s: Patterns, seat: int, threat: int) -> bool:
+    """Whether one more stone of `seat` can make this threat. So a four on the board has FIVE."""
     return s.threat_counts[2 * threat + seat] > 0
 
 
@@ -36,6 +37,7 @@ def _set_traits(s: Patterns, slot: int, old: int, new: int) -> None:
 
 @kernel
 def _change(s: Patterns, entry: int, slot: int, old: int, new: int) -> None:
+    """Give a slot new traits, and write that into this entry of the log."""
     s.log_slots[entry], s.log_before[entry], s.log_after[entry] = slot, old, new
     _set_traits(s, slot, old, new)
     if new & THREAT == FIVE:
@@ -106,13 +108,15 @@ def _tell(s: Patterns, end: int, cell: int, line: int, stone: int) -> int:
 
 @kernel
 def place(s: Patterns, cell: int) -> None:
+    """Play the mover's stone: update the keys around it, then the traits whose shapes changed."""
     start, owner = s.log_ends[s.empties], s.mover
     s.empties -= 1
     s.cells[cell] = owner
     s.hash ^= s.zobrist[owner * SIZE + cell]
     for seat in range(2):
         _change(s, start + seat, 2 * cell + seat, s.traits[2 * cell + seat], 0)
-    end, stone = 2, owner + 1  # As `key_of_stone` has it, without its power.
+    end = 2  # Notes are numbered as their entries in the log, of which the cell has taken two.
+    stone = owner + 1  # `key_of_stone(-distance, owner)`, kept up as the distance grows.
     for distance in range(1, s.reach + 1):
         for line in range(4):
             away = distance * s.steps[line]

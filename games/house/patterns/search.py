@@ -39,17 +39,18 @@ from games.house.transpositions import (
 
 PLY = 8  # Depth is counted in eighths of a move.
 
-# Change these and the reductions only for values that win a duel.
-SAFE_LEAD = 8  # For each eighth of depth, how far ahead or behind ends the search of a line.
-HOPELESS_LAG = 25
+# Change these, and the other numbers in this module, only for values that win a duel.
+SAFE_LEAD = 8  # For each eighth of depth, the lead that ends the search of a line,
+HOPELESS_LAG = 25  # and the lag that does.
 THREATENED_LEAD = 60  # The further lead that it takes while an open four threatens.
-PASS_REDUCTION = 28
-LEAST_BREADTH = 5
-LEAST_GAP = 250  # How far a move's priority may lie below the highest, at no depth.
+PASS_REDUCTION = 28  # The eighths that a search after a pass loses, besides a quarter of them.
+LEAST_BREADTH = 5  # How many moves are tried at no depth,
+LEAST_GAP = 250  # and how far their priority may lie below the highest.
 
 
 @kernel
 def list_candidates(s: Patterns, top: int) -> int:
+    """The answers to a threat; else the moves that make or spoil a two; if those are few, all."""
     if has(s, 1 - s.mover, FIVE):
         return list_blocks(s, top)
     if has(s, 1 - s.mover, OPEN_FOUR):
@@ -123,6 +124,10 @@ def _short_win(s: Patterns) -> int:
 
 @kernel
 def search(s: Patterns, depth: int, alpha: int, beta: int, top: int) -> int:
+    """The mover's score, by principal variation search. The move stack is free from `top` on.
+
+    Most calls are `narrow`: they ask only whether the score beats `alpha`, and may cut corners.
+    """
     s.nodes += 1
     win = _short_win(s)
     if win:
@@ -135,23 +140,27 @@ def search(s: Patterns, depth: int, alpha: int, beta: int, top: int) -> int:
     threatened = forced or has(s, 1 - s.mover, OPEN_FOUR)
     narrow, entry = beta - alpha == 1, 0
 
+    # First, the ways to answer without trying any move.
     if not forced:
+        # A line goes on a move longer rather than end under a threat.
         at_leaf = depth <= (-PLY if threatened else 0)
         entry = 0 if at_leaf else recall(s)
         if narrow and settles(entry, depth, alpha, beta):
             return score_of(entry)
         guess, pruning = evaluate(s), narrow and abs(beta) < WON
         if entry & (AT_LEAST if score_of(entry) > guess else AT_MOST):
-            guess = score_of(entry)
+            guess = score_of(entry)  # An earlier search has shown the judgement to be off.
         lead = 0 if at_leaf else THREATENED_LEAD * threatened + SAFE_LEAD * max(depth, 0)
         if (at_leaf or pruning) and guess - lead >= beta:
             return guess
+        # A position with an entry has been looked at for such a win before.
         plies = 0 if entry else wins_by_fours(s, 0, LONGEST_FOURS, top)
         if plies:
             return _win_in(s, plies)
         if at_leaf or (pruning and not threatened and guess + HOPELESS_LAG * (depth + 4) <= alpha):
             return guess
         if pruning and not threatened and depth >= 2 * PLY and guess >= beta:
+            # Null move: a lead that outlasts a pass would outlast the best move too.
             pass_turn(s)
             score = -search(s, depth * 3 // 4 - PASS_REDUCTION, -beta, -alpha, top)
             pass_turn(s)
@@ -160,6 +169,7 @@ def search(s: Patterns, depth: int, alpha: int, beta: int, top: int) -> int:
         if entry & CELL == 0 and depth > 4 * PLY:
             depth -= PLY // 2  # With no earlier best move to go by, a deep search is dear.
 
+    # Then the moves: the table's best, and the likeliest of the others.
     end = list_candidates(s, top)
     if end == top:
         return -_win_in(s, 2 if forced else 4) if threatened else 0
@@ -176,6 +186,7 @@ def search(s: Patterns, depth: int, alpha: int, beta: int, top: int) -> int:
         below, rank = depth - _cost(s, cell), index - top
         place(s, cell)
         score = floor + 1
+        # A later move must beat the best at a reduced depth, then at the full one, to be scored.
         if rank:
             less = _reduction(depth, rank, likeliest - (s.moves[index] >> CELL_BITS))
             less = less if narrow else less * 3 // 4

@@ -1,6 +1,7 @@
 """From a cell's neighbours to its shapes.
 
 Shapes are derived from the win rule, by trying every further stone, so no rule has a table.
+That work is done on a picture, which holds what a key does but has a bit for each seat's stone.
 """
 
 from games.house.kernels import kernel, seldom
@@ -92,6 +93,7 @@ def _one_short_of(best: int, ways: int) -> int:
 
 @kernel
 def shape(s: Patterns, picture: int, seat: int) -> int:
+    """What a stone of `seat` makes in the middle: one short of the best that a further one can."""
     known = s.shape_of[2 * picture + seat]
     if known:
         return known
@@ -102,9 +104,10 @@ def shape(s: Patterns, picture: int, seat: int) -> int:
         for offset in range(-REACH, REACH + 1):
             if offset and _neighbour(picture, offset) == EMPTY:
                 grown = shape(s, picture | _bit(offset, seat), seat)
-                grown = (
-                    OPEN_3 if grown == WIDE_3 else OPEN_2 if WIDE_2 <= grown <= WIDEST_2 else grown
-                )
+                if grown == WIDE_3:
+                    grown = OPEN_3
+                elif WIDE_2 <= grown <= WIDEST_2:
+                    grown = OPEN_2
                 if grown > best:
                     best, ways, first = grown, 0, offset
                 if grown == best:

@@ -5,6 +5,7 @@ from games.house.lanes import LANES
 
 # Shapes: what a stone makes along one line. One more stone makes a closed shape the next closed
 # one, and an open shape the next open one; "wide" and "widest" have more ways to get there.
+# LINE wins, a DEAD shape never can, and an ILLEGAL one is by itself a foul of renju's Black.
 (
     DEAD,
     ILLEGAL,
@@ -42,31 +43,33 @@ from games.house.lanes import LANES
     FIVE,
 ) = range(1, 16)
 
-REACH = 5  # A key has room for this many cells to each side.
-# A cell's key for a line has a digit in base 3 for each neighbour, the nearest lowest: 0 for
-# none, or 1 plus the seat of its stone. Above these come the distances to the two walls.
+# A cell has a key for each of its four lines, which says what lies within REACH to either side.
+# It has a digit in base 3 for each neighbour, the nearest lowest: 0 for none, or 1 plus the seat
+# of its stone. Above these come the distances to the two walls.
+REACH = 5
 STONE_KEYS = 3 ** (2 * REACH)
 
-# A cell's traits, for one seat: its threat, its kind, and its code, which is its four shapes.
-# Cells with the same shapes, on whichever lines, are of one kind.
+# A cell's traits, for one seat, pack from the bottom: its threat, its kind, and its code, which is
+# its four shapes in four bits each. Cells with the same shapes, in any order, are of one kind.
 THREAT = 15
 KIND_SHIFT, KIND = 4, (1 << 12) - 1
 CODE_SHIFT = 16
 
-# The features of a kind: each of its shapes, its threat, and each pair of its shapes.
+# A kind's weights are the sum of its features': each of its shapes, its threat, and each pair of
+# its shapes, of which ten count. Features are numbered in that order.
 BY_THREAT, BY_PAIR, FEATURES = 16, 32, 32 + 10 * 11 // 2
 WIDTH = LANES  # Of each layer of the network that judges a position.
 # What a kind adds to a move's priority: for its own seat or the other, and the same under threat.
 APPEALS = 4
-SITUATIONS = 15
-RELATIONS = 12
+SITUATIONS = 15  # How near each seat is to a win: see `ordering.situation`.
+RELATIONS = 12  # The ways in which a move can lie from one of the last two stones.
 
 CHANGES = 2 + 16 * REACH  # The most slots that a stone changes.
 LONGEST_LOG = SIZE * CHANGES
 
 
 class Patterns(State):
-    reach: int
+    reach: int  # How far the variant's rule looks along a line; at most REACH.
     exact_seats: int  # A bit for each seat whose line must be exactly k.
     caro: int
     renju: int
@@ -90,7 +93,7 @@ class Patterns(State):
     summed: int  # `sums` is right from this many empty cells upwards.
 
     # What the search learns as it goes.
-    killers = array("i8", SIZE)
+    killers = array("i8", SIZE)  # By the attacker's turn in a proof, the move that last won there.
     history = array("i4", 4 * SIZE)  # By 4 * cell, + 2 under threat, + seat.
 
     # The weights, as `training` writes them. Each is by seat first.
@@ -101,16 +104,17 @@ class Patterns(State):
     last_weights = array("i4", 2 * WIDTH)
     last_biases = array("i4", 2)
     appeal_weights = array("i4", 2 * FEATURES * APPEALS)
-    meeting_weights = array("i4", 2 * 16 * 16)
+    meeting_weights = array("i4", 2 * 16 * 16)  # By the threats that a move makes and spoils.
     situation_weights = array("i4", 2 * SITUATIONS * 2 * 16)
     relation_weights = array("i4", 2 * 2 * RELATIONS * 16)
+
     relations = array("i1", 2 * SIZE)  # By SIZE + the difference of two cells.
 
     # Filled as keys and codes are first met, and kept from move to move.
-    shape_of = array("i1", 2 << 4 * REACH)  # By 2 * picture + seat.
+    shape_of = array("i1", 2 << 4 * REACH)  # By 2 * picture + seat: see `shapes`.
     shapes_of = array("u1", (REACH + 1) ** 2 * STONE_KEYS)  # By key.
-    traits_of = array("u2", 4 << 16)  # Without the code.
-    kinds: int
+    traits_of = array("u2", 4 << 16)  # By code and seat: the threat and the kind.
+    kinds: int  # How many have been met.
     features = array("i8", 11)  # Of the kind last learnt.
     first_of_kind = array("i4", (KIND + 1) * WIDTH)
     appeal_of_kind = array("i4", (KIND + 1) * APPEALS)

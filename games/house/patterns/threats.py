@@ -44,6 +44,7 @@ def wins_by_fours(s: Patterns, previous: int, fours: int, top: int) -> int:
     Each four after the first is sought in line with the `previous` one.
     """
     seat = s.mover
+    rival_may_foul = s.renju != 0 and seat == 1
     if _must_stop(s, top):
         return 0
     if has(s, 1 - seat, FIVE):
@@ -51,11 +52,11 @@ def wins_by_fours(s: Patterns, previous: int, fours: int, top: int) -> int:
     elif has(s, seat, OPEN_FOUR):
         s.found = find(s, seat, OPEN_FOUR)
         return 3
-    elif fours == 0 or not (has(s, seat, FOUR_PLUS) or has(s, seat, FOUR_THREE) or s.renju * seat):
+    elif fours == 0 or not (has(s, seat, FOUR_PLUS) or has(s, seat, FOUR_THREE) or rival_may_foul):
         return 0
     else:
         # A bare four leads nowhere, unless its block is forbidden.
-        least = FOUR if s.renju * seat and has(s, 0, FORBIDDEN) | has(s, 0, DOUBTFUL) else FOUR_PLUS
+        least = FOUR if rival_may_foul and has(s, 0, FORBIDDEN) | has(s, 0, DOUBTFUL) else FOUR_PLUS
         end = (
             list_along(s, top, previous, least)
             if previous

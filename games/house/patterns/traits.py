@@ -40,6 +40,7 @@ from games.house.patterns.state import (
 
 @kernel
 def _count(code: int, low: int, high: int) -> int:
+    """How many of the four shapes lie from `low` to `high`."""
     count = 0
     for line in range(4):
         if low <= code >> 4 * line & 15 <= high:
@@ -83,7 +84,7 @@ def _sorted(code: int) -> int:
 def list_features(s: Patterns, code: int, threat: int) -> int:
     """Put a cell's features into `features`, and return how many there are.
 
-    An empty board has none, so a position is judged alike on boards of all sizes.
+    With k of 5 or more an empty board has none, so its size does not sway the judgement.
     """
     count = 0
     if threat != QUIET:
@@ -118,7 +119,7 @@ def _learn_kind(s: Patterns, code: int, seat: int) -> int:
 
 @kernel
 def _place_of(code: int, seat: int) -> int:
-    """Skewed, as the common codes lie powers of two apart and would share a few cache lines."""
+    """Where in `traits_of`. Skewed, or the common codes would share a few cache lines."""
     return 2 * (code + (code >> 8)) + seat
 
 

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from games.rules import BUILT_IN, Game, cell_name
 from study.puzzles import starter
-from study.puzzles.solver import Solver
+from study.puzzles.judging import at_a_glance
 
 
 def shown_puzzle(page, site):
@@ -24,10 +24,11 @@ def tap(page, cell, variant):
 
 
 def losing_move(found, variant):
+    """One that needs no child process, which the other tests could starve."""
     game = Game.replay(variant, found.moves)
     for move in game.legal_moves():
         game.play(*move)
-        if Solver(game, game.to_move, 10**6).length(3):
+        if (judgement := at_a_glance(game)) and judgement.verdict == "wrong":
             return move
         game.undo()
 

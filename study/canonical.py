@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from hashlib import blake2b
 from operator import xor
-from typing import NamedTuple
 
 from games import rules
 from games.rules.symmetry import TURNS
@@ -110,13 +109,9 @@ class Node:
         return Node(board, turned, self.ply + 1)
 
 
-class Passage(NamedTuple):
-    """A game's move from a position, both by their keys."""
-
-    position: int
-    move: int
-    # Whether the game is also listed here under another move, so that it must not be counted twice.
-    again: bool
+# A game's move from a position: the keys of the position and of the move, and `again`. That says
+# whether the game is also listed here under another move, so that it must not be counted twice.
+Passage = tuple[int, int, bool]
 
 
 def passages(board: Board, moves: Sequence[int]) -> Iterator[Passage]:
@@ -128,17 +123,17 @@ def passages(board: Board, moves: Sequence[int]) -> Iterator[Passage]:
     swapped: tuple[Node, int] | None = None
     for ply, move in enumerate(moves[:DEPTH]):
         position, played = node.key, node.key_of(move)
-        yield Passage(position, played, False)
+        yield position, played, False
         if swapped:
             other, first = swapped
             if (other.key, other.key_of(first)) != (position, played):
-                yield Passage(other.key, other.key_of(first), other.key == position)
+                yield other.key, other.key_of(first), other.key == position
             swapped = None
         if move == NO_MOVE:
             return
         if board.variant.stones_per_turn == 2 and _could_lead(node, move, second := moves[ply + 1]):
             if node.key_of(second) != played:
-                yield Passage(position, node.key_of(second), True)
+                yield position, node.key_of(second), True
             swapped = node.after(second), move
         node = node.after(move)
 

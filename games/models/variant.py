@@ -1,4 +1,5 @@
 from dataclasses import fields
+from functools import lru_cache
 
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -21,6 +22,10 @@ def rule_choices() -> dict[str, str]:
 def opening_choices() -> dict[str, str]:
     """Like `rule_choices`, so that a new procedure needs no migration."""
     return {FREE: "Free"} | {name: procedure.label for name, procedure in PROCEDURES.items()}
+
+
+# Kept, as making one checks all its settings, and an import asks at every game.
+_rules = lru_cache(maxsize=256, typed=True)(rules.Variant)
 
 
 class VariantManager(models.Manager["Variant"]):
@@ -81,7 +86,7 @@ class Variant(models.Model):
 
     @property
     def rules(self) -> rules.Variant:
-        return rules.Variant(*(getattr(self, field) for field in RULE_FIELDS))
+        return _rules(*(getattr(self, field) for field in RULE_FIELDS))
 
     def clean(self) -> None:
         if any(getattr(self, field) is None for field in RULE_FIELDS):

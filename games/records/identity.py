@@ -27,7 +27,8 @@ def content_of(record: GameRecord) -> str:
     """The players and the play. Sites have stored this hash, so its recipe must never change."""
     play = record.moves or (record.id, record.result and record.result.winner)
     names = record.names[::-1] if record.first_mover_listed_second else record.names
-    return hashlib.sha256(json.dumps([names, play]).encode()).hexdigest()[:32]
+    text = json.dumps([names, play], check_circular=False)  # The check is slow, with a list a move.
+    return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
 class ResultList:

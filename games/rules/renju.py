@@ -64,12 +64,17 @@ class Shape(NamedTuple):
 
 def verdict(cells: list[int], steps: Sequence[int], index: int) -> str | None:
     """FIVE, or why a black stone on this empty point is forbidden, or None."""
-    longest = fours = 0
-    threes = []
+    lines, stones = [], 0
     for step in steps:
         line = cells[index - REACH * step : index + REACH * step + 1 : step]
-        if line.count(BLACK) < 2:  # Most lines are too empty to make even a three.
-            continue
+        if (count := line.count(BLACK)) > 1:  # Most lines are too empty to make even a three.
+            lines.append((step, line))
+            stones += count
+    if stones < 4:  # A five or a foul takes four more stones in one line, or two in each of two.
+        return None
+    longest = fours = 0
+    threes = []
+    for step, line in lines:
         run, line_fours, straighteners = shape_of(tuple(line))
         if run == 5:
             return FIVE

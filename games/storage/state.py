@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
+from string import digits
 from typing import Any
 
 from games import rules
@@ -207,7 +208,7 @@ class GameState:
             self.moves = [[row, col] for _, row, col in position.moves]
         self.drop_outs = [list(leaver) for leaver in position.drop_outs]
         self.board = list(position.board.rows())
-        self.forbidden = [list(cell) for cell in position.forbidden()]
+        self.forbidden = [list(cell) for cell in position.forbidden()] if self.playing else []
         self.to_move = position.to_move
 
     def _swap_players(self) -> None:
@@ -295,4 +296,4 @@ def _phase_after(variant: rules.Variant, steps: tuple[Any, ...]) -> rules.Phase 
 def actors_of(position: rules.Game) -> str:
     if position.variant.has_choices:
         return "".join(str(action.actor) for action in position.log)
-    return "".join(str(move.seat) for move in position.moves)  # The same, and quicker for imports.
+    return "".join([digits[move.seat] for move in position.moves])  # The same, and quicker.

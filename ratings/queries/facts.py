@@ -1,8 +1,12 @@
 """All that ratings and statistics take from a game, and which games count for what."""
 
+import json
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
+
+from django.db.models import TextField
+from django.db.models.functions import Cast
 
 from games import rules
 from games.models import Game, Seat, Variant
@@ -29,8 +33,9 @@ class _GameRow(NamedTuple):
     source: str
     event: str
     audience: str
-    moves: list[Any]
-    step_log: list[Any]
+    # As JSON text: they come with every seat's row, and are decoded only once.
+    moves_json: str
+    step_log_json: str
     opening_length: int
     reason: str
     rated: bool
@@ -39,7 +44,12 @@ class _GameRow(NamedTuple):
     counts: str
 
 
-_COLUMNS = (*_SeatRow._fields, *(f"game__{column}" for column in _GameRow._fields))
+def _column(field: str) -> str | Cast:
+    path = f"game__{field.removesuffix('_json')}"
+    return Cast(path, TextField()) if field.endswith("_json") else path
+
+
+_COLUMNS = (*_SeatRow._fields, *map(_column, _GameRow._fields))
 
 
 class SeatResult(NamedTuple):
@@ -180,10 +190,11 @@ def _known_moves(game: _GameRow, variant: rules.Variant) -> tuple[list[Any], int
     An arbiter may have entered only a game's beginning, and that looks just like a resignation.
     If the moves stop within the procedure, even the colours are in doubt.
     """
-    if game.source != Game.Source.REPORTED or not game.moves:
-        return game.moves, len(game.moves)
-    position = rules.Game.replay(variant, game.step_log or game.moves)
-    return [] if position.phase else game.moves, len(game.moves) if position.outcome else 0
+    moves = json.loads(game.moves_json)
+    if game.source != Game.Source.REPORTED or not moves:
+        return moves, len(moves)
+    position = rules.Game.replay(variant, json.loads(game.step_log_json) or moves)
+    return [] if position.phase else moves, len(moves) if position.outcome else 0
 
 
 def _outcome(place: int, places: list[int]) -> str:

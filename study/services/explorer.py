@@ -7,6 +7,7 @@ batches. Each batch leaves a row in the backlog, and a sweep indexes those.
 import math
 import time
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import Any
 
 from django.db import transaction
@@ -20,7 +21,7 @@ from study.storage import explorer as storage
 from web.chunks import chunks
 
 # Few enough to keep a transaction short: SQLite has one writer, and moves wait for it.
-BATCH = 50
+BATCH = 100
 
 
 def note_changes(games: Sequence[Facts], **_: Any) -> None:
@@ -40,19 +41,21 @@ def _put_off(game_ids: Iterable[str]) -> None:
 def index_backlog(seconds: float = math.inf) -> None:
     """A transaction for each batch, until none is left or the time is up. Harmless to repeat."""
     until = time.monotonic() + seconds
-    while time.monotonic() < until and (rows := _next_batch()):
+    while time.monotonic() < until and (batch := _next_batch()):
         with transaction.atomic():
-            index(list(dict.fromkeys(game_id for row in rows for game_id in row.games)))
-            Backlog.objects.filter(pk__in=[row.pk for row in rows]).delete()
+            index(list(dict.fromkeys(chain.from_iterable(batch.values()))))
+            Backlog.objects.filter(pk__in=batch).delete()
 
 
-def _next_batch() -> list[Backlog]:
-    rows: list[Backlog] = []
-    for row in Backlog.objects.order_by("pk")[:BATCH]:
-        if rows and sum(len(each.games) for each in (*rows, row)) > BATCH:
+def _next_batch() -> dict[int, list[str]]:
+    """The games of the oldest rows of the backlog, by row."""
+    batch, room = dict[int, list[str]](), BATCH
+    for pk, games in Backlog.objects.order_by("pk").values_list("pk", "games")[:BATCH]:
+        room -= len(games)
+        if batch and room < 0:
             break
-        rows.append(row)
-    return rows
+        batch[pk] = games
+    return batch
 
 
 @transaction.atomic(savepoint=False)
@@ -76,13 +79,11 @@ def _bring_in_line(game_ids: Sequence[str]) -> None:
         else:
             del wanted[game_id]
     IndexedGame.objects.filter(pk__in=outdated).delete()
-    new = IndexedGame.objects.bulk_create(
-        IndexedGame(game_id=game_id, source=each.source, firsts=each.firsts, moves=each.moves)
-        for game_id in game_ids
-        if (each := wanted.get(game_id))
+    numbers = storage.add_games(
+        [(game_id, *wanted[game_id][1:]) for game_id in game_ids if game_id in wanted]
     )
     storage.change(
-        added=[visit for row in new for visit in wanted[row.game_id].visits(row.pk)],
+        added=[visit for game_id, number in numbers for visit in wanted[game_id].visits(number)],
         removed=[visit for number, each in outdated.items() for visit in each.visits(number)],
     )
 

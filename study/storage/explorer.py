@@ -1,8 +1,9 @@
-"""The explorer's visits and totals, in SQL that is the same on both databases.
+"""The explorer's games, visits and totals, in SQL that is the same on both databases.
 
 A game has some twenty visits, and model instances would cost more than storing them does.
 """
 
+import json
 from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
@@ -10,7 +11,7 @@ from typing import Any, NamedTuple
 from django.db import connection
 
 from games.storage import bulk, store
-from study.models.explorer import KIND, Visit, VisitTotal
+from study.models.explorer import KIND, IndexedGame, Visit, VisitTotal
 from web.chunks import chunks
 
 # A position gets totals with this many visits. Fewer are quickly counted when they are asked for.
@@ -37,6 +38,14 @@ class Group(NamedTuple):
     @property
     def kind(self) -> Row:
         return self[: len(KIND)]
+
+
+def add_games(games: Sequence[tuple[str, int, int, list[int]]]) -> list[tuple[str, int]]:
+    """Store each (game, source, firsts, moves), numbered in this order. Gives (game, number)."""
+    rows = ((*columns, json.dumps(moves)) for *columns, moves in games)
+    bulk.insert(IndexedGame, ("game_id", "source", "firsts", "moves"), rows)
+    sql = "SELECT game_id, id FROM study_indexedgame WHERE game_id IN ({})"
+    return store.read_for(sql, [game[0] for game in games])
 
 
 def change(added: Sequence[Row], removed: Sequence[Row]) -> None:

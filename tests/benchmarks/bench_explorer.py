@@ -12,6 +12,7 @@ python -m tests.benchmarks.bench_explorer [GAMES]
 
 from tests.benchmarks.stored_games import make_players, row_defaults  # isort: skip
 
+import gc
 import io
 import json
 import random
@@ -146,6 +147,7 @@ def main(count=1_000_000):
     fill(count)
     print(f"{count:,} games, {index_bytes() / count:,.0f} bytes of index a game", flush=True)
     slowest = slowest_answer()
+    gc.set_threshold(50_000)  # as every command of `inarow` does
     with tempfile.TemporaryDirectory() as folder:
         rates = [import_rate(slug, folder) for slug in ("gomoku", "renju")]
     sys.exit("Missed a target." if slowest >= 100 or min(rates) <= 500 else 0)

@@ -109,7 +109,7 @@ def read_rec(text: str, file_name: str = "") -> GameRecord:
 
 def _details(times: list[str], file_name: str) -> dict[str, str]:
     """A repeat has other times. Where none were kept, the name that a tournament gave it tells."""
-    if any(time.strip("0") for time in times):
+    if "".join(times).strip("0"):
         return {"times": short_hash(times)}
     stem = PurePosixPath(file_name).stem
     named = (pattern.fullmatch(stem) for pattern in (_JUDGE_FILE, _PISKVORK_FILE, _GOMOTUR_FILE))
@@ -193,8 +193,9 @@ def _split(
         move = _MOVE.fullmatch(line)
         if move is None:
             break
-        moves.append((int(move[2]) - origin, int(move[1]) - origin))
-        times.append(move[3] or "0")
+        col, row, time = move.groups("0")
+        moves.append((int(row) - origin, int(col) - origin))
+        times.append(time)
     rest = lines[len(moves) :]
     trailer = [line for _, line in rest]
     # A damaged move must not pass for the start of the trailer, which would cut the game short.

@@ -148,12 +148,11 @@ class Importer:
         game = new_game(
             self._job.variant, participants, rated=False, official=True, event="", audience=""
         )
+        game.status, game.reason = Game.Status.ABORTED.value, "aborted"
         game.set_up(position)
-        game.source = Game.Source.IMPORTED.value
+        game.source, game.to_move = Game.Source.IMPORTED.value, None
         game.allow_undo = game.allow_abort = False
         game.opening_length, game.seq = record.opening_length, len(position.steps) + 1
-        game.to_move, game.forbidden = None, []
-        game.status, game.reason = Game.Status.ABORTED.value, "aborted"
         if record.result:
             game.status = Game.Status.FINISHED.value
             game.winner, game.reason = record.result.winner, record.result.reason

@@ -56,7 +56,8 @@ def digest_of(game: GameState) -> int | None:
         return None
     if None in players or not _all_have_moved(game):
         return None
-    text = json.dumps([game.slug, players, game.moves, [seat.place for seat in game.seats]])
+    places = [seat.place for seat in game.seats]
+    text = json.dumps([game.slug, players, game.moves, places], check_circular=False)
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), signed=True)
 
 

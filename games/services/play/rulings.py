@@ -101,7 +101,7 @@ def attach_steps(game_id: str, steps: Sequence[Any]) -> GameState:
         game.show(position)
         if not game.relayed:
             _require_same_winner(game, position)
-            game.to_move, game.forbidden = None, []
+            game.to_move = None
         if game.steps == before:
             return  # a repeat
         game.line = [list(cell) for cell in position.outcome.line] if position.outcome else []

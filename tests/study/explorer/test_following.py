@@ -159,6 +159,7 @@ def test_games_from_before_the_explorer_are_indexed_a_batch_at_a_time(library, m
     migrate("study.migrations.0001_explorer", "fill_backlog")
     monkeypatch.setattr("study.queries.explorer.exploration._LONG_BACKLOG", 1)
     assert library.ask("gomoku")["catching_up"]
+    monkeypatch.setattr(explorer, "BATCH", 50)  # as in the rows that the migration leaves
     sizes, index = [], explorer.index
     monkeypatch.setattr(explorer, "index", lambda ids: (sizes.append(len(ids)), index(ids)))
     library.sweep()

@@ -6,7 +6,6 @@ from random import Random
 from typing import NamedTuple
 
 from games.house.analyst import Analyst, Verdict
-from games.house.budget import Budget
 from games.house.engines.choice import engine_for
 from games.house.estimates import DOUBT, PROVED, estimate_moves
 from games.house.procedures import procedure_step
@@ -16,6 +15,8 @@ from games.rules.values import Cell, Step
 
 BEST_MOVES = 3
 NODES = 100_000  # For each of about ten searches.
+# Of the time left, for each of the best moves, so that a slow machine has some for the later steps.
+SHARE = 0.2
 
 
 class Candidate(NamedTuple):
@@ -35,6 +36,7 @@ class Opinion(NamedTuple):
     winner: int | None = None  # The seat that is proved to win.
     best: Sequence[Candidate] = ()
     line: Sequence[Move] = ()  # One way in which the winner gets there.
+    hurried: bool = False  # Time cut a search short.
 
 
 def opinion(
@@ -45,7 +47,8 @@ def opinion(
     if game.phase:
         return _in_a_procedure(game, analyst)
     seat, verdict = game.to_move or 0, analyst.assess(game)
-    best = [] if game.outcome else _best_steps(game, verdict, analyst)
+    cells, cut = _likeliest(game, BEST_MOVES, analyst) if game.legal_moves() else ([], False)
+    best = [] if game.outcome else _best_steps(game, cells, verdict, analyst)
     if best and best[0].value == "win":
         verdict = Verdict(seat)
     value = verdict.value_for(seat)
@@ -53,22 +56,21 @@ def opinion(
     assert estimate is not None
     won = best and verdict.winner is not None
     line = _line(game, best[0], verdict, analyst) if won else []
-    return Opinion(seat, value, estimate, verdict.winner, best, line)
+    return Opinion(seat, value, estimate, verdict.winner, best, line, cut or analyst.budget().spent)
 
 
 def _in_a_procedure(game: Game, analyst: Analyst) -> Opinion:
     """Colours may yet change hands, so nothing is proved. The estimate is of the stones alone."""
     seat, stones = game.to_move or 0, Game.replay(game.variant.plain, game.move_list)
-    cells = _likeliest(stones, 1, analyst)
+    cells, cut = _likeliest(stones, 1, analyst)
     estimate = estimate_moves(stones, cells, analyst.budget(2))[cells[0]]
     estimate = estimate if stones.to_move == seat else round(1 - estimate, 3)
     step = procedure_step(game, Random(0), analyst.budget(4))
-    return Opinion(seat, "unknown", estimate, best=[Candidate(step)])
+    return Opinion(seat, "unknown", estimate, best=[Candidate(step)], hurried=cut or analyst.budget().spent)
 
 
-def _best_steps(game: Game, verdict: Verdict, analyst: Analyst) -> list[Candidate]:
+def _best_steps(game: Game, cells: list[Cell], verdict: Verdict, analyst: Analyst) -> list[Candidate]:
     seat = game.to_move or 0
-    cells = _likeliest(game, BEST_MOVES, analyst) if game.legal_moves() else []
     win = analyst.winning_move(game) if verdict.winner == seat and cells else None
     if win:
         cells = [win, *(cell for cell in cells if cell != win)]
@@ -95,16 +97,21 @@ def _best_steps(game: Game, verdict: Verdict, analyst: Analyst) -> list[Candidat
     return [Candidate(step, values[step], estimates[step]) for step in ranked]
 
 
-def _likeliest(game: Game, count: int, analyst: Analyst) -> list[Cell]:
-    """A search settles only its best move, so each further one is the best of those that remain."""
+def _likeliest(game: Game, count: int, analyst: Analyst) -> tuple[list[Cell], bool]:
+    """The best moves, and whether the search for one of them used up its share of the time.
+
+    A search settles only its best move, so each further one is the best of those that remain.
+    """
     engine = engine_for(game, analyst.budget())
     left, found = engine.candidates(Random(0))[:ROOT_BREADTH], list[Cell]()
+    seconds_left, cut = analyst.seconds_left, False
     while left and len(found) < count:
         if len(left) > 1:
-            # With a share of the time, so that a slow machine has some left for the later steps.
-            engine.deepen(left, Budget(analyst.nodes * 5, analyst.seconds_left), 0.2)
+            reserved = seconds_left() * (1 - SHARE) if seconds_left else 0
+            engine.deepen(left, analyst.budget(1 / SHARE), SHARE)
+            cut = cut or (seconds_left is not None and seconds_left() <= reserved)
         found.append(left.pop(0))
-    return found
+    return found, cut
 
 
 def _value_after(game: Game, step: Step, analyst: Analyst) -> str:

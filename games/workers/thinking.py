@@ -96,27 +96,20 @@ def estimate_game(position: Game, values: list[str], seconds: float) -> list[flo
     return run_in_child(work, position, values, timeout=seconds + HUNG_SECONDS, lane="review")
 
 
-def form_opinion(position: Game, seconds: float) -> tuple[Opinion, bool]:
-    """The opinion, and whether time ran out on it. The search gives way to all other work."""
-    compiled = needs_search(STRONGEST, position.variant.width * position.variant.height)
-    work, lane = (_opinion_within, "opinion") if compiled else (_exact_opinion, "small opinion")
-    return run_in_child(work, position, seconds, timeout=seconds + HUNG_SECONDS, lane=lane)
+def form_opinion(position: Game, seconds: float) -> Opinion:
+    timeout = seconds + HUNG_SECONDS
+    if needs_search(STRONGEST, position.variant.width * position.variant.height):
+        return run_in_child(_yielding_opinion, position, seconds, timeout=timeout, lane="opinion")
+    # This costs about as much as a page. At the lowest priority, busy cores would stretch it to
+    # many seconds.
+    return run_in_child(opinion, position, timeout=timeout, lane="small opinion")
 
 
-def _opinion_within(position: Game, seconds: float) -> tuple[Opinion, bool]:
-    # A new child loads the search before it gives way. Otherwise, on a busy machine, each would be
-    # taken for hung before it had loaded, and so would the next.
+def _yielding_opinion(position: Game, seconds: float) -> Opinion:
+    """It gives way to all other work."""
+    # A new child loads the search first. Otherwise, on a busy machine, each would be taken for
+    # hung before it had loaded, and so would the next.
     preparation.load()
-    _give_way()
-    budget = until(time.monotonic() + seconds)
-    return opinion(position, seconds_left=budget.seconds_left), budget.spent
-
-
-def _exact_opinion(position: Game, _: float) -> tuple[Opinion, bool]:
-    _give_way()
-    return opinion(position), False
-
-
-def _give_way() -> None:
     if sys.platform != "win32":
         os.nice(LOWEST_PRIORITY - os.nice(0))
+    return opinion(position, seconds_left=until(time.monotonic() + seconds).seconds_left)

@@ -41,7 +41,7 @@ def searched(monkeypatch):
 
     def form(game, _):
         searched.append(game.move_list)
-        return Opinion(0, "unknown", 0.5), False
+        return Opinion(0, "unknown", 0.5)
 
     monkeypatch.setattr(thinking, "form_opinion", form)
     return searched
@@ -51,7 +51,7 @@ def cells(*moves):
     return [read_moves(one, BUILT_IN["gomoku"]).move_list for one in moves]
 
 
-def test_a_program_gets_a_proved_win_from_a_child_of_the_lowest_priority(ask, settle):
+def test_a_program_gets_a_proved_win_from_the_queue_for_analysis(ask, settle):
     assert ask("b2 b1", variant="tictactoe").status_code == 202
     settle(["house", "events", "slow"])
     assert ask("b2 b1", variant="tictactoe").json() == {"status": "pending", "opinion": None}
@@ -60,8 +60,21 @@ def test_a_program_gets_a_proved_win_from_a_child_of_the_lowest_priority(ask, se
     assert (opinion["value"], opinion["estimate"], opinion["winner"]) == ("win", 1, 0)
     assert opinion["line"][0] == {"seat": 0, "cell": opinion["best"][0]["cell"]}
     assert Search.objects.get().asker == ""
-    if sys.platform != "win32":
-        assert run_in_child(os.nice, 0, timeout=60, lane="small opinion") == 19
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no niceness.")
+def test_a_search_has_the_lowest_priority_and_says_so_when_it_gets_no_time(
+    ask, settle, monkeypatch, now
+):
+    monkeypatch.setattr(searching, "LONGEST_SECONDS", 0)
+    monkeypatch.setattr(thinking, "HUNG_SECONDS", 300)  # The cores are busy with other tests.
+    ask("h8")
+    settle(["analysis"])
+    opinion = ask("h8").json()["opinion"]
+    assert (opinion["hurried"], len(opinion["best"])) == (True, 3)
+    assert run_in_child(os.nice, 0, timeout=300, lane="opinion") == 19
+    now.advance(searching.BRIEFLY_KEPT_MS / 1000)
+    assert ask("h8").status_code == 202
 
 
 def test_a_finished_position_needs_no_search(ask):

@@ -40,7 +40,7 @@ def ask_for_opinion(
     `instead_of` is the key of a search that this caller has asked for and no longer wants.
     """
     if game.outcome:
-        return as_json(opinion(game), hurried=False)  # It is the referee's, and needs no search.
+        return as_json(opinion(game))  # It is the referee's, and needs no search.
     # At every request, as the asker's own game may reach the position while they wait.
     require_fair_play(viewer, game)
     key = key_of(game)

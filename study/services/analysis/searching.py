@@ -37,18 +37,18 @@ def make_next_search() -> bool:
 def _search(search: Search) -> None:
     try:
         game = replay(search.steps, rules.Variant(**search.rules))
-        opinion, hurried = thinking.form_opinion(game, LONGEST_SECONDS)
+        opinion = thinking.form_opinion(game, LONGEST_SECONDS)
     except Exception:
         logger.exception("The search of a position for the analysis board failed.")
         status, answer, kept_ms = Search.Status.FAILED, None, BRIEFLY_KEPT_MS
     else:
-        status, answer = Search.Status.READY, as_json(opinion, hurried)
-        kept_ms = BRIEFLY_KEPT_MS if hurried else KEPT_MS
+        status, answer = Search.Status.READY, as_json(opinion)
+        kept_ms = BRIEFLY_KEPT_MS if opinion.hurried else KEPT_MS
     running = Search.objects.filter(pk=search.pk, status=Search.Status.RUNNING)
     running.update(status=status, opinion=answer, asker="", kept_until_ms=now_ms() + kept_ms)
 
 
-def as_json(opinion: Opinion, hurried: bool) -> dict[str, Any]:
+def as_json(opinion: Opinion) -> dict[str, Any]:
     best = [
         {
             "cell": None if isinstance(step, str) else step,
@@ -59,7 +59,7 @@ def as_json(opinion: Opinion, hurried: bool) -> dict[str, Any]:
         for step, value, estimate in opinion.best
     ]
     line = [{"seat": seat, "cell": (row, col)} for seat, row, col in opinion.line]
-    return opinion._asdict() | {"best": best, "line": line, "hurried": hurried}
+    return opinion._asdict() | {"best": best, "line": line}
 
 
 def forget_lapsed_searches() -> None:

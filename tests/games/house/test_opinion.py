@@ -2,6 +2,7 @@ from random import Random
 
 import pytest
 
+from games.house.engines.pattern import PatternEngine
 from games.house.opinion import opinion
 from games.house.review import estimates, review
 from games.rules import BUILT_IN, Game, Variant
@@ -45,6 +46,20 @@ def test_an_opinion_is_legal_ordered_and_agrees_with_its_proofs(slug, length):
             assert 0 < one.estimate < 1
     for one in found.best:
         Game.replay(game.variant, [*before, one.step])
+
+
+@pytest.mark.parametrize(("slug", "names"), [("gomoku", "h8 i9"), ("swap2", "h8")])
+def test_a_search_that_uses_up_its_share_is_hurried_though_time_remains(slug, names, monkeypatch):
+    left, deepen = [1000], PatternEngine.deepen
+    assert not opinion(after(slug, names), 300, lambda: left[0]).hurried
+
+    def starved(*args):
+        score = deepen(*args)
+        left[0] *= 0.7
+        return score
+
+    monkeypatch.setattr(PatternEngine, "deepen", starved)
+    assert opinion(after(slug, names), 300, lambda: left[0]).hurried
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import { fetchJson } from "../study-board.js";
 const SETTLE_MS = 250;
 const FIRST_POLL_MS = 250;
 const SLOWEST_POLL_MS = 1000;
+const LONG_WAIT_MS = 6000;
 const RETRY_MS = 5000;
 const OFF_COOKIE = "inarow_house=off";
 
@@ -50,11 +51,12 @@ export class OpinionPanel {
     if (position.to_move === null) return this.#show(null, "");
     if (this.#known.has(position.query)) return this.#show(this.#known.get(position.query));
     this.#show(null, this.form.dataset.thinking);
+    const began = performance.now();
     await pause(SETTLE_MS);
     for (let wait = FIRST_POLL_MS; ask === this.#asks; wait = Math.min(wait * 1.3, SLOWEST_POLL_MS)) {
       try {
         const opinion = await this.#ask(position);
-        if (ask === this.#asks) this.#show(opinion, this.form.dataset.thinking);
+        if (ask === this.#asks) this.#show(opinion, this.form.dataset[performance.now() - began < LONG_WAIT_MS ? "thinking" : "slow"]);
         if (opinion) return;
         await pause(wait);
       } catch ({ code, message }) {

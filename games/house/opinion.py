@@ -66,10 +66,14 @@ def _in_a_procedure(game: Game, analyst: Analyst) -> Opinion:
     estimate = estimate_moves(stones, cells, analyst.budget(2))[cells[0]]
     estimate = estimate if stones.to_move == seat else round(1 - estimate, 3)
     step = procedure_step(game, Random(0), analyst.budget(4))
-    return Opinion(seat, "unknown", estimate, best=[Candidate(step)], hurried=cut or analyst.budget().spent)
+    return Opinion(
+        seat, "unknown", estimate, best=[Candidate(step)], hurried=cut or analyst.budget().spent
+    )
 
 
-def _best_steps(game: Game, cells: list[Cell], verdict: Verdict, analyst: Analyst) -> list[Candidate]:
+def _best_steps(
+    game: Game, cells: list[Cell], verdict: Verdict, analyst: Analyst
+) -> list[Candidate]:
     seat = game.to_move or 0
     win = analyst.winning_move(game) if verdict.winner == seat and cells else None
     if win:

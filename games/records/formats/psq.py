@@ -63,18 +63,18 @@ def read_psq(text: str, file_name: str = "") -> GameRecord:
         raise RecordError("not a Piskvork game: the first line should be like 'Piskvorky 15x15'")
     moves, times, trailer = _split(lines[1:], origin=1)
     size = int(header[1]), int(header[2])
-    record = GameRecord(moves, size=size, details=_details(times, file_name))
+    with_names = partial(GameRecord, moves, size=size, details=_details(times, file_name))
 
     verdict = _VERDICT.fullmatch(trailer[-1]) if trailer[-2:-1] == ["-1"] else None
     if verdict:
-        record = _judged(replace(record, names=_names(trailer[:-2])), verdict)
+        record = _judged(with_names(_names(trailer[:-2])), verdict)
     else:
         status = trailer.pop() if trailer and _STATUS.fullmatch(trailer[-1]) else ""
         # Piskvork lists names by player slot, and the header says which slot began.
         names = _names(trailer)[:: -1 if header[3] == "1" else 1]
         # A network tournament writes the names and -1 whether a time-out or a crash ended the game.
         stopped_by = "forfeit" if names and status == "-1" else _STOPPED_BY_STATUS.get(status)
-        record = replace(record, names=names, stopped_by=stopped_by)
+        record = with_names(names, stopped_by=stopped_by)
 
     named = _JUDGE_FILE.fullmatch(PurePosixPath(file_name).stem)
     if named is None:

@@ -175,7 +175,8 @@ def _claim(game: GameState, digest: int, most: str) -> str:
 def _count_each_once(digests: Iterable[int | None]) -> None:
     """Of equal games, keep the one that counts; if there is none, the earliest now counts."""
     standing = Game.objects.filter(digest__in=digests).exclude(unrated_reason__in=UNPLAYED)
-    read = standing.only("digest", "counts", "event", "source", "always_unrated", "revision")
+    columns = ("pk", "digest", "counts", "event", "source", "always_unrated", "revision")
+    read = standing.values_list(*columns, named=True)
     changed = []
     for digest, equal in groupby(read.order_by("digest", "ended_at", "pk"), attrgetter("digest")):
         holders: list[tuple[str, str]] = []

@@ -57,7 +57,11 @@ class Game:
         self._next_seat = [*range(1, variant.seats), 0]
         self._empty_cells = variant.width * variant.height
         self._one_stone = variant.stones_per_turn == 1
-        self._has_fouls = variant.win_rule.has_fouls
+        # Fouls can cover the empty cells only once this few are left. Half the stones are Black's.
+        rule = variant.win_rule
+        self._few_cells = rule.has_fouls and (
+            (self._empty_cells + 1) * rule.fouls_per_stone // (rule.fouls_per_stone + 2)
+        )
 
     @classmethod
     def replay(
@@ -173,7 +177,7 @@ class Game:
             self._end(Outcome(seat, "line", tuple(map(board._grid.cell, board._run))))
         elif not self._empty_cells:
             self._end(Outcome(None, "full_board"))
-        elif self._has_fouls and board._is_shut_out(self._next_seat[seat]):
+        elif self._empty_cells <= self._few_cells and board._is_shut_out(self._next_seat[seat]):
             self._end(Outcome(None, "no_legal_move"))
         if self._listeners:
             self._announce(MoveMade(move))

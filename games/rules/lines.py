@@ -39,6 +39,8 @@ class WinRule:
     aliases = ""  # A pattern for what else records call it, in lower case.
     only_k: int | None = None  # The one length of line for which it is defined.
     has_fouls = False  # Whether `foul` can bar Black from a cell.
+    # Black's stones forbid at most this many cells each. A rule may give a bound, for speed.
+    fouls_per_stone = 1 << 16
 
     # The house's searches know a rule only by the two traits below and by renju's fouls. Where
     # those are not the whole rule, the house asks the referee for wins and claims no proofs.

@@ -29,6 +29,7 @@ class Renju(WinRule):
     aliases = r"4$|.*renju|rif\b|soos[yõo]rv|taraguchi|yamaguchi|tarannikov|sakata|连珠|連珠"
     only_k = 5
     searchable = has_fouls = True
+    fouls_per_stone = 8  # A foul has three black stones within three steps, and a stone 24 cells.
     exact_seats = 1 << BLACK
 
     def foul(self, index: int) -> str | None:

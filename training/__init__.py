@@ -1,1 +1,1 @@
-"""Teaches the house's pattern search from its own games. It is no part of the site or the wheel."""
+"""Teaches the house's searches from their own games. It is no part of the site or the wheel."""

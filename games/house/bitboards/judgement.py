@@ -4,6 +4,7 @@ When the board fills up, the first seat gets the cells of the odd rows and the s
 the even rows. So a threat or a line is worth most on a seat's own rows.
 """
 
+from games.house.bitboards.network import evaluate
 from games.house.bitboards.position import (
     FEATURES,
     MOST_COLUMNS,
@@ -61,8 +62,8 @@ def measure(
 
 
 @kernel
-def judge(s: Bitboards, mine: int, taken: int, danger: int, empties: int) -> int:
-    """The mover's prospects. 300 is odds of e to 1."""
+def weigh(s: Bitboards, mine: int, taken: int, danger: int, empties: int) -> int:
+    """The mover's prospects by a weighted sum of features: rough, but quick and for any board."""
     seat = (s.width * s.height - empties) & 1
     rows = s.board ^ s.first_rows if seat else s.first_rows
     chances = threats(s, mine, taken)
@@ -75,10 +76,19 @@ def judge(s: Bitboards, mine: int, taken: int, danger: int, empties: int) -> int
 
 
 @kernel
+def judge(s: Bitboards, mine: int, taken: int, danger: int, empties: int) -> int:
+    """The mover's prospects, as well as they can be told. 300 is odds of e to 1."""
+    if s.usual:
+        return max(-SURE, min(evaluate(s, mine, taken, danger, empties), SURE))
+    return weigh(s, mine, taken, danger, empties)
+
+
+@kernel
 def list_moves(s: Bitboards, mine: int, taken: int, safe: int, empties: int, care: bool) -> int:
     """Stack the columns of `safe` from `empties * MOST_COLUMNS` on, and return where they end.
 
-    Moves are ranked by the threats that they leave, or with `care` by a whole judgement.
+    Moves are ranked by the threats that they leave, or with `care` by all their features. The
+    network would cost more here, and saves no nodes.
     """
     start = end = empties * MOST_COLUMNS
     for column in range(s.width):
@@ -89,7 +99,7 @@ def list_moves(s: Bitboards, mine: int, taken: int, safe: int, empties: int, car
             if not care:
                 rank = count(made) * MOST_COLUMNS
             else:
-                rank = SURE - judge(s, taken ^ mine, taken | move, made, empties - 1)
+                rank = SURE - weigh(s, taken ^ mine, taken | move, made, empties - 1)
                 if ceiling(s, taken ^ mine, taken | move, made, empties - 1) < 0:
                     rank += SURE
             s.moves[end] = (rank + s.centrality[column]) << CELL_BITS | column

@@ -17,12 +17,19 @@ kernel is given a position in which the seat on turn can win at once.
 """
 
 from games.house.kernels import State, array, kernel
+from games.house.lanes import LANES
 
 BITS = 63  # The sign bit stays clear.
 MOST_COLUMNS = 16
 MOST_ROWS = 19  # Three steps along a diagonal must be a shift of less than a word.
 FEATURES = 14  # For each seat.
 WEIGHTS = 2 * FEATURES + 1
+
+USUAL_BOARD = (7, 6)  # The only one that the network knows.
+PLANE = 49  # Its bits.
+SEAT_PLANES = 11
+PLANES = 2 * SEAT_PLANES + 1  # The first seat's, the second's, and the playable cells.
+INPUTS = PLANES * PLANE
 
 # A prime, so that a key's remainder can pick the slot and its quotient tell it from all others.
 SLOTS = 524_287
@@ -43,11 +50,21 @@ class Bitboards(State):
     near_centre: int
     low_rows: int
     mirrored: int  # Whether the search can meet both a position and its mirror image.
+    usual: int  # Whether this is the usual board.
     columns = array("i8", MOST_COLUMNS)
     centrality = array("i8", MOST_COLUMNS)
     threats_after = array("i8", BITS * MOST_COLUMNS)  # By empty cells and column.
     features = array("i8", 2 * FEATURES)
     weights = array("i8", 2 * WEIGHTS)  # With the first seat on turn, and then with the second.
+    planes = array("i8", PLANES)
+    first_weights = array("i4", 2 * INPUTS * LANES)  # By half of the layer, and input.
+    first_biases = array("i4", 2 * LANES)
+    first_layer = array("i4", 2 * LANES)
+    second_weights = array("i4", 4 * LANES * LANES)  # These and the rest are by seat on turn.
+    second_biases = array("i4", 2 * LANES)
+    second_layer = array("i4", LANES)
+    last_weights = array("i8", 2 * LANES)
+    last_biases = array("i8", 2)
     solved = array("i8", 2 * SLOTS)
     estimates = array("i8", 2 * ESTIMATE_SLOTS)
 

@@ -19,38 +19,39 @@ from games.house.kernels import kernel, take_best
 CAREFUL_STONES = 20  # With so many still to search, a good order of moves saves more than it costs.
 
 # An entry packs, from the top: the key's quotient in 45 bits, a quarter of the empty cells in 4,
-# and what the value is known to be at most and at least, in 7 each and counted from `_ZERO`.
-_BOUND = 127
-_ZERO = 64
-_UNKNOWN = _BOUND << 7
+# and what the value is known to be at most and at least, in 7 each and counted from `ZERO`.
+BOUND = 127
+ZERO = 64
+AT_MOST_SHIFT = 7
+_UNKNOWN = BOUND << AT_MOST_SHIFT
 _EMPTIES_SHIFT = 14
-_KEY_SHIFT = 18
+KEY_SHIFT = 18
 
 
 @kernel
 def recall(s: Bitboards, key: int) -> int:
     """The position's entry, which is a new one if the table has none."""
     slot, check = 2 * (key % SLOTS), key // SLOTS + 1
-    if s.solved[slot] >> _KEY_SHIFT == check:
+    if s.solved[slot] >> KEY_SHIFT == check:
         return s.solved[slot]
-    if s.solved[slot + 1] >> _KEY_SHIFT == check:
+    if s.solved[slot + 1] >> KEY_SHIFT == check:
         return s.solved[slot + 1]
-    return check << _KEY_SHIFT | _UNKNOWN
+    return check << KEY_SHIFT | _UNKNOWN
 
 
 @kernel
 def remember(s: Bitboards, key: int, entry: int, empties: int, goal: int, reached: bool) -> None:
     """Of a slot's two entries, one is for the position that was dearest, and one for the latest."""
     if reached:
-        entry &= ~_BOUND
-        entry |= goal + _ZERO
+        entry &= ~BOUND
+        entry |= goal + ZERO
     else:
         entry &= ~_UNKNOWN
-        entry |= (goal - 1 + _ZERO) << 7
+        entry |= (goal - 1 + ZERO) << AT_MOST_SHIFT
     slot, size = 2 * (key % SLOTS), empties >> 2
     if (s.solved[slot] >> _EMPTIES_SHIFT) & 15 > size:
         slot += 1
-    elif s.solved[slot] >> _KEY_SHIFT != entry >> _KEY_SHIFT:
+    elif s.solved[slot] >> KEY_SHIFT != entry >> KEY_SHIFT:
         s.solved[slot + 1] = s.solved[slot]
     s.solved[slot] = entry | size << _EMPTIES_SHIFT
 
@@ -73,9 +74,9 @@ def reaches(s: Bitboards, mine: int, taken: int, danger: int, empties: int, goal
         return False
     key = key_of(s, mine, taken)
     entry = recall(s, key)
-    if goal + _ZERO <= entry & _BOUND:
+    if goal + ZERO <= entry & BOUND:
         return True
-    if goal + _ZERO > (entry >> 7) & _BOUND:
+    if goal + ZERO > (entry >> AT_MOST_SHIFT) & BOUND:
         return False
     start, reached = empties * MOST_COLUMNS, False
     end = list_moves(s, mine, taken, safe, empties, empties - abs(goal) >= CAREFUL_STONES)

@@ -10,6 +10,7 @@ from typing import Any, ClassVar, NamedTuple
 from games.house import native
 from games.house.budget import Budget
 from games.house.kernels import CELL, CELL_BITS, INFINITY, MAX_PLY, SIZE, TABLE_SLOTS, WON, Program
+from games.house.weights import Weights
 from games.rules import Game, Variant
 from games.rules.grid import grid_of
 from games.rules.values import Cell
@@ -139,7 +140,15 @@ class Engine(ABC):
 
 def fill(field: Any, values: Any) -> None:
     """Write `values` to the start of a state's array."""
-    field[: len(values)] = values
+    if isinstance(field, dict):  # As long arrays are when interpreted.
+        field.update(enumerate(values))
+    else:
+        field[: len(values)] = values
+
+
+def install(state: Any, weights: Weights) -> None:
+    for name, seats in weights.items():
+        fill(getattr(state, name), seats[0] + seats[-1])
 
 
 @cache

@@ -4,27 +4,37 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from games.house.bitboards.judgement import judge
-from games.house.bitboards.position import BITS, MOST_ROWS, Bitboards, safe_moves, threats
+from games.house import weights
+from games.house.bitboards.judgement import judge, weigh
+from games.house.bitboards.position import (
+    BITS,
+    MOST_ROWS,
+    USUAL_BOARD,
+    Bitboards,
+    safe_moves,
+    threats,
+)
 from games.house.bitboards.search import search
 from games.house.bitboards.solver import reaches
 from games.house.budget import Budget
-from games.house.engines.base import Engine, Proof, fill
-from games.house.engines.bitboard_weights import WEIGHTS
+from games.house.engines.base import Engine, Proof, fill, install
 from games.house.engines.solver import SHORT_WIN, Position, Solver, Unsettled, bits
 from games.house.kernels import CELL_BITS, WON, Program
 from games.rules import Variant
 from games.rules.values import Cell
 
 SOLVABLE = 28  # Empty cells. With no more than these, solving is quick enough to rely on.
+HOPEFUL = 33  # With more than these, solving seldom succeeds in a short move.
 GLANCE = range(1, 7)  # The depths of the search that puts the moves in order for the solver.
-# Of a budget, the most that a glance takes, and of the rest, what solving takes if it may fail.
+# Of a budget, the most that a glance takes. Of the rest, what solving takes if it may fail, and if
+# it is likely to.
 GLANCE_SHARE = 0.3
-SOLVING_SHARE = 0.6
+HOPEFUL_SHARE = 0.6
+LONG_SHOT_SHARE = 0.2
 
 
 class BitboardEngine(Engine):
-    program = Program(Bitboards, (threats, safe_moves, judge, reaches, search))
+    program = Program(Bitboards, (threats, safe_moves, weigh, judge, reaches, search))
     depths = range(1, BITS)
 
     @staticmethod
@@ -59,7 +69,8 @@ class BitboardEngine(Engine):
         state.centre, state.near_centre = columns_at(0), columns_at(1)
         fill(state.columns, columns)
         fill(state.centrality, [width - distance for distance in off_centre])
-        fill(state.weights, WEIGHTS)
+        state.usual = (width, height) == USUAL_BOARD
+        install(state, weights.load("connect4-features") | weights.load("connect4"))
 
     def _set_up(self) -> None:
         state, stones, mirrored = self.state, [0, 0], [0, 0]
@@ -158,7 +169,9 @@ class BitboardEngine(Engine):
         return {cell: scores[cell] for cell in moves}
 
     def _solving_share(self) -> float:
-        return 1 if self.position.empties <= SOLVABLE else SOLVING_SHARE
+        if self.position.empties <= SOLVABLE:
+            return 1
+        return HOPEFUL_SHARE if self.position.empties <= HOPEFUL else LONG_SHOT_SHARE
 
     def prove(self, seat: int, budget: Budget, share: float, after: Cell | None = None) -> Proof:
         at, on_turn = self.position, seat == self.seat

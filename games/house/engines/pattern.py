@@ -3,7 +3,7 @@
 from itertools import product
 
 from games.house.budget import Budget
-from games.house.engines.base import Engine, Proof, fill
+from games.house.engines.base import Engine, Proof, install
 from games.house.kernels import CELL, INFINITY, SIZE, WON, Program
 from games.house.patterns.moves import find
 from games.house.patterns.ordering import prioritise, situation
@@ -57,8 +57,7 @@ class PatternEngine(Engine):
     def configure(cls, state: Patterns, variant: Variant) -> None:
         state.reach = _reach(variant)
         state.renju = variant.win_rule.has_fouls
-        for name, seats in cls.weights(variant).items():
-            fill(getattr(state, name), seats[0] + seats[-1])
+        install(state, cls.weights(variant))
         for rows, cols in product(range(-4, 5), repeat=2):
             state.relations[SIZE + rows * state.steps[1] + cols] = _relation(rows, cols)
 

@@ -1,4 +1,4 @@
-"""What the pattern search has learnt from its own games, as `python -m training` writes it."""
+"""What the searches have learnt from their own games, as the `training` package writes it."""
 
 import json
 from functools import cache

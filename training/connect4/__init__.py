@@ -1,0 +1,1 @@
+"""Teaches the bitboard search to judge Connect Four, from its own games and its own solver."""

@@ -109,7 +109,7 @@ _LADDER = (
         "Counts far ahead, and seldom slips.",
         Person(
             counts=9,
-            counts_drops=9,
+            counts_drops=7,
             misses_diagonal=0.001,
             misses_broken=0.002,
             misses_far=0.003,

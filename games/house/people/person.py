@@ -26,7 +26,7 @@ class Person:
     """The traits of a level. The fractions are chances, drawn afresh for each move."""
 
     counts: int  # Stones that it counts ahead, its own included. Forced replies are free.
-    counts_drops: int  # The same under gravity, where there are few moves to count.
+    counts_drops: int  # The same under gravity.
     misses_diagonal: float  # To overlook a rival's line that is diagonal,
     misses_broken: float  # one with a gap in it,
     misses_far: float  # and one that is far from the last moves.

@@ -34,7 +34,7 @@ def addresses(cup):
             address = re.sub(r"\b(ada|adabot)\b", bot, line.address)
             for pattern, value in (
                 (r"(tournaments?[/=])\$\w+", cup.id),
-                (r"(games?[/=])\$\w+", game),
+                (r"(games?[/=]|q=)\$\w+", game),
                 (r"(submissions/)\$\w+", submission),
                 (r"(matches/)\$\w+", cup.between(bot, "weak")["id"]),
                 (r"()\$\w+", entry),

@@ -46,7 +46,7 @@ def _person(name: str, about: str, traits: Person) -> Level:
 
 
 # The traits are tuned so that `bench_levels` finds even gaps. Run it after changing a search.
-_LADDER = (
+_WEAKEST_FIRST = (
     Level("house-random", "Plays anywhere at all.", simple.random_move, by_chance=True),
     Level("house-easy", "Takes a win and usually blocks one, but has no plan.", simple.easy_move),
     _person(
@@ -122,7 +122,7 @@ _LADDER = (
         STRONGEST, "Plays as well as it can, and finds long forced wins.", strong_move, UNLIMITED
     ),
 )
-LEVELS = {level.name: level for level in _LADDER}
+LEVELS = {level.name: level for level in _WEAKEST_FIRST}
 
 
 def choose_move(name: str, game: Game, seed: int | str, budget: Budget) -> Step:

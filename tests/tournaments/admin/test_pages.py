@@ -9,8 +9,9 @@ from tests.tournaments.admin.desk import Desk
 from tournaments.admin.site import _EVENT_PAGES
 
 LISTS = ["", "entrants/", "results/", "pairings/", "standings/", "timetable/", "log/", "export/"]
-# Those pages need two similar submissions, teams, or a club.
-PAGES = [page for page in _EVENT_PAGES if page[2] not in ("pair", "teams", "team", "members")]
+# Those pages need two similar submissions, teams, a club, or a club's finished event.
+LEFT_OUT = ("pair", "teams", "team", "members", "categories")
+PAGES = [page for page in _EVENT_PAGES if page[2] not in LEFT_OUT]
 
 
 def addresses(cup):

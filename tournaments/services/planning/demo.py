@@ -19,6 +19,7 @@ from web.time import now
 
 # The house moves fast, so the rounds are spaced out: a visitor minutes later still finds play.
 _ROUND_SECONDS = 30
+_LEAGUE: dict[str, str | int] = {"format": "round_robin"}
 _CUP_CYCLES = 2
 _HOSTED_CYCLES = 4
 
@@ -53,7 +54,7 @@ def start_demo(organiser: Player) -> Tournament:
         increment_ms=2000,
         openings={},
         stages=[
-            {"format": "round_robin", "cycles": _CUP_CYCLES},
+            _LEAGUE | {"cycles": _CUP_CYCLES},
             {"format": "single_elimination", "third_place": True},
         ],
     )
@@ -74,7 +75,7 @@ def start_hosted_demo(organiser: Player) -> Tournament:
         openings={},
         hosting={},
         admits=Tournament.Admits.BOTS,
-        stages=[{"format": "round_robin", "cycles": _HOSTED_CYCLES}],
+        stages=[_LEAGUE | {"cycles": _HOSTED_CYCLES}],
     )
     names = FreeNames()
     bots = {

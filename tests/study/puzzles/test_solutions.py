@@ -83,7 +83,9 @@ def test_each_puzzle_that_is_found_wins_against_all_defences(slug, monkeypatch):
 def test_the_search_agrees_with_trying_every_move(variant):
     dice, lengths, cells = Random(str(variant)), Counter(), variant.width * variant.height
     most = 4 if variant.gravity else 2 if variant.k == 5 else 3
-    for _ in range(25 * ROUNDS):
+    for tried in range(100 * ROUNDS):
+        if tried >= 25 * ROUNDS and lengths[2]:
+            break
         game = huddled_game(variant, dice, dice.randrange(cells // 4, cells * 2 // 3))
         seat = game.to_move
         length = next((n for n in range(1, most + 1) if wins_within(game, n)), None)

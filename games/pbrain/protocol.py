@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from inarow_bot._gomocup.protocol import CHOICES, POINT, RULE_CODES
 
+from games.house.engines.choice import empty_cells
 from games.pbrain.clock import Clock
 from games.pbrain.search import Search, deciding_overline
 from games.rules import Game, InvalidVariant, Move, Variant
@@ -163,8 +164,7 @@ class Brain:
         return self._answer(_points([cell]))
 
     def _deadline(self, game: Game) -> float:
-        empty_cells = game.variant.width * game.variant.height - len(game.moves)
-        seconds = self._clock.think_ms(empty_cells) / 1000
+        seconds = self._clock.think_ms(empty_cells(game)) / 1000
         # A manager that does not wait for OK may have asked during the loading, which the protocol
         # does not count against the turn. It may count it all the same, so up to half is given up.
         self._asked = max(self._asked, self._answered, time.monotonic() - seconds / 2)

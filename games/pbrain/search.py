@@ -9,7 +9,7 @@ import threading
 import time
 from dataclasses import replace
 
-from games.house import Budget, choose_move, native, preparation
+from games.house import STRONGEST, Budget, choose_move, native, preparation
 from games.house.engines.choice import WORTH_COMPILING
 from games.house.engines.pattern import PatternEngine
 from games.house.engines.window import WindowEngine
@@ -18,7 +18,6 @@ from games.rules.diagram import set_up
 from games.rules.values import COLOURS, Cell, Step
 from games.workers.thinking import until
 
-LEVEL = "house-strong"
 PROGRAMS = (PatternEngine.program, WindowEngine.program)
 WARM_UP_SECONDS = 0.01
 
@@ -69,7 +68,7 @@ class Search:
         if self._loader.is_alive():
             # So few positions are searched interpreted. That is slow to stop, so it stops early.
             budget = Budget(WORTH_COMPILING - 1, until(_halfway_to(deadline)).seconds_left)
-        return choose_move(LEVEL, game, self._seed, budget)
+        return choose_move(STRONGEST, game, self._seed, budget)
 
     def _load(self) -> None:
         if not self._was_compiled:

@@ -8,6 +8,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from games.api.review import VALUES, cell_field
+from games.api.shapes import validated
 from players.shares import share_of
 from study.queries.positions import LONGEST_MOVES, position_at
 from study.services.analysis.asking import ask_for_opinion
@@ -57,9 +58,7 @@ class AnalysisView(APIView):
     )
     def post(self, request: Request) -> Response:
         """The house's opinion of a position. Ask again each second while the answer is 202."""
-        asked = AnalysedPositionSerializer(data=request.data)
-        asked.is_valid(raise_exception=True)
-        game = position_at(asked.validated_data).game
+        game = position_at(validated(request, AnalysedPositionSerializer)).game
         opinion = ask_for_opinion(game, request.user, share_of(request))
         if opinion is None:
             return Response(

@@ -7,6 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from games.api.review import cell_field
 from games.api.shapes import GameSerializer
 from ratings.api.shapes import ScoreSerializer
 from study.canonical import DEPTH
@@ -17,7 +18,7 @@ from study.queries.positions import DEFAULT_VARIANT, position_at
 class ContinuationSerializer(ScoreSerializer):
     move = s.CharField(help_text="A cell's name, or `pass`.")
     cells = s.ListField(
-        child=s.ListField(child=s.IntegerField(), min_length=2, max_length=2),
+        child=cell_field(),
         help_text="Its [row, col], and then those that are the same by symmetry. None for a pass.",
     )
     example = s.CharField(allow_null=True, help_text="The id of the game that was added last.")

@@ -3,7 +3,7 @@
 from itertools import product
 
 from games.house.budget import Budget
-from games.house.engines.base import Engine, Proof, install
+from games.house.engines.base import Engine, Proof, fill, install
 from games.house.kernels import CELL, INFINITY, SIZE, WON, Program
 from games.house.patterns.moves import find
 from games.house.patterns.ordering import prioritise, situation
@@ -91,8 +91,7 @@ class PatternEngine(Engine):
         self, moves: list[Cell], budget: Budget, share: float, depths: range | None = None
     ) -> int:
         state, score = self.state, 0
-        for rank, cell in enumerate(moves):
-            state.moves[rank] = self.grid.index(*cell)
+        fill(state.moves, [self.grid.index(*cell) for cell in moves])
         with budget.spend(state, share):
             for depth in depths or self.depths:
                 score = self._score_at(depth, score, len(moves))

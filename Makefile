@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run test test-scale lint bench
+.PHONY: run test test-scale lint bench messages
 
 run: .venv/.run
 	$(BIN)/inarow serve --demo $(ARGS)
@@ -22,6 +22,9 @@ lint: .venv/.dev
 	  && $(BIN)/lint-imports \
 	  && $(BIN)/inarow makemigrations --check --dry-run \
 	  && $(BIN)/inarow spectacular --validate --fail-on-warn --file /dev/null
+
+messages: .venv/.dev
+	$(BIN)/python -m tests.languages.catalogues
 
 bench: .venv/.bench
 	$(BIN)/python -m tests.benchmarks $(ARGS)

@@ -4,12 +4,16 @@ from django.apps import AppConfig
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models.signals import post_migrate
+from django.utils import translation
+
+from games.rules import words
 
 
 class GamesConfig(AppConfig):
     name = "games"
 
     def ready(self) -> None:
+        words.use(translation)
         post_migrate.connect(_create_built_ins, sender=self)
 
 

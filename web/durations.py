@@ -1,13 +1,11 @@
 from typing import Literal
 
-from django.template.defaultfilters import pluralize
+from django.template.defaultfilters import floatformat
+from django.utils.translation import ngettext, pgettext
 
-_SECONDS = (86_400, 3600, 60, 1)
-_UNITS = {
-    "long": ("day", "hour", "minute", "second"),
-    "short": ("d", "h", "min", "s"),
-    "rounded": ("days", "hours", "min", "s"),
-}
+from web.wording import number
+
+_UNITS = DAY, HOUR, MINUTE, SECOND = 86_400, 3600, 60, 1
 
 
 def duration(seconds: float, style: Literal["long", "short", "rounded"] = "long") -> str:
@@ -15,10 +13,30 @@ def duration(seconds: float, style: Literal["long", "short", "rounded"] = "long"
 
     The first two are exact. The last rounds down, in the largest unit that fits at least twice.
     """
-    for size, unit in zip(_SECONDS, _UNITS[style], strict=True):  # noqa: B007
-        if seconds >= 2 * size if style == "rounded" else seconds and not seconds % size:
+    for unit in _UNITS:
+        if seconds >= 2 * unit if style == "rounded" else seconds and not seconds % unit:
             break
+    count = int(seconds // unit)
     if style == "short":
-        return f"{seconds / size:g} {unit}"
-    count = int(seconds // size)
-    return f"{count:,} {unit}{pluralize(count)}" if style == "long" else f"{count} {unit}"
+        decimals = len(f"{seconds / unit:g}".partition(".")[2])
+        return _short(unit).format(count=floatformat(seconds / unit, decimals))
+    brief = style == "rounded" and unit < HOUR
+    return (_short(unit) if brief else _long(unit, count)).format(count=number(count))
+
+
+def _long(unit: int, count: int) -> str:
+    return {
+        DAY: ngettext("{count} day", "{count} days", count),
+        HOUR: ngettext("{count} hour", "{count} hours", count),
+        MINUTE: ngettext("{count} minute", "{count} minutes", count),
+        SECOND: ngettext("{count} second", "{count} seconds", count),
+    }[unit]
+
+
+def _short(unit: int) -> str:
+    return {
+        DAY: pgettext("days", "{count} d"),
+        HOUR: pgettext("hours", "{count} h"),
+        MINUTE: pgettext("minutes", "{count} min"),
+        SECOND: pgettext("seconds", "{count} s"),
+    }[unit]

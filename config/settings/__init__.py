@@ -4,6 +4,7 @@ from config.settings.accounts import *  # noqa: F403
 from config.settings.api import *  # noqa: F403
 from config.settings.hosting import *  # noqa: F403
 from config.settings.house import *  # noqa: F403
+from config.settings.languages import *  # noqa: F403
 from config.settings.limits import *  # noqa: F403
 from config.settings.logs import *  # noqa: F403
 from config.settings.storage import *  # noqa: F403

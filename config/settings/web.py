@@ -11,7 +11,6 @@ from config.settings.storage import DATA_DIR
 
 DEBUG = False
 ROOT_URLCONF = "config.urls"
-USE_I18N = False
 USE_TZ = True
 TIME_ZONE = "UTC"
 
@@ -41,6 +40,7 @@ MIDDLEWARE = [
     "config.serving.proxy.AssumeTlsAtProxy",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "web.languages.follow_browser",
     "config.middleware.ContentSecurityPolicy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "config.middleware.AddSlashToReads",
@@ -64,7 +64,7 @@ TEMPLATES = [
         "DIRS": [_templates if _templates.is_dir() else _package.parent / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["web.tables"],
+            "builtins": ["django.templatetags.i18n", "web.tables", "web.wording"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

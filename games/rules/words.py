@@ -1,0 +1,31 @@
+"""Translation for the parts that know no framework, under the names that gettext gives it.
+
+They speak English until a site lends them its translator.
+"""
+
+from gettext import NullTranslations
+from typing import Any
+
+_translator: Any = NullTranslations()
+
+
+def use(translator: Any) -> None:
+    global _translator
+    _translator = translator
+
+
+def gettext(message: str) -> str:
+    return str(_translator.gettext(message))
+
+
+def ngettext(singular: str, plural: str, count: int) -> str:
+    return str(_translator.ngettext(singular, plural, count))
+
+
+def pgettext(context: str, message: str) -> str:
+    return str(_translator.pgettext(context, message))
+
+
+def gettext_noop(message: str) -> str:
+    """Puts a constant into the catalogues. Whoever shows it passes it to `gettext`."""
+    return message

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from django import template
 from django.template.defaultfilters import floatformat
 from django.utils import dateformat, timezone
-from django.utils.translation import gettext, pgettext, pgettext_lazy
+from django.utils.translation import get_language, gettext, pgettext, pgettext_lazy, to_locale
 
 register = template.Library()
 
@@ -27,6 +27,12 @@ _DATES = {
     "appointment_of_year": pgettext_lazy("date format", "D j M, H:i T"),
     "appointment_of_week": pgettext_lazy("date format", "D H:i T"),
 }
+
+
+@register.simple_tag
+def language_tag() -> str:
+    """The reader's language for a `lang` attribute: zh-Hans, where Django writes zh-hans."""
+    return to_locale(get_language()).replace("_", "-")
 
 
 @register.filter

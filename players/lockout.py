@@ -14,6 +14,7 @@ from django.contrib.auth import login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from players import language_choice
 from players.account_names import NAME_LENGTH
 from players.models import Player
 
@@ -39,6 +40,7 @@ def failure_key(request: HttpRequest, credentials: dict[str, Any] | None) -> str
 def sign_in(request: HttpRequest, player: Player, response: HttpResponse) -> HttpResponse:
     """Sign the player in, and set the cookie that marks this browser as theirs."""
     login(request, player, backend=settings.AUTHENTICATION_BACKENDS[-1])
+    language_choice.speak_accounts_language(request)
     response.set_signed_cookie(
         _COOKIE,
         secrets.token_hex(8),

@@ -12,6 +12,7 @@ from players.services.merge_parts import Part, Preview, fill_blanks
 
 _ROLES = ("organises", "is_organiser", "is_superuser")
 _EMAIL = ("email", "email_confirmed", "email_vouched")
+_FILLED_IN = (*AFFILIATION, "language", "browser_language")
 
 
 class Accounts(Part):
@@ -80,10 +81,10 @@ class Accounts(Part):
             former_label=duplicate.display_name,
             former_email=next((each for each in former if each and each != kept.email), ""),
         )
-        fill_blanks(kept, duplicate, AFFILIATION)
+        fill_blanks(kept, duplicate, _FILLED_IN)
         if duplicate.is_junior and not kept.is_junior:
             kept.chosen_alias = duplicate.outside_label
-        kept.save(update_fields=[*_EMAIL, "password", *AFFILIATION, "chosen_alias"])
+        kept.save(update_fields=[*_EMAIL, "password", *_FILLED_IN, "chosen_alias"])
         if kept.is_junior or duplicate.is_junior:
             juniors.make_juniors([kept, duplicate])  # Both, for the sake of their bots.
         accounts.update_profile(

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponseBase, QueryDict
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
@@ -36,3 +37,10 @@ def personal_page(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpRe
 def posted(request: HttpRequest, action: str) -> QueryDict | None:
     """The posted data, if it is meant for this one of the page's forms."""
     return request.POST if request.POST.get("action") == action else None
+
+
+def next_url(request: HttpRequest) -> str:
+    """The page of this site that `?next=` names; blank if it names none, or another site's."""
+    url = request.GET.get("next", "")
+    local = url.startswith("/") and url.isprintable() and len(url) < 2000
+    return url if local and url_has_allowed_host_and_scheme(url, allowed_hosts=None) else ""

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from django.contrib.auth import get_user_model
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
 
 from web.kept_sql import kept_sql
 
@@ -121,4 +122,4 @@ def pseudonym(player_id: int) -> str:
 
 
 def pseudonymous_label(player_id: int) -> str:
-    return f"Unlisted player {player_id}"
+    return _("Unlisted player {number}").format(number=player_id)

@@ -27,7 +27,7 @@ _GAMES_AT_ONCE = 200
 _FIELDS = (
     *("name", "kind", "display_name", "email", "email_confirmed", "is_organiser", "time_zone"),
     *("listed", "version", "max_games", "procedures", "created_at", "last_login"),
-    *("is_junior", "chosen_alias", *AFFILIATION),
+    *("is_junior", "chosen_alias", "language", "browser_language", *AFFILIATION),
 )
 
 

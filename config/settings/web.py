@@ -52,6 +52,7 @@ MIDDLEWARE = [
     "config.middleware.RefusalPages",
     *_limits.GUARD_MIDDLEWARE,
     "players.middleware.activate_viewer",
+    "players.middleware.follow_account",
     "axes.middleware.AxesMiddleware",
 ]
 
@@ -103,7 +104,7 @@ MONITOR_PATHS = ["/healthz", "/readyz", "/metrics"]
 METRICS_TOKEN = _env.text("INAROW_METRICS_TOKEN")
 
 if PUBLIC_URL.startswith("https://"):
-    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = True
     SECURE_REDIRECT_EXEMPT = [f"^{path[1:]}$" for path in MONITOR_PATHS]
     SECURE_SSL_HOST = _public.netloc
     # Trusted from any address, as a container does not know its proxy's. Whoever forges the

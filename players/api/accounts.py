@@ -14,7 +14,7 @@ from rest_framework.views import APIView
 
 from players import lookup
 from players.models import Player
-from players.services import accounts, tokens
+from players.services import accounts, languages, tokens
 from web.refusals import Refusal
 
 
@@ -40,9 +40,15 @@ class MeSerializer(AccountSerializer):
     max_games = serializers.IntegerField()
     procedures = serializers.BooleanField()
     time_zone = serializers.CharField(allow_blank=True)
+    language = serializers.SerializerMethodField(
+        help_text="Of pages and mail. Blank if not chosen."
+    )
     organiser = serializers.BooleanField(source="is_organiser")
     junior = serializers.BooleanField(source="is_junior")
     bots = serializers.SerializerMethodField(help_text="The names of my bots.")
+
+    def get_language(self, player: Player) -> str:
+        return languages.offered(player.language)
 
     def get_bots(self, player: Player) -> list[str]:
         owned = player.bots.filter(closed_at=None).order_by("name")
@@ -59,6 +65,9 @@ class MeChangeSerializer(serializers.Serializer[Any]):
     procedures = serializers.BooleanField(help_text="I can follow opening procedures and passes.")
     display_name = serializers.CharField(allow_blank=True)
     time_zone = serializers.CharField(allow_blank=True, help_text="As in Europe/Berlin.")
+    language = serializers.CharField(
+        allow_blank=True, help_text="Of pages and mail, as in zh-hans. Blank follows the browser."
+    )
     listed = serializers.BooleanField(help_text="False hides the account from outsiders.")
 
 

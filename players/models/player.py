@@ -6,6 +6,7 @@ from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
 from django.utils.functional import cached_property
+from django.utils.translation import gettext
 
 from players import aliases, likeness, visibility
 from players.account_names import check_name
@@ -32,7 +33,8 @@ class PlayerManager(BaseUserManager["Player"]):
     def named(self, name: str) -> "Player":
         player = self.find(name)
         if player is None:
-            raise Refusal(404, "unknown_player", f"There is no player named {name[:60]!r}.")
+            detail = gettext("There is no player named {name}.").format(name=repr(name[:60]))
+            raise Refusal(404, "unknown_player", detail)
         return player
 
     def get_by_natural_key(self, username: str | None) -> "Player":
@@ -105,6 +107,9 @@ class Player(AbstractBaseUser):
     max_games = models.PositiveIntegerField(default=1)
     procedures = models.BooleanField(default=False)  # A bot can follow openings and passes.
     time_zone = models.CharField(max_length=64, blank=True)  # blank: the browser's
+    # The holder's choice, and the language of the last page that they read without having made one.
+    language = models.CharField(max_length=16, blank=True, default="", db_default="")
+    browser_language = models.CharField(max_length=16, blank=True, default="", db_default="")
     present_until_ms = models.BigIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
     # The organiser who manages the account: see players.services.managed_accounts.
@@ -147,12 +152,19 @@ class Player(AbstractBaseUser):
 
     @property
     def label(self) -> str:
+        """As it is stored, in any reader's language. This is the one to copy or compare."""
         return self.display_name or self.name
+
+    @property
+    def translated_label(self) -> str:
+        """The label, in the reader's language if the site made it. The labels below are too."""
+        made_by_site = self.kind == self.Kind.HOUSE or self.closed_at
+        return gettext(self.display_name) or self.name if made_by_site else self.label
 
     @property
     def distinct_label(self) -> str:
         """The label for a page, on which it could otherwise be taken for another account's."""
-        return likeness.told_apart(self.label, self.name, self.has_namesake)
+        return likeness.told_apart(self.translated_label, self.name, self.has_namesake)
 
     @property
     def controller(self) -> str:
@@ -177,7 +189,7 @@ class Player(AbstractBaseUser):
     def outside_label(self) -> str:
         """What outsiders are shown while the account is unlisted: a junior's alias, or a number."""
         if self.merged_into_id:
-            return self.label
+            return self.translated_label
         if self.is_junior:
             return aliases.alias_of(self.pk, self.chosen_alias)
         return visibility.pseudonymous_label(self.pk)
@@ -185,7 +197,7 @@ class Player(AbstractBaseUser):
     @property
     def plain_label(self) -> str:
         """`shown_label` without a namesake's tag, for data that gives the account name as well."""
-        return self.shown_label if self.is_hidden else self.label
+        return self.shown_label if self.is_hidden else self.translated_label
 
     @property
     def has_profile(self) -> bool:

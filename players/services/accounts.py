@@ -14,7 +14,7 @@ from django.dispatch import Signal
 from players.account_names import check_name
 from players.likeness import look
 from players.models import Club, Player
-from players.services import names, namesakes, passwords
+from players.services import languages, names, namesakes, passwords
 from web.refusals import Refusal, bad_field
 
 VERSION_LENGTH = 64
@@ -143,6 +143,7 @@ def update_profile(
     *,
     display_name: str | None = None,
     time_zone: str | None = None,
+    language: str | None = None,
     version: str | None = None,
     max_games: int | None = None,
     procedures: bool | None = None,
@@ -159,6 +160,8 @@ def update_profile(
         if time_zone and time_zone not in time_zones():
             raise bad_field("time_zone", "Name the time zone as in 'Europe/Berlin'.")
         changes["time_zone"] = time_zone
+    if language is not None:
+        changes["language"] = languages.clean(language)
     if max_games is not None:
         if not 1 <= max_games <= MOST_GAMES_AT_ONCE:
             raise bad_field("max_games", f"A player takes 1 to {MOST_GAMES_AT_ONCE} games at once.")

@@ -1,14 +1,16 @@
 """The last step of closing an account. config.account_data.closing takes the others."""
 
 from django.db import transaction
+from django.utils.translation import gettext_noop
 
 from players.account_names import CLOSED_PREFIX
 from players.models import Player, Preferences
 from players.services import namesakes, tokens
 from web import time
 
-LABEL = "Closed account"
-MERGED_LABEL = "Merged account"
+# Stored in English, and translated where they are shown.
+LABEL = gettext_noop("Closed account")
+MERGED_LABEL = gettext_noop("Merged account")
 
 
 def erase(player: Player, merged_into: Player | None = None) -> None:

@@ -6,8 +6,9 @@ from django.contrib.auth import update_session_auth_hash
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
+from django.utils.translation import gettext as _
 
-from players import forms
+from players import forms, language_choice
 from players.models import Player
 from players.pages import personal_page, posted
 from players.services import accounts, mail, managed_accounts, passwords
@@ -17,6 +18,7 @@ from web.forms import refusals_on
 @personal_page
 def account(request: HttpRequest, player: Player) -> HttpResponse:
     initial = {field: getattr(player, field) for field in forms.ProfileForm.base_fields}
+    initial["language"] = language_choice.in_force(request)
     profile = forms.ProfileForm(posted(request, "profile"), initial=initial)
     if player.is_junior:
         del profile.fields["listed"]
@@ -24,8 +26,9 @@ def account(request: HttpRequest, player: Player) -> HttpResponse:
     if profile.is_valid():
         with refusals_on(profile):
             accounts.update_profile(player, **profile.cleaned_data)
-            messages.success(request, "Saved.")
-            return redirect("account")
+            saved = language_choice.keep_in_browser(request, redirect("account"), player.language)
+            messages.success(request, _("Saved."))
+            return saved
     if email.is_valid():
         with refusals_on(email):
             mail.change_email(player, email.cleaned_data["email"])
@@ -34,21 +37,22 @@ def account(request: HttpRequest, player: Player) -> HttpResponse:
         return _ask_to_confirm(request, player)
     if posted(request, "take-charge"):
         managed_accounts.make_independent(player)
-        messages.success(request, "Only you look after this account now.")
+        messages.success(request, _("Only you look after this account now."))
         return redirect("account")
     if posted(request, "clear-affiliation"):
         managed_accounts.clear_affiliation(player)
-        messages.success(request, "Saved.")
+        messages.success(request, _("Saved."))
         return redirect("account")
     context = {"profile_form": profile, "email_form": email, "sends_mail": settings.SENDS_MAIL}
     return render(request, "players/account.html", context)
 
 
 def _ask_to_confirm(request: HttpRequest, player: Player) -> HttpResponse:
-    mailed = mail.request_confirmation(player)
-    messages.success(
-        request, f"A link to confirm {player.email} is on its way." if mailed else "Saved."
-    )
+    if mail.request_confirmation(player):
+        sent = _("A link to confirm {email} is on its way.")
+        messages.success(request, sent.format(email=player.email))
+    else:
+        messages.success(request, _("Saved."))
     return redirect("account")
 
 
@@ -60,7 +64,7 @@ def password(request: HttpRequest, player: Player) -> HttpResponse:
             passwords.set_password(player, form.cleaned_data["password"])
             update_session_auth_hash(request, player)
             request.session.pop(forms.PROVEN_AT, None)
-            messages.success(request, "Your password is set. Other browsers are signed out.")
+            messages.success(request, _("Your password is set. Other browsers are signed out."))
             return redirect("account")
     return render(request, "players/password.html", {"form": form})
 

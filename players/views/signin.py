@@ -9,24 +9,19 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
-from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from players import forms, lockout
+from players import forms, language_choice, lockout
 from players.models import Link, Player
-from players.pages import form_page
-from players.services import accounts, links, mail
+from players.pages import form_page, next_url
+from players.services import accounts, languages, links, mail
 from web import time
 from web.forms import refusals_on
 from web.refusals import Refusal
-
-
-def _next_url(request: HttpRequest) -> str:
-    url = request.GET.get("next", "")
-    local = url.startswith("/") and url.isprintable() and len(url) < 2000
-    return url if local and url_has_allowed_host_and_scheme(url, allowed_hosts=None) else ""
 
 
 @form_page
@@ -38,9 +33,9 @@ def signin(request: HttpRequest) -> HttpResponse:
         with refusals_on(form):
             player = authenticate(request, **form.cleaned_data)
             if isinstance(player, Player):
-                return lockout.sign_in(request, player, redirect(_next_url(request) or "/"))
-            form.add_error(None, "That name and password do not match an open account.")
-    context = {"form": form, "next": _next_url(request), "signup_open": settings.SIGNUP_OPEN}
+                return lockout.sign_in(request, player, redirect(next_url(request) or "/"))
+            form.add_error(None, _("That name and password do not match an open account."))
+    context = {"form": form, "next": next_url(request), "signup_open": settings.SIGNUP_OPEN}
     return render(request, "players/signin.html", context)
 
 
@@ -54,14 +49,19 @@ def signup(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             player = accounts.sign_up(**form.cleaned_data)
-            response = lockout.sign_in(request, player, redirect(_next_url(request) or "/"))
-            messages.success(request, f"Welcome, {player.label}.")
+            # Before the first letter, which a worker may send ahead of the next page.
+            languages.note_browser(player, get_language())
+            if chosen := language_choice.in_force(request):
+                accounts.update_profile(player, language=chosen)
+            response = lockout.sign_in(request, player, redirect(next_url(request) or "/"))
+            messages.success(request, _("Welcome, {name}.").format(name=player.label))
             # The account page offers the letter again if it cannot be sent now.
             with suppress(Refusal):
                 if mail.request_confirmation(player):
-                    messages.info(request, f"A link to confirm {player.email} is on its way.")
+                    sent = _("A link to confirm {email} is on its way.")
+                    messages.info(request, sent.format(email=player.email))
             return response
-    return render(request, "players/signup.html", {"form": form, "next": _next_url(request)})
+    return render(request, "players/signup.html", {"form": form, "next": next_url(request)})
 
 
 @require_POST
@@ -91,13 +91,13 @@ def one_time_link(request: HttpRequest, secret: str) -> HttpResponse:
             return render(request, "players/link.html", {"link": link})
         player = links.use_link(link)
         if link.purpose == Link.Purpose.CONFIRM:
-            messages.success(request, f"{player.email} is confirmed.")
+            messages.success(request, _("{email} is confirmed.").format(email=player.email))
             return redirect("account" if request.user == player else "/")
         wants_password = link.purpose == Link.Purpose.RESET or not player.has_usable_password()
         onward = redirect("account-password" if wants_password else "/")
         response = lockout.sign_in(request, player, onward)
         request.session[forms.PROVEN_AT] = time.now_ms()
-        messages.success(request, f"You are signed in as {player.name}.")
+        messages.success(request, _("You are signed in as {name}.").format(name=player.name))
         return response
     return render(request, "players/link_spent.html", status=410)
 

@@ -46,7 +46,7 @@ def test_pages_use_the_chosen_time_zone_or_else_the_browsers(me):
     me.cookies["inarow_zone"] = "Asia%2FTokyo"
     assert "in Asia/Tokyo." in me.get("/account/").text
     me.post("/account/", {"action": "profile", "time_zone": "Europe/Berlin"})
-    assert re.findall(r'value="([^"]*)" selected', me.get("/account/").text) == ["Europe/Berlin"]
+    assert re.findall(r'value="([^"]+)" selected', me.get("/account/").text) == ["Europe/Berlin"]
     assert "in Europe/Berlin." in me.get("/account/").text
     assert me.get("/api/v1/me/").json()["created_at"].endswith("Z")
 

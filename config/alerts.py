@@ -1,6 +1,8 @@
 """The alert for a request to merge another account into the reader's."""
 
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from config.account_data.merging.rights import waiting_for
 from games.alerts import Alert, Button, Found, Urgency, source
@@ -16,9 +18,9 @@ def merge_requests(request: HttpRequest) -> Found:
             Alert(
                 f"merge:{merge.pk}",
                 Urgency.ANSWER,
-                "Is this account yours too?",
-                f"{merge.asked_by.label} asks to merge it into yours.",
-                Button("Answer", merge.get_absolute_url()),
+                _("Is this account yours too?"),
+                _("{name} asks to merge it into yours.").format(name=merge.asked_by.label),
+                Button(pgettext("button", "Answer"), merge.get_absolute_url()),
                 subject=merge.pk,
             )
             for merge in waiting_for(request.user)

@@ -13,6 +13,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
+from django.utils.translation import gettext_lazy
 
 from config.db.sqlite.lock import ahead_of_others
 from config.serving import play
@@ -60,7 +61,7 @@ async def _http(scope: Scope, receive: Receive, send: Send) -> None:
     with closing(Body()) as body:
         try:
             if not scope["query_string"].isascii():
-                detail = "Percent-encode the characters outside ASCII in the address."
+                detail = gettext_lazy("Percent-encode the characters outside ASCII in the address.")
                 raise Refusal(400, "invalid", detail)
             most = SMALL_BYTES if _IN_A_GAME(scope["path"]) else None
             whole = await body.take_in(scope, receive, most)

@@ -12,11 +12,14 @@ from django.core.exceptions import (
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from django.views import defaults
 
 from config.api.problems import SERVER_ERROR, problem_response
 from config.db.errors import explain
 from web.refusals import Refusal
+from web.wording import number
 
 
 def is_api(request: HttpRequest) -> bool:
@@ -38,19 +41,38 @@ def refusal_response(
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, DisallowedHost):
-        detail = f"This site does not answer under that name. Open {settings.SITE_URL}/ instead."
-        return refusal_response(request, Refusal(400, "bad_request", detail))
-    limits = {
-        TooManyFilesSent: f"{settings.DATA_UPLOAD_MAX_NUMBER_FILES:,} files",
-        TooManyFieldsSent: f"{settings.DATA_UPLOAD_MAX_NUMBER_FIELDS:,} fields",
-        RequestDataTooBig: f"{settings.MAX_BODY_BYTES // 1024:,} KB outside its files",
-    }
-    if limit := next((text for kind, text in limits.items() if isinstance(exception, kind)), None):
-        refusal = Refusal(413, "too_large", f"A request may carry {limit} at most.")
+        detail = _("This site does not answer under that name. Open {address} instead.")
+        refusal = Refusal(400, "bad_request", detail.format(address=f"{settings.SITE_URL}/"))
         return refusal_response(request, refusal)
+    if detail := _limit_passed(exception):
+        return refusal_response(request, Refusal(413, "too_large", detail))
     if is_api(request):
         return problem_response(Refusal(400, "bad_request", f"Bad request: {exception}"))
     return defaults.bad_request(request, exception)
+
+
+def _limit_passed(exception: Exception) -> str:
+    match exception:
+        case TooManyFilesSent():
+            count = settings.DATA_UPLOAD_MAX_NUMBER_FILES
+            detail = ngettext(
+                "A request may carry {count} file at most.",
+                "A request may carry {count} files at most.",
+                count,
+            )
+        case TooManyFieldsSent():
+            count = settings.DATA_UPLOAD_MAX_NUMBER_FIELDS
+            detail = ngettext(
+                "A request may carry {count} field at most.",
+                "A request may carry {count} fields at most.",
+                count,
+            )
+        case RequestDataTooBig():
+            count = settings.MAX_BODY_BYTES // 1024
+            detail = _("A request may carry {count} KB outside its files at most.")
+        case _:
+            return ""
+    return detail.format(count=number(count))
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -7,6 +7,7 @@ from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
 from django.middleware.common import CommonMiddleware
 from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import gettext as _
 
 from config.db.errors import explain
 from config.errors import refusal_response
@@ -43,7 +44,7 @@ class RefusalPages(MiddlewareMixin):
             return refusal_response(request, refusal)
         # PostgreSQL cannot hold or compare a NUL, so none may reach a query.
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
-            refusal = Refusal(400, "invalid", "The address holds a NUL character. Remove it.")
+            refusal = Refusal(400, "invalid", _("The address holds a NUL character. Remove it."))
             return refusal_response(request, refusal)
         return None
 

@@ -1,12 +1,10 @@
 """The site's search, which reaches into every app. It finds only what the viewer could open."""
 
-from datetime import datetime
 from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet
 from django.urls import reverse
-from django.utils.formats import date_format
-from django.utils.timezone import localtime
+from django.utils.translation import gettext_lazy, ngettext, pgettext_lazy
 
 from clubs.models import RecordedGame
 from clubs.queries.games import counted_between
@@ -18,21 +16,21 @@ from players import lookup
 from players.models import Club, Player
 from tournaments.models import Series, Tournament
 from web.refusals import bad_field
+from web.wording import when
 
 LONGEST = 100
 MOST_OF_A_KIND = 10
 # A name is compared as `players.likeness` does it, which no database can. So that is done for this
 # many of the newest, and an older one is found only with its accents as they were typed.
 NEWEST_COMPARED = 3000
-_DAY = "j M Y"
 
 HEADINGS = {
-    "player": "Players",
-    "club": "Clubs",
-    "tournament": "Tournaments",
-    "series": "Series",
-    "game": "Games",
-    "recorded_game": "Games recorded in clubs",
+    "player": gettext_lazy("Players"),
+    "club": gettext_lazy("Clubs"),
+    "tournament": gettext_lazy("Tournaments"),
+    "series": pgettext_lazy("plural", "Series"),
+    "game": gettext_lazy("Games"),
+    "recorded_game": gettext_lazy("Games recorded in clubs"),
 }
 
 
@@ -45,13 +43,18 @@ class Hit(NamedTuple):
 
     @property
     def heading(self) -> str:
-        return HEADINGS[self.kind]
+        return str(HEADINGS[self.kind])
 
 
 def search(viewer: Any, text: str) -> list[Hit]:
     """The best few of each kind. `viewer` must be the active one of `players.visibility`."""
     if len(text) > LONGEST:
-        raise bad_field("q", f"Search for at most {LONGEST} characters.")
+        detail = ngettext(
+            "Search for at most {count} character.",
+            "Search for at most {count} characters.",
+            LONGEST,
+        )
+        raise bad_field("q", detail.format(count=LONGEST))
     if not (text := " ".join(text.split())):
         return []
     players = lookup.best_matches(text, MOST_OF_A_KIND)
@@ -89,7 +92,7 @@ def _club(club: Club) -> Hit:
 
 
 def _event(event: Tournament) -> Hit:
-    details = [str(event.variant), event.get_status_display(), _day(event.started_at)]
+    details = [str(event.variant), event.get_status_display(), when(event.started_at)]
     return Hit(
         "tournament", event.pk, event.name, [*filter(None, details)], event.get_absolute_url()
     )
@@ -107,7 +110,7 @@ def _games(games: list[GameState]) -> list[Hit]:
             "game",
             game.id,
             " – ".join(wording.names(game)),
-            [wording.summary(game), str(about[game.id].variant), _day(about[game.id].created_at)],
+            [wording.summary(game), str(about[game.id].variant), when(about[game.id].created_at)],
             reverse("game", args=[game.id]),
         )
         for game in games
@@ -116,9 +119,5 @@ def _games(games: list[GameState]) -> list[Hit]:
 
 def _recorded(game: RecordedGame) -> Hit:
     label = f"{game.first.shown_label} – {game.second.shown_label}"
-    details = [game.get_result_display(), game.club.name, date_format(game.played_on, _DAY)]
+    details = [game.get_result_display(), game.club.name, when(game.played_on)]
     return Hit("recorded_game", game.pk, label, details, game.get_absolute_url())
-
-
-def _day(moment: datetime | None) -> str:
-    return date_format(localtime(moment), _DAY) if moment else ""

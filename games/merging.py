@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from django.db.models import Count, Q, QuerySet
+from django.utils.translation import gettext as _
 
 from games.models import Game, Seat
 from games.models.actor import Actor
@@ -26,22 +27,27 @@ class Games(Part):
             wins=Count("game", filter=Q(place=1, game__winner__isnull=False)),
             losses=Count("game", filter=Q(place__gt=1)),
         )
-        preview.count("games", "Games", counted["games"])
-        preview.count("wins", "Games won", counted["wins"])
-        preview.count("losses", "Games lost", counted["losses"])
+        preview.count("games", _("Games"), counted["games"])
+        preview.count("wins", _("Games won"), counted["wins"])
+        preview.count("losses", _("Games lost"), counted["losses"])
         if counted["running"]:
-            preview.refuse("running_game", f"{duplicate} is playing a game. Let it end first.")
+            detail = _("{name} is playing a game. Let it end first.")
+            preview.refuse("running_game", detail.format(name=duplicate))
         elif between.filter(status=Game.Status.PLAYING).exists():
-            detail = "A bot of one account is playing against the other. Let that game end first."
+            detail = _(
+                "A bot of one account is playing against the other. Let that game end first."
+            )
             preview.refuse("running_game", detail)
         if own := reassigning.own_games(kept, duplicate):
-            preview.count("own_games", "Games against each other", len(own))
-            preview.notes.append(
+            preview.count("own_games", _("Games against each other"), len(own))
+            note = _(
                 "Games against each other keep their results in events, "
                 "but leave the ratings and statistics."
             )
+            preview.notes.append(note)
         if lobby.involving(Actor(duplicate.pk)).exists():
-            preview.notes.append(f"The open challenges of {duplicate} are cancelled.")
+            note = _("The open challenges of {name} are cancelled.")
+            preview.notes.append(note.format(name=duplicate))
 
     def _seats(self) -> QuerySet[Seat]:
         return Seat.objects.filter(player=self.duplicate)

@@ -6,10 +6,13 @@ from collections import Counter
 from typing import IO, Any, NoReturn
 
 from django.conf import settings
+from django.utils.functional import lazy
+from django.utils.translation import gettext as _
 from rest_framework.parsers import JSONParser
 
 from web import validation
 from web.refusals import Refusal
+from web.wording import number
 
 # No route takes a longer list: the longest is a round of 5,000 pairs.
 MOST_ITEMS = 10_000
@@ -45,17 +48,22 @@ def check_values(data: dict[str, Any]) -> None:
 
 
 def too_large(limit: int) -> Refusal:
-    size = f"{limit // 1024:,} KB" if limit % 2**20 else f"{limit // 2**20:,} MB"
-    return Refusal(
-        413, "too_large", f"What was sent is over the limit of {size}. Send less at once."
-    )
+    return Refusal(413, "too_large", lazy(_over, str)(limit))
+
+
+def _over(limit: int) -> str:
+    if limit % 2**20:
+        detail = _("What was sent is over the limit of {size} KB. Send less at once.")
+        return detail.format(size=number(limit // 1024))
+    detail = _("What was sent is over the limit of {size} MB. Send less at once.")
+    return detail.format(size=number(limit // 2**20))
 
 
 def _values_in(data: dict[str, Any]) -> list[Any]:
     """Return every name and value in the body, counting each list before reading its items."""
     found: list[Any] = []
     level: list[Any] = [data]
-    for _ in range(settings.MAX_JSON_DEPTH):
+    for _depth in range(settings.MAX_JSON_DEPTH):
         start = len(found)
         for each in level:
             if len(each) > MOST_ITEMS or len(found) > MOST_VALUES:
@@ -76,7 +84,7 @@ def _values_in(data: dict[str, Any]) -> list[Any]:
 def _as_dict(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields = dict(pairs)
     if len(fields) < len(pairs):
-        [(name, _)] = Counter(name for name, _ in pairs).most_common(1)
+        [(name, _count)] = Counter(name for name, _value in pairs).most_common(1)
         raise validation.refusal(
             [(validation.shown(name), "This field is given twice. Give it once.")]
         )

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from django.utils.translation import gettext as _
 from rest_framework.pagination import CursorPagination
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -17,7 +18,9 @@ MAX_PAGE_SIZE = 1000
 def whole_number(query: Mapping[str, Any], name: str, default: int, least: int = 0) -> int:
     text = query.get(name) or str(default)
     if not (text.isascii() and text.isdigit() and len(text) < 10 and int(text) >= least):
-        raise Refusal(400, "invalid", f"{name} must be a whole number from {least}.")
+        # Translators: {name} is a parameter of an address, such as "move".
+        detail = _("{name} must be a whole number from {least}.")
+        raise Refusal(400, "invalid", detail.format(name=name, least=least))
     return int(text)
 
 

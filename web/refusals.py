@@ -1,5 +1,8 @@
 from http import HTTPStatus
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
 
 T = TypeVar("T")
 
@@ -7,12 +10,17 @@ T = TypeVar("T")
 class Refusal(Exception):
     """A request that a service turns down. `code` is stable; `detail` says what to do."""
 
-    def __init__(self, status: int, code: str, detail: str, **extra: Any) -> None:
+    def __init__(self, status: int, code: str, detail: "StrOrPromise", **extra: Any) -> None:
         super().__init__(detail)
         self.status = status
         self.code = code
-        self.detail = detail
+        self._detail = detail
         self.extra = extra
+
+    @property
+    def detail(self) -> str:
+        """A lazy one is worded now: the event loop refuses before it knows the language."""
+        return str(self._detail)
 
     def document(self) -> dict[str, Any]:
         """The RFC 9457 problem document."""

@@ -1,5 +1,7 @@
 import sqlite3
 
+from django.utils.translation import gettext as _
+
 from web.refusals import Refusal
 
 
@@ -7,14 +9,12 @@ def explain(error: Exception) -> Refusal:
     """What to tell a user whose request the database could not take."""
     text = str(error).lower()
     if any(sign in text for sign in ("disk is full", "no space left", "disk i/o error")):
-        return Refusal(
-            507,
-            "disk_full",
+        detail = _(
             "The server's disk is full or cannot be written, so this was not saved. Nothing "
-            "saved earlier is harmed. Try again once the operator has freed some space.",
-            retry_after=5,
+            "saved earlier is harmed. Try again once the operator has freed some space."
         )
-    detail = "The database cannot be used just now. Try again shortly."
+        return Refusal(507, "disk_full", detail, retry_after=5)
+    detail = _("The database cannot be used just now. Try again shortly.")
     return Refusal(503, "unavailable", detail, retry_after=1)
 
 

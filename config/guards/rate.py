@@ -12,6 +12,8 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpRequest
 from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
@@ -19,6 +21,7 @@ from config.guards.buckets import Buckets
 from config.middleware import RefusalPages
 from players.shares import share_of
 from web.refusals import Refusal
+from web.wording import number
 
 ADDRESS_FACTOR = 3
 ORGANISER_FACTOR = 10
@@ -38,7 +41,7 @@ class ApiRate(BaseThrottle):
 
 
 class PageRate(MiddlewareMixin):
-    def process_view(self, request: HttpRequest, view: Any, *_: Any) -> Any:
+    def process_view(self, request: HttpRequest, view: Any, *arguments: Any) -> Any:
         if hasattr(view, "cls"):  # one of DRF's
             return None
         try:
@@ -57,16 +60,39 @@ def _count(request: HttpRequest | Request) -> None:
     user, limit = request.user, settings.REQUESTS_PER_MINUTE
     if user.is_authenticated:
         limit *= ORGANISER_FACTOR if getattr(user, "is_organiser", False) else 1
-        _take(user.pk, limit, 60, f"An account may make {limit:,} requests a minute.")
+        if wait := _take(user.pk, limit, 60):
+            rule = ngettext(
+                "An account may make {count} request a minute.",
+                "An account may make {count} requests a minute.",
+                limit,
+            )
+            raise _throttled(rule, limit, wait)
         return
     address, limit = share_of(request), limit * ADDRESS_FACTOR
-    rule = f"Visitors at one address may make {limit:,} requests a minute. Sign in for your own."
-    _take(address, limit, 60, rule)
+    if wait := _take(address, limit, 60):
+        rule = ngettext(
+            "Visitors at one address may make {count} request a minute. Sign in for your own.",
+            "Visitors at one address may make {count} requests a minute. Sign in for your own.",
+            limit,
+        )
+        raise _throttled(rule, limit, wait)
     if name == "signup" and request.method == "POST":
         limit = settings.SIGNUPS_PER_HOUR
-        _take((name, address), limit, 3600, f"One address may sign up {limit:,} times an hour.")
+        if wait := _take((name, address), limit, 3600):
+            rule = ngettext(
+                "One address may sign up {count} time an hour.",
+                "One address may sign up {count} times an hour.",
+                limit,
+            )
+            raise _throttled(rule, limit, wait)
 
 
-def _take(key: Hashable, limit: int, seconds: int, rule: str) -> None:
-    if wait := math.ceil(_buckets.take(key, limit, seconds, monotonic())):
-        raise Refusal(429, "throttled", f"{rule} Try again in {wait} s.", retry_after=wait)
+def _take(key: Hashable, limit: int, seconds: int) -> int:
+    """Count a request. Returns 0, or the seconds to wait if it is one too many."""
+    return math.ceil(_buckets.take(key, limit, seconds, monotonic()))
+
+
+def _throttled(rule: str, limit: int, wait: int) -> Refusal:
+    advice = _("Try again in {seconds} s.").format(seconds=wait)
+    detail = f"{rule.format(count=number(limit))} {advice}"
+    return Refusal(429, "throttled", detail, retry_after=wait)

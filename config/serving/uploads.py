@@ -8,6 +8,8 @@ from typing import IO
 
 from django.conf import settings
 from django.urls import Resolver404, resolve
+from django.utils.text import format_lazy
+from django.utils.translation import gettext_lazy
 
 from config.serving.callers import Caller, identify
 from config.serving.http import Receive, Scope, header
@@ -22,6 +24,12 @@ PATIENCE_SECONDS = 20
 _BODIES_OF_A_VISITOR = 8
 _UPLOADS_OF_A_PERSON = 2
 _UPLOADS_IN_ALL = 16
+
+# Lazy, as the reader's language is known only when a page shows the refusal.
+_STALLED = gettext_lazy("What was being sent stalled for {seconds} s. Send it again.")
+_NO_ROOM = gettext_lazy("The server has no room for what was sent: {cause}.")
+_BUSY = gettext_lazy("Too much is being uploaded at once. Send this again in a moment.")
+_ANONYMOUS = gettext_lazy("Sign in, or send a token, to upload a file.")
 
 # The bytes of larger bodies that are on disk now, by share.
 _on_disk: Counter[str] = Counter()
@@ -58,10 +66,10 @@ class Body:
                     if self.size // SMALL_BYTES > before // SMALL_BYTES:
                         patience.reschedule(loop.time() + PATIENCE_SECONDS)
         except TimeoutError:
-            detail = f"What was being sent stalled for {PATIENCE_SECONDS} s. Send it again."
+            detail = format_lazy(_STALLED, seconds=PATIENCE_SECONDS)
             raise Refusal(408, "too_slow", detail) from None
         except OSError as error:
-            detail = f"The server has no room for what was sent: {error.strerror}."
+            detail = format_lazy(_NO_ROOM, cause=error.strerror)
             raise Refusal(507, "storage_full", detail, retry_after=60) from None
         return False
 
@@ -92,8 +100,7 @@ class Body:
             own = _BODIES_OF_A_VISITOR * settings.MAX_BODY_BYTES
             in_all = _UPLOADS_IN_ALL * largest // 2
         if _on_disk[share] > own or _on_disk.total() > in_all:
-            detail = "Too much is being uploaded at once. Send this again in a moment."
-            raise Refusal(429, "uploads_busy", detail, retry_after=PATIENCE_SECONDS)
+            raise Refusal(429, "uploads_busy", _BUSY, retry_after=PATIENCE_SECONDS)
 
 
 async def _limit(scope: Scope, stated: int) -> int:
@@ -102,7 +109,7 @@ async def _limit(scope: Scope, stated: int) -> int:
     if (await identify(scope)).player_id:
         return settings.MAX_UPLOAD_BYTES
     if stated > settings.MAX_BODY_BYTES:
-        raise Refusal(401, "not_authenticated", "Sign in, or send a token, to upload a file.")
+        raise Refusal(401, "not_authenticated", _ANONYMOUS)
     return settings.MAX_BODY_BYTES
 
 

@@ -23,6 +23,7 @@ from games.models.actor import Actor
 from games.queries.visitors import actor_of
 from players.models import Player
 from web.time import now_ms
+from web.wording import when
 
 _HALF_A_DAY_MS = 12 * 3_600_000
 
@@ -46,7 +47,7 @@ class Button(NamedTuple):
 @dataclass(frozen=True)
 class Alert:
     key: str
-    """Changes whenever the alert says something new, and not with the reader's time zone."""
+    """Changes whenever the alert says something new, and never with the language or time zone."""
     urgency: Urgency
     title: str
     detail: str
@@ -106,7 +107,10 @@ def collect(request: HttpRequest) -> Found:
 
 
 def version_of(player_id: int | None, alerts: Sequence[Alert], unread: int) -> str:
-    """Tells a page whether it still shows what the server would draw."""
+    """Tells a page whether it still shows what the server would draw.
+
+    The socket's feed works it out too, and knows no language, so it holds no words.
+    """
     facts = [player_id, unread, *((alert.key, alert.until_ms) for alert in alerts)]
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
 
@@ -125,7 +129,7 @@ def time_of(moment_ms: int) -> str:
     """In the reader's zone, with the day unless it is near."""
     moment = timezone.localtime(datetime.fromtimestamp(moment_ms / 1000, UTC))
     near = moment_ms - now_ms() < _HALF_A_DAY_MS
-    return dateformat.format(moment, "H:i T" if near else "D j M, H:i T")
+    return dateformat.format(moment, "H:i T") if near else when(moment, "appointment_of_year")
 
 
 @receiver(user_logged_out)

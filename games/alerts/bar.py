@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from games.alerts import Alert, Button, Urgency, collect, version_of
 from games.queries.visitors import guest_key_of
@@ -65,11 +66,11 @@ def bar_for(request: HttpRequest, subject: str, reader: str | None, page: str) -
     alerts = found.apart_from(subject)
     version = version_of(request.user.pk, alerts, found.unread)
     if reader and not now:
-        back = Button("Sign in", f"{reverse('signin')}?{urlencode({'next': page})}")
-        detail = "Your clocks keep running."
-        alerts.insert(0, Alert("signed-out", Urgency.NOW, "You are signed out", detail, back))
+        back = Button(_("Sign in"), f"{reverse('signin')}?{urlencode({'next': page})}")
+        detail = _("Your clocks keep running.")
+        alerts.insert(0, Alert("signed-out", Urgency.NOW, _("You are signed out"), detail, back))
     elif reader and reader not in (now, _FORMER):
-        detail = f"This browser is now signed in as {request.user}."
-        reload = Button("Reload", "")
-        alerts.insert(0, Alert("other-account", Urgency.NOW, "Another account", detail, reload))
+        detail = _("This browser is now signed in as {name}.").format(name=request.user)
+        reload = Button(_("Reload"), "")
+        alerts.insert(0, Alert("other-account", Urgency.NOW, _("Another account"), detail, reload))
     return Bar(alerts, version, subject, now if reader is None else reader, found.unread)

@@ -3,6 +3,8 @@
 from django.db.models import Q
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from games.alerts import Alert, Button, Found, Urgency, source
 from games.models.challenge import Challenge, Party
@@ -28,7 +30,8 @@ def _alert(found: Challenge) -> Alert:
     key, subject = f"challenge:{found.pk}:{found.status}", rematch or found.pk
     if found.status == Challenge.Status.DECLINED:
         title, note = wording.declined(found), found.decline_reason
-        button = Button("OK", page, {"action": "dismiss"})
+        button = Button(_("OK"), page, {"action": "dismiss"})
         return Alert(key, Urgency.NEWS, title, terms, button, note, subject=subject)
-    title = f"{found.maker} wants a rematch" if rematch else f"{found.maker} challenges you"
-    return Alert(key, Urgency.ANSWER, title, terms, Button("Answer", page), subject=subject)
+    asks = _("{name} wants a rematch") if rematch else _("{name} challenges you")
+    title, button = asks.format(name=found.maker), Button(pgettext("button", "Answer"), page)
+    return Alert(key, Urgency.ANSWER, title, terms, button, subject=subject)

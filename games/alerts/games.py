@@ -2,7 +2,8 @@
 
 from django.http import HttpRequest
 from django.urls import reverse
-from django.utils.text import get_text_list
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext
 
 from games.alerts import Alert, Button, Found, Urgency, source
 from games.live import hub
@@ -10,9 +11,17 @@ from games.models.clock import is_pressing
 from games.queries import walls, wording
 from games.queries.visitors import actor_of
 from games.storage.state import GameState
+from web.wording import listed
 
 _MOST_GAMES = 30
-_OFFERS = {"draw": "A draw is offered", "undo": "An undo is asked for"}
+_OFFER_TITLES = {
+    "draw": gettext_lazy("A draw is offered"),
+    "undo": gettext_lazy("An undo is asked for"),
+}
+_OFFER_NOTES = {
+    "draw": gettext_lazy("A draw is offered."),
+    "undo": gettext_lazy("An undo is asked for."),
+}
 
 
 @source
@@ -34,18 +43,19 @@ def _alert(game: GameState, mine: list[int]) -> Alert | None:
     if not (my_turn or begun or offer):
         return None
     if my_turn:
-        title, note = "Your turn", "Your game has begun." if begun else ""
+        title, note = _("Your turn"), _("Your game has begun.") if begun else ""
     else:
-        title, note = "Your game has begun" if begun else _OFFERS[offer], ""
+        title, note = _("Your game has begun") if begun else str(_OFFER_TITLES[offer]), ""
     if offer and (my_turn or begun):
-        note = f"{_OFFERS[offer]}."
+        note = str(_OFFER_NOTES[offer])
+    action = _("Play") if my_turn else pgettext("button", "Open")
     return Alert(
         key=f"game:{game.id}:{game.seq}:{offer}",
         urgency=Urgency.NOW if is_pressing(game.clock) else Urgency.TURN,
         title=title,
-        detail=f"Against {get_text_list(others, 'and')}" if others else "On this device",
+        detail=_("Against {names}").format(names=listed(others)) if others else _("On this device"),
         note=note,
-        button=Button("Play" if my_turn else "Open", reverse("game", args=[game.id])),
+        button=Button(action, reverse("game", args=[game.id])),
         until_ms=game.deadline_ms if my_turn and game.clock else None,
         subject=game.id,
         event=game.event,

@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 from django.dispatch import receiver
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from games.alerts import Alert, Button, Found, Urgency, source, wake
 from games.models.actor import Actor
@@ -30,12 +31,12 @@ def unread_notifications(request: HttpRequest) -> Found:
     newest = list(unread[:_MOST_COUNTED])
     found = Found(unread=sum(each.player_id is not None for each in newest))
     for each, text in worded([each for each in newest if KINDS[each.kind].in_bar][:_MOST_SHOWN]):
-        key, button = f"news:{each.pk}", Button("OK", reverse("alerts"), {"seen": each.pk})
+        key, button = f"news:{each.pk}", Button(_("OK"), reverse("alerts"), {"seen": each.pk})
         alert = Alert(key, Urgency.NEWS, text.title, text.detail, button, subject=each.subject)
         found.alerts.append(alert)
     return found
 
 
 @receiver(telling.changed)
-def _on_change(readers: list[tuple[int | None, str]], **_: Any) -> None:
+def _on_change(readers: list[tuple[int | None, str]], **kwargs: Any) -> None:
     wake(Actor(*reader) for reader in readers)

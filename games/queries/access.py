@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
 
 from games.models import Game, Seat, Viewer
 from games.models.actor import Actor
@@ -20,7 +21,7 @@ SHARED_DEVICE = "shared-device"
 
 def no_such_game() -> Refusal:
     """Also the answer for a private game, whose existence is private too."""
-    return Refusal(404, "not_found", "There is no such game. Check its id.")
+    return Refusal(404, "not_found", _("There is no such game. Check its id."))
 
 
 def may_see(audience: str, player_id: int | None) -> bool:

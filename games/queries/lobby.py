@@ -1,6 +1,8 @@
 """Reading challenges and seeks, and whom one might challenge."""
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from games.models import Seat
 from games.models.actor import Actor
@@ -10,6 +12,20 @@ from players import opponents, visibility
 from players.models import Player
 from web.refusals import Refusal
 from web.time import now_ms
+
+# By kind and state. Only someone who was challenged by name can end one by declining.
+_CLOSED = {
+    ("challenge", "accepted"): gettext_lazy("This challenge is no longer open: it is accepted."),
+    ("challenge", "declined"): gettext_lazy("This challenge is no longer open: it is declined."),
+    ("challenge", "cancelled"): gettext_lazy("This challenge is no longer open: it is cancelled."),
+    ("challenge", "expired"): gettext_lazy("This challenge is no longer open: it is expired."),
+    ("seek", "accepted"): gettext_lazy("This seek is no longer open: it is accepted."),
+    ("seek", "cancelled"): gettext_lazy("This seek is no longer open: it is cancelled."),
+    ("seek", "expired"): gettext_lazy("This seek is no longer open: it is expired."),
+    ("invite", "accepted"): gettext_lazy("This invite is no longer open: it is accepted."),
+    ("invite", "cancelled"): gettext_lazy("This invite is no longer open: it is cancelled."),
+    ("invite", "expired"): gettext_lazy("This invite is no longer open: it is expired."),
+}
 
 
 def held_by(actor: Actor) -> Q:
@@ -26,7 +42,11 @@ def get_challenge(challenge_id: str, actor: Actor) -> Challenge:
     found = Challenge.objects.whole(Challenge.objects.filter(pk=challenge_id)).first()
     if found and (found.parties_of(actor) or _admits(found, actor)):
         return found
-    raise Refusal(404, "not_found", "There is no such challenge, or it is for someone else.")
+    raise Refusal(404, "not_found", _("There is no such challenge, or it is for someone else."))
+
+
+def no_longer_open(found: Challenge) -> Refusal:
+    return Refusal(409, "challenge_closed", _CLOSED[found.kind, found.state])
 
 
 def _admits(found: Challenge, actor: Actor) -> bool:

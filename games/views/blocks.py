@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
+from django.utils.translation import gettext as _
 
 from games.queries.blocks import blocks_of
 from games.services.lobby import blocks
@@ -17,10 +18,12 @@ def blocked(request: HttpRequest, player: Player) -> HttpResponse:
     name = clean_line(request.POST.get("player", ""), field="name", limit=100)
     if posted(request, "block"):
         other = blocks.block(player, name).blocked
-        messages.success(request, f"{other.name} is blocked, and will not be told.")
+        messages.success(
+            request, _("{name} is blocked, and will not be told.").format(name=other.name)
+        )
     elif posted(request, "unblock"):
         blocks.unblock(player, name)
-        messages.success(request, "They can challenge you again.")
+        messages.success(request, _("They can challenge you again."))
     else:
         return render(request, "games/blocks.html", {"blocks": blocks_of(player)})
     return redirect("account-blocks")

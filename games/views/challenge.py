@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import path, reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from games.queries import lobby
@@ -70,7 +71,7 @@ def _answer(request: HttpRequest, challenge_id: str) -> HttpResponse:
     elif action == "cancel":
         challenges.cancel(challenge_id, actor_of(request))
     else:
-        raise Refusal(400, "invalid", "Accept, decline or cancel.")
+        raise Refusal(400, "invalid", _("Accept, decline or cancel."))
     return redirect("home")
 
 

@@ -1,12 +1,14 @@
 """Starting a game: against the computer, by link, by name, by seek, or on one device."""
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from games.house import LEVELS
 from games.models import Variant
@@ -20,22 +22,59 @@ from players.models import Player
 from players.pages import form_page
 from web.refusals import Refusal
 
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
 
 class Way(NamedTuple):
-    tab: str
-    title: str
-    about: str
-    button: str
+    tab: "StrOrPromise"
+    title: "StrOrPromise"
+    about: "StrOrPromise"
+    button: "StrOrPromise"
     clock: str
     needs_account: bool = False
 
 
 WAYS = {
-    "computer": Way("Computer", "Play the computer", "No account needed", "Play", "none"),
-    "invite": Way("Link", "Invite a friend", "Send a link to anyone", "Get the link", "10+5"),
-    "challenge": Way("Name", "Challenge", "A player or a bot", "Send the challenge", "5+3", True),
-    "seek": Way("Anyone", "Find an opponent", "Whoever comes first", "Find a game", "5+3", True),
-    "device": Way("Local", "Share a device", "Pass it around", "Play", "none"),
+    "computer": Way(
+        # Translators: Each "way to start" is one short word: five of them share a phone's width.
+        tab=pgettext_lazy("way to start", "Computer"),
+        title=gettext_lazy("Play the computer"),
+        about=gettext_lazy("No account needed"),
+        button=gettext_lazy("Play"),
+        clock="none",
+    ),
+    "invite": Way(
+        tab=pgettext_lazy("way to start", "Link"),
+        title=gettext_lazy("Invite a friend"),
+        about=gettext_lazy("Send a link to anyone"),
+        button=gettext_lazy("Get the link"),
+        clock="10+5",
+    ),
+    "challenge": Way(
+        tab=pgettext_lazy("way to start", "Name"),
+        title=pgettext_lazy("heading: challenge someone", "Challenge"),
+        about=gettext_lazy("A player or a bot"),
+        button=gettext_lazy("Send the challenge"),
+        clock="5+3",
+        needs_account=True,
+    ),
+    "seek": Way(
+        tab=pgettext_lazy("way to start", "Anyone"),
+        title=gettext_lazy("Find an opponent"),
+        about=gettext_lazy("Whoever comes first"),
+        button=gettext_lazy("Find a game"),
+        clock="5+3",
+        needs_account=True,
+    ),
+    "device": Way(
+        tab=pgettext_lazy("way to start", "Local"),
+        title=gettext_lazy("Share a device"),
+        # Translators: The players hand the phone to each other.
+        about=gettext_lazy("Pass it around"),
+        button=gettext_lazy("Play"),
+        clock="none",
+    ),
 }
 
 
@@ -88,7 +127,7 @@ def _start(request: HttpRequest, way: str, form: StartForm, player: Player | Non
         return follow(seeks.seek(player, terms))
     opponents = lookup.all_meant(form.cleaned_data["opponent"]) if way == "challenge" else []
     if way == "challenge" and not opponents:
-        raise Refusal(400, "invalid", "Name the player or bot that you want to challenge.")
+        raise Refusal(400, "invalid", _("Name the player or bot that you want to challenge."))
     return follow(challenges.challenge(actor, terms, opponents))
 
 

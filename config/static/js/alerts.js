@@ -56,7 +56,7 @@ function draw(fresh) {
   if (focused) bar.querySelector(".button")?.focus({ preventScroll: true });
   const news = all(".alert").filter((alert) => !before.includes(alert.dataset.key));
   const sentences = news.flatMap((alert) => [...alert.querySelectorAll("[data-spoken]")].map((part) => part.textContent));
-  if (news.length) announce(sentences.filter(Boolean).map((text) => text.replace(/\.?$/, ".")).join(" "));
+  if (news.length) announce(sentences.filter(Boolean).map((text) => (/\p{Sentence_Terminal}$/u.test(text) ? text : `${text}.`)).join(" "));
   goToGame();
   awaited = awaitedEvents();
 }

@@ -23,7 +23,7 @@ if (copy) {
     // The clipboard API exists only over HTTPS, and a club's laptop serves plain HTTP.
     if (navigator.clipboard) await navigator.clipboard.writeText(link.value);
     else document.execCommand("copy");
-    copy.textContent = "Copied";
+    copy.textContent = copy.dataset.done;
   });
 }
 setTimeout(poll, POLL_MS);

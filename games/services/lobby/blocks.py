@@ -8,6 +8,8 @@ from collections.abc import Sequence
 
 from django.db import transaction
 from django.db.models import F, Q
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from games import alerts
 from games.models.actor import Actor
@@ -18,6 +20,7 @@ from games.queries.blocks import blocked_by
 from players.models import Player
 from players.notifications import telling
 from web.refusals import Refusal, bad_field
+from web.wording import number
 
 MOST_BLOCKS = 1000
 
@@ -26,16 +29,20 @@ def block(player: Player, name: str) -> Block:
     """Harmless to repeat."""
     other = _challenger(player, name) or Player.objects.named(name)
     if other.kind == Player.Kind.HOUSE:
-        raise bad_field("player", "A house player never challenges anyone.")
+        raise bad_field("player", _("A house player never challenges anyone."))
     if other.pk == player.person_id or player.pk in (other.pk, other.owner_id):
-        raise bad_field("player", "You cannot block yourself or your own bots.")
+        raise bad_field("player", _("You cannot block yourself or your own bots."))
     with transaction.atomic():
         # Writing the player's row makes two requests take turns, so the limit holds.
         Player.objects.filter(pk=player.pk).update(name=F("name"))
         made, new = player.blocks.get_or_create(blocked=other)
         if new and player.blocks.count() > MOST_BLOCKS:
-            detail = f"You can block {MOST_BLOCKS:,} players. Unblock one first."
-            raise Refusal(409, "too_many_blocks", detail)
+            detail = ngettext(
+                "You can block {count} player. Unblock one first.",
+                "You can block {count} players. Unblock one first.",
+                MOST_BLOCKS,
+            )
+            raise Refusal(409, "too_many_blocks", detail.format(count=number(MOST_BLOCKS)))
         _mute_again(player)
     return made
 

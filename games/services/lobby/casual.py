@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from django.db import IntegrityError, transaction
+from django.utils.translation import gettext as _
 
 from games.models import Variant
 from games.models.actor import Actor
@@ -51,7 +52,7 @@ def rematch(game: GameState, actor: Actor) -> Challenge:
     """Offer the same game with the seats moved on by one, or accept the standing offer."""
     asker = seats_held(game, actor)[0]
     if not may_rematch(game):
-        detail = "A rematch follows a finished game outside a tournament, with the same players."
+        detail = _("A rematch follows a finished game outside a tournament, with the same players.")
         raise Refusal(409, "rematch_not_possible", detail)
     standing = lobby.rematch_of(game.id)
     if standing is None:

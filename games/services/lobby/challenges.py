@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from django.conf import settings
 from django.db import transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from games import alerts
 from games.models import Variant
@@ -44,7 +46,11 @@ class Terms:
 
     def __post_init__(self) -> None:
         if self.side is not None and not 0 <= self.side < self.variant.seats:
-            detail = f"{self.variant} has {self.variant.seats} seats. Choose one of them."
+            detail = ngettext(
+                "{variant} has {count} seat. Choose one of them.",
+                "{variant} has {count} seats. Choose one of them.",
+                self.variant.seats,
+            ).format(variant=self.variant, count=self.variant.seats)
             raise Refusal(400, "invalid_side", detail, field="side")
         symbol = clean_line(self.symbol, field="symbol", limit=SYMBOL_LENGTH)
         object.__setattr__(self, "symbol", symbol)
@@ -53,13 +59,17 @@ class Terms:
 def challenge(actor: Actor, terms: Terms, opponents: Sequence[Player] = ()) -> Challenge:
     """Seats for which no opponent is named go to whoever is given the link."""
     if len(opponents) >= terms.variant.seats:
-        detail = f"{terms.variant} takes {terms.variant.seats} players, you included."
+        detail = ngettext(
+            "{variant} takes {count} player, you included.",
+            "{variant} takes {count} players, you included.",
+            terms.variant.seats,
+        ).format(variant=terms.variant, count=terms.variant.seats)
         raise Refusal(400, "wrong_player_count", detail)
     people = [opponent.pk for opponent in opponents if opponent.kind != Player.Kind.HOUSE]
     if actor.player_id in people or len(set(people)) < len(people):
-        raise Refusal(400, "invalid_opponent", "Name other players, and each of them once.")
+        raise Refusal(400, "invalid_opponent", _("Name other players, and each of them once."))
     if people and actor.player_id is None:
-        raise Refusal(403, "sign_in_first", "Sign in to challenge a player by name.")
+        raise Refusal(403, "sign_in_first", _("Sign in to challenge a player by name."))
     # A hosted bot takes any casual game at once. A rated one is for its token to accept.
     parties = [
         Party(
@@ -96,12 +106,16 @@ def propose(
     rematch_of: str | None = None,
 ) -> Challenge:
     _check_account(actor, terms.rated)
-    parties = parties + [Party() for _ in range(terms.variant.seats - len(parties))]
+    parties = parties + [Party() for _seat in range(terms.variant.seats - len(parties))]
     blocks.mute(parties)
     limit = settings.MAX_OPEN_CHALLENGES
     already_open = lobby.involving(actor, order=0)
     if not all(party.joined for party in parties) and already_open.count() >= limit:
-        detail = f"You have {limit} open challenges and seeks, the limit. Cancel one first."
+        detail = ngettext(
+            "You have {count} open challenge or seek, the limit. Cancel one first.",
+            "You have {count} open challenges and seeks, the limit. Cancel one first.",
+            limit,
+        ).format(count=limit)
         raise Refusal(409, "too_many_challenges", detail)
     made = Challenge.objects.create(
         kind=kind,
@@ -149,7 +163,7 @@ def decline(challenge_id: str, actor: Actor, reason: str = "") -> Challenge:
     found = _hold(challenge_id, actor)
     mine = found.parties_of(actor)
     if not mine or found.maker in mine:
-        detail = "Only someone who was challenged can decline. Its maker can cancel it."
+        detail = _("Only someone who was challenged can decline. Its maker can cancel it.")
         raise Refusal(403, "permission_denied", detail)
     if found.status != Status.DECLINED:
         _check_open(found)
@@ -172,7 +186,7 @@ def mark_told(found: Challenge, actor: Actor) -> None:
 def cancel(challenge_id: str, actor: Actor) -> None:
     found = _hold(challenge_id, actor)
     if not found.maker.is_(actor):
-        raise Refusal(403, "permission_denied", "Only its maker can cancel a challenge.")
+        raise Refusal(403, "permission_denied", _("Only its maker can cancel a challenge."))
     if found.status == Status.ACCEPTED:
         _check_open(found)
     if found.state == Status.OPEN:
@@ -220,15 +234,14 @@ def _read(challenge_id: str) -> Challenge:
 
 def _check_open(found: Challenge) -> None:
     if found.state != Status.OPEN:
-        detail = f"This {found.kind} is no longer open: it is {found.state}."
-        raise Refusal(409, "challenge_closed", detail)
+        raise lobby.no_longer_open(found)
     if any(party.player and not party.player.is_active for party in found.parties.all()):
-        raise Refusal(409, "challenge_closed", "One of its accounts is closed or suspended.")
+        raise Refusal(409, "challenge_closed", _("One of its accounts is closed or suspended."))
 
 
 def _check_account(actor: Actor, rated: bool) -> None:
     if rated and actor.player_id is None:
-        raise Refusal(403, "sign_in_first", "A rated game needs an account. Sign in first.")
+        raise Refusal(403, "sign_in_first", _("A rated game needs an account. Sign in first."))
 
 
 def _start_if_full(challenge_id: str) -> Challenge:

@@ -3,7 +3,7 @@ from contextlib import contextmanager
 
 from django.contrib import messages
 from django.forms import BaseForm
-from django.http import HttpRequest
+from django.http import HttpRequest, JsonResponse
 
 from web.refusals import Refusal
 
@@ -25,3 +25,8 @@ def reporting(request: HttpRequest, about: str = "") -> Iterator[None]:
         yield
     except Refusal as refusal:
         messages.error(request, f"{about}: {refusal.detail}" if about else refusal.detail)
+
+
+def refusal_as_json(refusal: Refusal) -> JsonResponse:
+    """For a page's script, which shows the `detail` itself."""
+    return JsonResponse(refusal.document(), status=refusal.status, headers=refusal.headers)

@@ -17,6 +17,7 @@ from players.shares import share_of
 from study.queries.analysis import steps_until, tree_words, worded
 from study.queries.positions import Position, position_at, replay, step_name, step_names
 from study.services.analysis.asking import ask_for_opinion, key_of
+from web.forms import refusal_as_json
 from web.refusals import Refusal
 
 
@@ -93,7 +94,7 @@ def opinion(request: HttpRequest) -> HttpResponse:
         position, unwanted = position_at(request.POST), request.POST.get("instead_of", "")
         found = ask_for_opinion(position.game, request.user, share_of(request), unwanted)
     except Refusal as refusal:
-        return JsonResponse(refusal.document(), status=refusal.status, headers=refusal.headers)
+        return refusal_as_json(refusal)
     return JsonResponse(
         {"key": key_of(position.game), "opinion": found and worded(position, found)}
     )

@@ -24,6 +24,7 @@ from study.queries.explorer.exploration import (
     read_sources,
 )
 from study.queries.positions import Position, position_at
+from web.forms import refusal_as_json
 from web.refusals import Refusal
 
 ROWS = 12  # until all are asked for
@@ -48,7 +49,7 @@ def panel(request: HttpRequest) -> HttpResponse:
     try:
         context = _context(request)
     except Refusal as refusal:
-        return JsonResponse(refusal.document(), status=refusal.status)
+        return refusal_as_json(refusal)
     html = render_to_string("study/explorer/panel.html", context)
     return JsonResponse(
         {"position": context["position"].as_json(), "html": html} | context["setup"]

@@ -6,6 +6,7 @@ from django.urls import path
 
 from players.pages import fresh_page
 from study.queries.positions import position_at
+from web.forms import refusal_as_json
 from web.refusals import Refusal
 
 
@@ -20,7 +21,7 @@ def position(request: HttpRequest) -> HttpResponse:
     try:
         return JsonResponse(position_at(request.GET).as_json())
     except Refusal as refusal:
-        return JsonResponse(refusal.document(), status=refusal.status)
+        return refusal_as_json(refusal)
 
 
 urlpatterns = [

@@ -23,6 +23,7 @@ from study.models.puzzles import Attempt, Puzzle
 from study.queries import puzzles
 from study.queries.positions import Position
 from study.services.puzzles import attempts
+from web.forms import refusal_as_json
 from web.paging import whole_number
 from web.refusals import Refusal, or_404
 
@@ -62,7 +63,7 @@ def puzzle_page(request: HttpRequest, number: int) -> HttpResponse:
             _act(request, puzzle)
     except Refusal as refusal:
         if by_script(request):
-            return JsonResponse(refusal.document(), status=refusal.status)
+            return refusal_as_json(refusal)
         if refusal.status == 404:
             raise
         messages.error(request, refusal.detail)

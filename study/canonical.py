@@ -1,9 +1,10 @@
 """One key for all the ways in which a position can be turned or reached, and one for each move.
 
 The keys are stored. A change to them, or to DEPTH, needs a migration that indexes every game anew.
+A puzzle's digest is made from its key, so that migration must work those out again too.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from hashlib import blake2b
 from operator import xor
@@ -107,6 +108,13 @@ class Node:
             return Node(board, self._turned, self.ply + 1, self._passes + 1)
         turned = list(map(xor, self._turned, board.stones[self.seat][move]))
         return Node(board, turned, self.ply + 1)
+
+
+def node_after(board: Board, moves: Iterable[Cell | None]) -> Node:
+    node = Node(board)
+    for cell in moves:
+        node = node.after(number_of(cell, board.variant))
+    return node
 
 
 # A game's move from a position: the keys of the position and of the move, and `again`. That says

@@ -104,9 +104,11 @@ def _is_clear(game: Game, mine: Solver, theirs: Solver, length: int) -> bool:
 
 
 def digest(variant: Variant, moves: Sequence[Cell]) -> int:
-    """Equal for positions that are turned or mirrored, whatever the order of their moves."""
-    turned = canonical.board_of(0, variant).images
-    images = zip(*(turned[canonical.number_of(cell, variant)] for cell in moves), strict=True)
-    least = min((sorted(cells[::2]), sorted(cells[1::2])) for cells in images)
-    text = repr((variant.width, variant.height, variant.k, variant.rule, variant.gravity, least))
+    """Equal for positions that are turned or mirrored, whatever the order of their moves.
+
+    A key is the least of several hashes, so keys crowd together. Hashed again, they spread evenly,
+    which the choice of the daily puzzle needs.
+    """
+    key = canonical.node_after(canonical.board_of(0, variant), moves).key
+    text = repr((variant.width, variant.height, variant.k, variant.rule, variant.gravity, key))
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest()) >> 1

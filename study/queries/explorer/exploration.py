@@ -71,10 +71,9 @@ def explore(viewer: Any, position: Position, sources: Collection[Source]) -> Exp
     game = position.game
     require_fair_play(viewer, game)
     board = canonical.board_of(position.variant.pk, game.variant)
-    moves, node = game.move_list, canonical.Node(board)
+    moves = game.move_list
     covered = len(moves) < canonical.DEPTH and not game.drop_outs[: game.variant.seats - 2]
-    for cell in moves if covered else ():
-        node = node.after(canonical.number_of(cell, game.variant))
+    node = canonical.node_after(board, moves if covered else ())
     everyones = groups_at(node.key) if covered else []
     groups = [group for group in everyones if group.source in sources]
     once = [group for group in groups if not group.again]

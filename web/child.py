@@ -38,7 +38,7 @@ class ChildTimeout(ChildFailed, TimeoutError):
 
 class Child:
     def __init__(self, niceness: int = NICENESS) -> None:
-        self.idle_since, self.stopped = 0.0, False
+        self.idle_since, self.stopped, self.niceness = 0.0, False, niceness
         # Nothing is ever written to the lifeline: the child dies when its far end closes.
         theirs, self.lifeline = os.pipe()
         shared = [theirs] if sys.platform == "linux" else []
@@ -59,6 +59,14 @@ class Child:
     @property
     def alive(self) -> bool:
         return self.process.poll() is None
+
+    def give_way(self, niceness: int) -> None:
+        """Become this nice, if it is less so. There is no way back without privileges."""
+        if niceness > self.niceness and sys.platform != "win32":
+            ours = os.getpriority(os.PRIO_PROCESS, 0)
+            with suppress(ProcessLookupError):  # The next call reports a child that has died.
+                os.setpriority(os.PRIO_PROCESS, self.process.pid, ours + niceness)
+            self.niceness = niceness
 
     def run(self, func: Callable[..., T], *args: Any, timeout: float) -> T:
         """As `run_in_child`. A child that gives no answer is stopped."""
@@ -120,9 +128,9 @@ def run_in_child(
 
     `timeout` is in seconds and includes starting a child if the lane has none idle. Callers never
     wait for one another: a lane has as many children as it has had calls at once.
-    With no lane, the child serves this call alone, and may be given another `niceness`.
+    With no lane, the child serves this call alone.
     """
-    child = Child(niceness) if lane is None else take(lane)
+    child = Child(niceness) if lane is None else take(lane, niceness)
     try:
         return child.run(func, *args, timeout=timeout)
     finally:
@@ -146,6 +154,7 @@ def take(lane: str, niceness: int = NICENESS) -> Child:
         while _idle[lane]:
             child = _idle[lane].pop()
             if child.alive:
+                child.give_way(niceness)
                 return child
             child.stop()
     return Child(niceness)

@@ -1,8 +1,6 @@
 """The house's searches against the wall clock, in child processes. No Django: children load it."""
 
 import logging
-import os
-import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import Executor
@@ -98,18 +96,12 @@ def estimate_game(position: Game, values: list[str], seconds: float) -> list[flo
 
 def form_opinion(position: Game, seconds: float) -> Opinion:
     timeout = seconds + HUNG_SECONDS
-    if needs_search(STRONGEST, position.variant.width * position.variant.height):
-        return run_in_child(_yielding_opinion, position, seconds, timeout=timeout, lane="opinion")
-    # This costs about as much as a page. At the lowest priority, busy cores would stretch it to
-    # many seconds.
-    return run_in_child(opinion, position, timeout=timeout, lane="small opinion")
-
-
-def _yielding_opinion(position: Game, seconds: float) -> Opinion:
-    """It gives way to all other work."""
-    # A new child loads the search first. Otherwise, on a busy machine, each would be taken for
-    # hung before it had loaded, and so would the next.
-    preparation.load()
-    if sys.platform != "win32":
-        os.nice(LOWEST_PRIORITY - os.nice(0))
-    return opinion(position, seconds_left=until(time.monotonic() + seconds).seconds_left)
+    if not needs_search(STRONGEST, position.variant.width * position.variant.height):
+        # This costs about as much as a page. At the lowest priority, busy cores would stretch it
+        # to many seconds.
+        return run_in_child(opinion, position, timeout=timeout, lane="small opinion")
+    # A new child loads the search before it gives way to all other work. Otherwise, on a busy
+    # machine, each would be taken for hung before it had loaded, and so would the next.
+    warm_up(preparation.load, timeout=timeout, lane="opinion")
+    work = partial(opinion, seconds_left=until(time.monotonic() + seconds).seconds_left)
+    return run_in_child(work, position, timeout=timeout, lane="opinion", niceness=LOWEST_PRIORITY)

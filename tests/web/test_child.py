@@ -32,6 +32,12 @@ def test_a_child_is_niced_and_has_no_django():
     assert not run(eval, "'django' in __import__('sys').modules")
 
 
+def test_a_kept_child_gives_way_when_a_call_asks_for_that():
+    child = run(os.getpid, lane="yielding")
+    assert run_in_child(os.getpid, timeout=60, lane="yielding", niceness=12) == child
+    assert run(os.nice, 0, lane="yielding") == min(19, os.nice(0) + 12)
+
+
 def test_errors_and_stray_output_leave_the_child_usable():
     child = run(os.getpid)
     with pytest.raises(ValueError, match="math domain error"):

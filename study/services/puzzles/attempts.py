@@ -141,14 +141,12 @@ def _judge(game: rules.Game) -> Judgement:
     """A child gives way to all other work, so plain moves do not wait for one."""
     if judgement := at_a_glance(game):
         return judgement
-    process = child.take(_LANE, LOWEST_PRIORITY)
+    limits: dict[str, Any] = {"timeout": HUNG_SECONDS, "lane": _LANE, "niceness": LOWEST_PRIORITY}
     try:
-        return process.run(judge_in_time, game, HOUSE_SECONDS, timeout=HUNG_SECONDS)
+        return child.run_in_child(judge_in_time, game, HOUSE_SECONDS, **limits)
     except child.ChildFailed as error:
         logger.warning("A puzzle's move could not be judged: %s", error)
         return Judgement("unjudged")
-    finally:
-        child.put_back(_LANE, process)
 
 
 def _change(attempt: Attempt, **fields: Any) -> None:

@@ -4,6 +4,8 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from games.storage.state import GameState
 from hosting.models import LogPart, Submission
 from hosting.queries.rights import may_read_log
@@ -24,14 +26,14 @@ def chosen_bot(user: Any, game: GameState, name: str) -> Player:
     """Without a name, the only one whose log the user may read."""
     bots = readable_bots(user, game)
     if not any(seat.hosted for seat in game.seats):
-        raise Refusal(404, "no_log", "No hosted bot plays in this game, so it has no log.")
+        raise Refusal(404, "no_log", _("No hosted bot plays in this game, so it has no log."))
     if not name and len(bots) > 1:
         detail = f"Say whose log with `player`: {', '.join(bot.name for bot in bots)}."
         raise Refusal(400, "invalid", detail, field="player")
     for bot in bots:
         if name.lower() in ("", bot.name.lower()):
             return bot
-    detail = "A hosted bot's log is for its owner and the event's organiser."
+    detail = _("A hosted bot's log is for its owner and the event's organiser.")
     raise Refusal(403, "not_yours", detail)
 
 
@@ -39,7 +41,7 @@ def log_of(game: GameState, bot: Player) -> list[tuple[int, str]]:
     """Each text in the order written, with the number of steps that had been taken by then."""
     parts = LogPart.objects.filter(game=game.id, player=bot).order_by("pk")
     by_step = groupby(parts.values_list("step", "text"), itemgetter(0))
-    return [(step, "".join(text for _, text in texts)) for step, texts in by_step]
+    return [(step, "".join(map(itemgetter(1), texts))) for step, texts in by_step]
 
 
 def submission_in(game: GameState, bot: Player) -> Submission | None:

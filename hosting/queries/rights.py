@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from games.storage.state import GameState
 from hosting.models import Submission
 from hosting.queries import contests
@@ -25,7 +27,7 @@ def may_read(user: Any, submission: Submission) -> bool:
 def readable_submission(user: Any, submission_id: str) -> Submission:
     found = Submission.objects.select_related("player").filter(pk=submission_id).first()
     if found is None or not may_read(user, found):
-        raise Refusal(404, "not_found", "You have no such submission. Check its id.")
+        raise Refusal(404, "not_found", _("You have no such submission. Check its id."))
     return found
 
 

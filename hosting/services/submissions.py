@@ -9,6 +9,9 @@ from django.db import transaction
 from django.db.models import F, Sum
 from django.db.models.functions import Greatest
 from django.template.defaultfilters import filesizeformat
+from django.utils import translation
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from games.models import Variant
 from hosting.faults import BadSource
@@ -53,7 +56,8 @@ def submit(
     require_hosting()
     if len(content) > settings.MAX_SUBMISSION_BYTES:
         most = filesizeformat(settings.MAX_SUBMISSION_BYTES)
-        raise Refusal(413, "too_large", f"A submission may have at most {most}.", field="file")
+        detail = _("A submission may have at most {size}.").format(size=most)
+        raise Refusal(413, "too_large", detail, field="file")
     new = Submission(
         player=player,
         upload_id=hashlib.sha256(content).hexdigest(),
@@ -64,8 +68,11 @@ def submit(
         marked_late=late,
         variant=variant or (contest.variant if contest else None),
     )
+    # A log is stored, and others read it, so it is never in the uploader's language.
+    language = settings.LANGUAGE_CODE if record_refused else translation.get_language()
     try:
-        source = read_source(new.filename, content, protocol)
+        with translation.override(language):
+            source = read_source(new.filename, content, protocol)
         new.protocol, new.language = source.protocol, source.language.key
     except BadSource as error:
         if not record_refused:
@@ -89,12 +96,12 @@ def contest_for(actor: Player, player: Player, event: str = "") -> Contest | Non
             raise Refusal(409, "tournament_over", "That event is over.")
     contest = next((each for each in entered if not each.over), None)
     if event and entered and contest is None:
-        raise Refusal(409, "tournament_over", "That event is over.", field="tournament")
+        raise Refusal(409, "tournament_over", _("That event is over."), field="tournament")
     if event and contest is None:
-        detail = f"{player.name} is not entered in a hosted event of that id. Enter it first."
-        raise Refusal(403, "not_entered", detail, field="tournament")
+        detail = _("{name} is not entered in a hosted event of that id. Enter it first.")
+        raise Refusal(403, "not_entered", detail.format(name=player.name), field="tournament")
     if contest is None and not (actor.is_organiser or settings.HOSTING == "everyone"):
-        detail = "This site hosts a bot only once it is entered in a hosted event."
+        detail = _("This site hosts a bot only once it is entered in a hosted event.")
         raise Refusal(403, "hosting_not_allowed", detail)
     return contest
 
@@ -108,7 +115,7 @@ def _plain_name(filename: str) -> str:
 @transaction.atomic
 def _store(new: Submission, content: bytes) -> Submission:
     if not hold(new.player_id):
-        raise Refusal(404, "unknown_player", "That bot is closed or suspended.")
+        raise Refusal(404, "unknown_player", _("That bot is closed or suspended."))
     newest = new.player.submissions.order_by("-number").first()
     if newest and _repeats(new, newest):
         return newest
@@ -137,19 +144,27 @@ def _repeats(new: Submission, old: Submission) -> bool:
 def _check_allowance(person: Player, size: int) -> None:
     theirs = Submission.objects.filter(uploaded_by=person)
     if theirs.filter(status=Submission.Status.CHECKING).count() >= MOST_WAITING:
-        detail = f"{MOST_WAITING} of your uploads are still being checked. Wait for one of them."
+        detail = ngettext(
+            "{count} of your uploads is still being checked. Wait for it.",
+            "{count} of your uploads are still being checked. Wait for one of them.",
+            MOST_WAITING,
+        ).format(count=MOST_WAITING)
         raise Refusal(429, "too_many_submissions", detail, retry_after=10)
     hour_ago = time.now() - timedelta(hours=1)
     recent = theirs.filter(created_at__gt=hour_ago).order_by("-created_at")
     for oldest in recent[settings.SUBMISSIONS_PER_HOUR - 1 :][:1]:
-        detail = f"You may upload {settings.SUBMISSIONS_PER_HOUR} times an hour. Try it offline."
+        detail = ngettext(
+            "You may upload {count} time an hour. Try it offline.",
+            "You may upload {count} times an hour. Try it offline.",
+            settings.SUBMISSIONS_PER_HOUR,
+        ).format(count=settings.SUBMISSIONS_PER_HOUR)
         wait = (oldest.created_at - hour_ago).seconds + 1
         raise Refusal(429, "too_many_submissions", detail, retry_after=wait)
     stored = Upload.objects.filter(pk__in=theirs.values("upload")).aggregate(n=Sum("size"))["n"]
     if (stored or 0) + size > settings.SUBMISSION_QUOTA_BYTES:
         most = filesizeformat(settings.SUBMISSION_QUOTA_BYTES)
-        detail = f"Your uploads may take {most} in all. Close a bot to free what it uses."
-        raise Refusal(409, "quota_exceeded", detail)
+        detail = _("Your uploads may take {size} in all. Close a bot to free what it uses.")
+        raise Refusal(409, "quota_exceeded", detail.format(size=most))
 
 
 def hold(player_id: int) -> bool:

@@ -10,7 +10,10 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import PurePosixPath
 
+from games.rules.words import gettext as _
+from games.rules.words import ngettext
 from hosting.faults import BadSource
+from hosting.sources.wording import grouped, quoted
 
 MB = 1024 * 1024
 MOST_FILES = 1000
@@ -36,7 +39,13 @@ def unzip(
     data: bytes, *, most_files: int = MOST_FILES, most_bytes: int = MOST_BYTES
 ) -> dict[str, bytes]:
     """The files by path, without the litter of desktops and editors. An inner zip stays closed."""
-    too_many = BadSource(f"The zip has more than {most_files:,} files.")
+    too_many = BadSource(
+        ngettext(
+            "The zip has more than {count} file.",
+            "The zip has more than {count} files.",
+            most_files,
+        ).format(count=grouped(most_files))
+    )
     # Listing the entries of a hostile zip takes seconds, so their signatures are counted first.
     if data.count(b"PK\1\2") > most_files * _ENTRIES_FOR_EACH_FILE:
         raise too_many
@@ -46,11 +55,12 @@ def unzip(
             if len(entries) > most_files:
                 raise too_many
             if sum(entry.file_size for entry in entries.values()) > most_bytes:
-                raise BadSource(f"The zip unpacks to more than {most_bytes // MB} MB.")
+                detail = _("The zip unpacks to more than {size} MB.")
+                raise BadSource(detail.format(size=most_bytes // MB))
             # A read with a size unpacks no more than that, whatever the entry really holds.
             return {path: archive.open(e).read(e.file_size + 1) for path, e in entries.items()}
     except _DAMAGE:
-        raise BadSource("The file is not a zip, or is damaged. Zip it again.") from None
+        raise BadSource(_("The file is not a zip, or is damaged. Zip it again.")) from None
 
 
 def zip_of(files: Mapping[str, bytes]) -> bytes:
@@ -65,12 +75,13 @@ def zip_of(files: Mapping[str, bytes]) -> bytes:
 def safe_path(name: str) -> str:
     """The name as a path that stays inside its folder."""
     if len(name) > 4096:
-        raise BadSource(f"The name {name!r:.80} is too long.")
+        raise BadSource(_("The name {name} is too long.").format(name=quoted(name)))
     path = PurePosixPath(unicodedata.normalize("NFC", name).replace("\\", "/"))
     if path.is_absolute() or ".." in path.parts or re.match("[A-Za-z]:/", str(path)):
-        raise BadSource(f"The path {name!r:.80} leads out of its folder.")
+        raise BadSource(_("The path {name} leads out of its folder.").format(name=quoted(name)))
     if re.search(r"[\x00-\x1f\ud800-\udfff]", name):
-        raise BadSource(f"The name {name!r:.80} has a character that no file's name can have.")
+        detail = _("The name {name} has a character that no file's name can have.")
+        raise BadSource(detail.format(name=quoted(name)))
     return str(path)
 
 
@@ -79,16 +90,22 @@ def check_tree(paths: Collection[str]) -> None:
     for path in paths:
         parts = path.split("/")
         if len(parts) > DEEPEST:
-            raise BadSource(f"The path {path!r:.80} is nested more than {DEEPEST} folders deep.")
+            detail = ngettext(
+                "The path {name} is nested more than {count} folder deep.",
+                "The path {name} is nested more than {count} folders deep.",
+                DEEPEST,
+            )
+            raise BadSource(detail.format(name=quoted(path), count=DEEPEST))
         if len(path.encode()) > 4 * LONGEST_NAME or any(
             len(part.encode()) > LONGEST_NAME for part in parts
         ):
-            raise BadSource(f"The name {path!r:.80} is too long.")
+            raise BadSource(_("The name {name} is too long.").format(name=quoted(path)))
         for folder in map(str, PurePosixPath(path).parents):
             if folder in paths:
-                raise BadSource(f"{folder!r:.80} is the name of both a file and a folder.")
+                detail = _("{name} is the name of both a file and a folder.")
+                raise BadSource(detail.format(name=quoted(folder)))
         if path == ".":
-            raise BadSource("A file has no name.")
+            raise BadSource(_("A file has no name."))
 
 
 def _entries(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
@@ -100,14 +117,15 @@ def _entries(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
         if name.endswith(("/", "\\")) or _LITTER.intersection(parts) or parts[-1].startswith("._"):
             continue
         if stat.S_IFMT(entry.external_attr >> 16) not in (0, stat.S_IFREG):
-            raise BadSource(f"{path!r:.80} is a link or a device. A zip may hold only plain files.")
+            detail = _("{name} is a link or a device. A zip may hold only plain files.")
+            raise BadSource(detail.format(name=quoted(path)))
         if entry.flag_bits & _ENCRYPTED:
-            raise BadSource("The zip has a password. Zip it again without one.")
+            raise BadSource(_("The zip has a password. Zip it again without one."))
         # Python can bound how much it unpacks only for these two methods.
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise BadSource("The zip uses an unusual compression. Zip it again with Deflate.")
+            raise BadSource(_("The zip uses an unusual compression. Zip it again with Deflate."))
         if entries.setdefault(path, entry) is not entry:
-            raise BadSource(f"The zip has {path!r:.80} twice.")
+            raise BadSource(_("The zip has {name} twice.").format(name=quoted(path)))
     check_tree(entries)
     return entries
 

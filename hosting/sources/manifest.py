@@ -5,7 +5,10 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 
+from games.rules.words import gettext as _
+from games.rules.words import ngettext
 from hosting.faults import BadSource
+from hosting.sources.wording import grouped, quoted
 from web.text import decode
 
 NAME = "bot.toml"
@@ -28,23 +31,31 @@ def manifest_in(files: Mapping[str, bytes]) -> Manifest:
 
 def read_manifest(data: bytes) -> Manifest:
     if len(data) > _MOST_BYTES:
-        raise BadSource(f"{NAME} is longer than {_MOST_BYTES:,} bytes.")
+        detail = ngettext(
+            "bot.toml is longer than {count} byte.",
+            "bot.toml is longer than {count} bytes.",
+            _MOST_BYTES,
+        )
+        raise BadSource(detail.format(count=grouped(_MOST_BYTES)))
     try:
         # Text that is pasted from a course's page often has no-break spaces.
         values = tomllib.loads("\n".join(decode(data).text.replace("\xa0", " ").splitlines()))
     except (ValueError, RecursionError) as error:
-        raise BadSource(f"{NAME} is not valid TOML: {error}.") from None
+        raise BadSource(_("bot.toml is not valid TOML: {error}.").format(error=error)) from None
     known = [field.name for field in fields(Manifest)]
     for key, value in values.items():
         if key not in known:
-            raise BadSource(f"{NAME} has no key {key!r:.40}. It takes {', '.join(known)}.")
+            detail = _("bot.toml has no key {key}. It takes {keys}.")
+            raise BadSource(detail.format(key=quoted(key, 40), keys=", ".join(known)))
         if not isinstance(value, str) or "\0" in value:
-            raise BadSource(f"In {NAME}, {key} must be text in quotes.")
+            raise BadSource(_("In bot.toml, {key} must be text in quotes.").format(key=key))
     manifest = Manifest(**{key: value.strip() for key, value in values.items()})
     try:
         shlex.split(manifest.run)
     except ValueError:
-        raise BadSource(f"In {NAME}, run has an unclosed quote.") from None
+        # Translators: "run" is a key of that file, and stays as it is.
+        raise BadSource(_("In bot.toml, run has an unclosed quote.")) from None
     if manifest.run and manifest.main:
-        raise BadSource(f"{NAME} takes either run or main, not both.")
+        # Translators: "run" and "main" are keys of that file, and stay as they are.
+        raise BadSource(_("bot.toml takes either run or main, not both."))
     return manifest

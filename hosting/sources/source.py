@@ -23,9 +23,11 @@ from inarow_bot._languages.table import (
 )
 from inarow_bot._wire import FUNCTION_PROTOCOLS, PROTOCOLS
 
+from games.rules.words import gettext as _
 from hosting.faults import BadSource
 from hosting.sources import manifest
 from hosting.sources.archives import MB, MOST_BYTES, check_tree, is_zip, safe_path, unzip
+from hosting.sources.wording import quoted
 from web.text import decode
 
 _USUAL_NAMES = ("bot", "main", "agent", "submission", "index")
@@ -68,7 +70,8 @@ def read_source(name: str, data: bytes, protocol: str = "") -> Source:
     }
     protocol = protocol or stated.protocol.lower()
     if protocol and protocol not in PROTOCOLS:
-        raise BadSource(f"The protocol must be one of {', '.join(PROTOCOLS)}.")
+        detail = _("The protocol must be one of {names}.")
+        raise BadSource(detail.format(names=", ".join(PROTOCOLS)))
 
     searched = _excerpts(files)
     if stated.run:
@@ -77,8 +80,10 @@ def read_source(name: str, data: bytes, protocol: str = "") -> Source:
         language, main = _program(searched, stated.main, protocol)
     protocol = protocol or _default_protocol([name, *sent], searched.get(main, b""), language)
     if protocol in FUNCTION_PROTOCOLS and language is not PYTHON:
-        hint = f" In {manifest.NAME}, name that file as main." if stated.run else ""
-        raise BadSource(f"The protocol {protocol} is for a Python file.{hint}")
+        detail = _("The protocol {name} is for a Python file.").format(name=protocol)
+        # Translators: "main" is a key of bot.toml, and stays as it is.
+        hint = _("In bot.toml, name that file as main.")
+        raise BadSource(f"{detail} {hint}" if stated.run else detail)
     if stated.run:
         return Source(files, language, protocol, main, stated.build, (*shlex.split(stated.run),))
 
@@ -91,7 +96,7 @@ def read_source(name: str, data: bytes, protocol: str = "") -> Source:
     sources = shlex.join([*_header_options(files, language), *compiled])
     build = stated.build or language.build.format(main=shlex.quote(f"./{main}"), sources=sources)
     if len(build.encode()) > _LONGEST_COMMAND:
-        raise BadSource("The paths of the source files are too long in all.")
+        raise BadSource(_("The paths of the source files are too long in all."))
     names = {"{main}": f"./{main}", "{main_class}": main_class}
     run = tuple(names.get(word, word) for word in language.run.split())
     if protocol in FUNCTION_PROTOCOLS:
@@ -101,9 +106,9 @@ def read_source(name: str, data: bytes, protocol: str = "") -> Source:
 
 def _single(name: str, data: bytes) -> dict[str, bytes]:
     if len(data) > MOST_BYTES:
-        raise BadSource(f"The file is larger than {MOST_BYTES // MB} MB.")
+        raise BadSource(_("The file is larger than {size} MB.").format(size=MOST_BYTES // MB))
     if not data.strip():
-        raise BadSource("The file is empty.")
+        raise BadSource(_("The file is empty."))
     path = PurePosixPath(safe_path(name))
     # Compilers go by the suffix, and only know it in small letters.
     files = {path.stem + path.suffix.lower() or ".": data}
@@ -114,7 +119,7 @@ def _single(name: str, data: bytes) -> dict[str, bytes]:
 def _unwrapped(files: dict[str, bytes]) -> dict[str, bytes]:
     """Most people zip their folder and not what is in it."""
     if not files:
-        raise BadSource("The zip is empty.")
+        raise BadSource(_("The zip is empty."))
     while all("/" in path for path in files) and len({p.partition("/")[0] for p in files}) == 1:
         files = {path.partition("/")[2]: data for path, data in files.items()}
     return files
@@ -164,7 +169,9 @@ def _with_unix_lines(script: bytes) -> bytes:
 def _program(files: Mapping[str, bytes], stated: str, protocol: str) -> tuple[Language, str]:
     """The language, and the file that starts the bot."""
     if stated and (stated := safe_path(stated)) not in files:
-        raise BadSource(f"{manifest.NAME} names {stated!r:.80} as main, which is not in the zip.")
+        # Translators: "main" is a key of bot.toml, and stays as it is.
+        detail = _("bot.toml names {name} as main, which is not in the zip.")
+        raise BadSource(detail.format(name=quoted(stated)))
     paths = [stated] if stated else sorted(files)
     found = {path: BY_SUFFIX[_suffix(path)] for path in paths if _suffix(path) in BY_SUFFIX}
     found = found or {path: EXECUTABLE for path in paths if files[path].startswith(b"\x7fELF")}
@@ -181,13 +188,14 @@ def _program(files: Mapping[str, bytes], stated: str, protocol: str) -> tuple[La
         lambda path: found[path] is PYTHON and python.protocol_of(files[path]),
     ):
         candidates = [*filter(fits, candidates)] or candidates
-    if len(candidates) > 1:
-        raise BadSource(
-            f"Any of {', '.join(candidates[:5])} could be the bot. Call it "
-            f"bot{_suffix(candidates[0])}, or name it in a file {manifest.NAME}: "
-            f'main = "{candidates[0]}"'
-        )
     main = candidates[0]
+    if len(candidates) > 1:
+        # Translators: The line is what to write in that file.
+        detail = _(
+            "Any of {names} could be the bot. Call it {name}, or name it in a file bot.toml: {line}"
+        )
+        names, usual = ", ".join(candidates[:5]), f"bot{_suffix(main)}"
+        raise BadSource(detail.format(names=names, name=usual, line=f'main = "{main}"'))
     if found[main].key == "c" and LANGUAGES["cpp"] in found.values():
         return LANGUAGES["cpp"], main
     return found[main], main
@@ -196,14 +204,15 @@ def _program(files: Mapping[str, bytes], stated: str, protocol: str) -> tuple[La
 def _why_no_program(files: Mapping[str, bytes]) -> str:
     for path, data in files.items():
         if _suffix(path) in _OTHER_ARCHIVES:
-            return f"{path!r:.80} is an archive. Send the bot's files in one plain zip."
+            detail = _("{name} is an archive. Send the bot's files in one plain zip.")
+            return detail.format(name=quoted(path))
         if data.startswith((b"MZ", b"\xcf\xfa\xed\xfe")):
-            return f"{path!r:.80} is a program for Windows or macOS. Send its source."
-    names = ", ".join(list(files)[:5])
-    return (
-        f"There is no program in {names:.200}. Send a file that ends in {', '.join(BY_SUFFIX)}, "
-        f"or a zip with a {manifest.NAME} that says how to run it."
-    )
+            detail = _("{name} is a program for Windows or macOS. Send its source.")
+            return detail.format(name=quoted(path))
+    return _(
+        "There is no program in {names}. Send a file that ends in {suffixes}, "
+        "or a zip with a bot.toml that says how to run it."
+    ).format(names=", ".join(list(files)[:5])[:200], suffixes=", ".join(BY_SUFFIX))
 
 
 def _default_protocol(paths: list[str], main: bytes, language: Language) -> str:

@@ -4,12 +4,14 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
+from django.utils.html import format_html
 
 from games import rules
 from games.drawing.board import Diagram, moves_of
 from games.queries import wording
 from games.queries.visitors import game_for
 from games.storage.state import GameState
+from hosting.models import Submission
 from hosting.queries import logs
 from hosting.queries.rights import may_read
 from players.models import Player
@@ -39,10 +41,16 @@ def game_log(request: HttpRequest, player: Player, game_id: str) -> HttpResponse
         "shown": shown,
         "last": last,
         "parts": [{"step": step, "text": text} for step, text in parts],
-        "submission": played,
-        "may_read": played and may_read(player, played),
+        "version": played and _version(player, played),
     }
     return render(request, "hosting/log.html", context)
+
+
+def _version(player: Player, played: Submission) -> str:
+    """A link, for those who may read the submission."""
+    if not may_read(player, played):
+        return played.version
+    return format_html('<a href="{}">{}</a>', played.get_absolute_url(), played.version)
 
 
 def _end_of(parts: list[tuple[int, str]], last: int) -> int:

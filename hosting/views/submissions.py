@@ -5,7 +5,9 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
-from inarow_bot._languages.table import LANGUAGES
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext_lazy
+from inarow_bot._languages.table import EXECUTABLE, LANGUAGES, MANIFEST
 
 from games.models import Seat, Variant
 from games.models.game import FAULTS
@@ -24,25 +26,35 @@ from web.refusals import Refusal
 
 _A_PAGE = 20
 _PROTOCOLS = [
-    ("", "Find out from the file"),
-    ("python", "Python: choose(position)"),
-    ("kaggle", "Kaggle ConnectX agent"),
-    ("lines", "Lines on stdin and stdout"),
-    ("gomocup", "Gomocup engine"),
+    ("", gettext_lazy("Find out from the file")),
+    # Translators: choose(position) is code, and stays as it is.
+    ("python", gettext_lazy("Python: choose(position)")),
+    ("kaggle", gettext_lazy("Kaggle ConnectX agent")),
+    ("lines", gettext_lazy("Lines on stdin and stdout")),
+    ("gomocup", gettext_lazy("Gomocup engine")),
 ]
+_FOR_THE_EVENT = gettext_lazy("For the event")
+# The other languages' labels are names.
+_LANGUAGE_LABELS = {key: language.label for key, language in LANGUAGES.items()} | {
+    EXECUTABLE.key: gettext_lazy("Linux executable"),
+    MANIFEST.key: gettext_lazy("Other (bot.toml)"),
+}
 
 
 class UploadForm(forms.Form):
-    file = forms.FileField(label="Program", help_text="One source file, or a zip.")
-    tournament = forms.ChoiceField(label="For the event", required=False)
+    file = forms.FileField(
+        label=pgettext_lazy("of a bot", "Program"),
+        help_text=gettext_lazy("One source file, or a zip."),
+    )
+    tournament = forms.ChoiceField(label=_FOR_THE_EVENT, required=False)
     variant = forms.ModelChoiceField(
         Variant.objects.order_by("pk"),
-        label="Practice game",
+        label=gettext_lazy("Practice game"),
         required=False,
         to_field_name="slug",
-        empty_label="Any that it can play",
+        empty_label=gettext_lazy("Any that it can play"),
     )
-    protocol = forms.ChoiceField(choices=_PROTOCOLS, required=False)
+    protocol = forms.ChoiceField(label=gettext_lazy("Protocol"), choices=_PROTOCOLS, required=False)
 
     def __init__(self, request: HttpRequest, entered: list[Contest]) -> None:
         data = posted(request, "upload")
@@ -50,7 +62,7 @@ class UploadForm(forms.Form):
         super().__init__(data, request.FILES if data else None, initial=initial)
         if events := [(each.id, each.name) for each in entered if not each.over]:
             self.fields["tournament"] = forms.ChoiceField(
-                label="For the event", choices=events, required=False
+                label=_FOR_THE_EVENT, choices=events, required=False
             )
         del self.fields["variant" if events else "tournament"]
 
@@ -59,10 +71,11 @@ class UploadForm(forms.Form):
 def history(request: HttpRequest, player: Player, name: str) -> HttpResponse:
     bot = Player.objects.called(name).filter(kind=Player.Kind.BOT, closed_at=None).first()
     if bot is None or not looks_after(player, bot):
-        raise Refusal(403, "not_yours", "That is not a bot which you own or look after.")
+        raise Refusal(403, "not_yours", _("That is not a bot which you own or look after."))
     if posted(request, "stop"):
         submissions.stop_hosting(player, bot)
-        messages.success(request, f"{bot.name} now plays through its token again.")
+        news = _("{name} now plays through its token again.").format(name=bot.name)
+        messages.success(request, news)
         return redirect(request.path)
     entered = _visible_contests(player, bot)
     form = UploadForm(request, entered)
@@ -109,7 +122,7 @@ def submission(request: HttpRequest, player: Player, submission_id: str) -> Http
         **_row(found, bot, _visible_contests(player, bot)),
         "bot": bot,
         "own": looks_after(player, bot),
-        "language": LANGUAGES.get(found.language),
+        "language": _LANGUAGE_LABELS.get(found.language),
         "page": page,
         "games": [(seat, _fault_of(seat)) for seat in page],
     }
@@ -140,13 +153,13 @@ def _row(found: Submission, bot: Player, entered: list[Contest]) -> dict[str, ob
 
 
 def _fault_of(seat: Seat) -> str:
-    left = [why for _, index, why in seat.game.drop_outs if index == seat.index]
-    return wording.LEAVINGS.get(left[0], "") if left and left[0] in FAULTS else ""
+    left = [why for _stones, index, why in seat.game.drop_outs if index == seat.index]
+    return str(wording.LEAVINGS.get(left[0], "")) if left and left[0] in FAULTS else ""
 
 
 def _why_no_upload(player: Player, bot: Player) -> str:
     if availability.why_off():
-        return "This site cannot host bots at the moment."
+        return _("This site cannot host bots at the moment.")
     try:
         submissions.contest_for(player, bot)
     except Refusal as refusal:

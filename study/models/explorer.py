@@ -4,14 +4,16 @@ All of it follows from the games: `inarow verify` compares, `inarow rebuild-expl
 """
 
 from django.db import models
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from games.models import Game
 
 
 class Source(models.IntegerChoices):
-    PEOPLE = 0, "People"
-    BOTS = 1, "Bots and the house"  # in at least one seat
-    IMPORTED = 2, "Imported"
+    PEOPLE = 0, pgettext_lazy("games of", "People")
+    BOTS = 1, _("Bots and the house")  # in at least one seat
+    IMPORTED = 2, pgettext_lazy("games", "Imported")
 
 
 class Backlog(models.Model):

@@ -3,12 +3,17 @@
 from collections.abc import Mapping
 from typing import Any
 
-from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext_lazy
 
 from games import narration, rules
 from study.queries.positions import Position, step_name, step_names
 
-_VALUES = {"win": "wins", "draw": "draws", "loss": "loses"}
+_VALUES = {
+    "win": pgettext_lazy("what a move does", "wins"),
+    "draw": pgettext_lazy("what a move does", "draws"),
+    "loss": pgettext_lazy("what a move does", "loses"),
+}
 
 
 def tree_words(game: rules.Game) -> list[str]:
@@ -30,14 +35,19 @@ def steps_until(game: rules.Game, moves: int) -> int:
 
 
 def worded(position: Position, opinion: Mapping[str, Any]) -> dict[str, Any]:
-    """The opinion as analysis/opinion.js shows it."""
-    names, seat = [capfirst(name) for name in position.piece_names], opinion["seat"]
+    """The opinion as analysis/opinion.js shows it.
+
+    All who ask share one stored opinion, so that has no words, and each request gets its own here.
+    """
+    names, seat = position.side_names, opinion["seat"]
     if opinion["winner"] is not None:
-        verdict = f"{names[opinion['winner']]} wins by force"
+        verdict = _("{side} wins by force").format(side=names[opinion["winner"]])
     elif opinion["value"] == "draw":
-        verdict = "A draw with best play"
+        verdict = _("A draw with best play")
     else:
-        verdict = f"{names[seat]} expects {opinion['estimate']:.0%}"
+        score = f"{opinion['estimate']:.0%}"
+        # Translators: The side is a colour or a symbol. Its expected score is a percentage.
+        verdict = _("{side} expects {score}").format(side=names[seat], score=score)
     variant, line = position.game.variant, opinion["line"]
     return {
         "verdict": verdict,
@@ -57,6 +67,6 @@ def _candidate(candidate: Mapping[str, Any], seat: int, variant: rules.Variant) 
         "step": step,
         "cell": cell,
         "text": narration.choice_label(choice, seat) if choice else step,
-        "worth": _VALUES.get(candidate["value"], percent),
+        "worth": str(_VALUES.get(candidate["value"], percent)),
         "mark": "=" if candidate["value"] == "draw" else percent.rstrip("%") or "!",
     }

@@ -8,6 +8,7 @@ do not play in, as the refusal would tell them of it. docs/analysis.md states th
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q
+from django.utils.translation import gettext_lazy
 
 from games import rules
 from games.models import Game, Seat
@@ -19,8 +20,12 @@ from web.refusals import Refusal
 # Any number of games pass through the same first stones, which a visitor must be free to study.
 VISITORS_STONES = 4
 
-_OWN = "There is no help with this position until your own game, or your bot's, is over."
-_ANYONES = "This position is from a game that is being played. Sign in to get help with it."
+_OWN = gettext_lazy(
+    "There is no help with this position until your own game, or your bot's, is over."
+)
+_ANYONES = gettext_lazy(
+    "This position is from a game that is being played. Sign in to get help with it."
+)
 
 
 def why_no_help(viewer: Any, position: rules.Game) -> Refusal | None:
@@ -42,7 +47,7 @@ def why_no_help(viewer: Any, position: rules.Game) -> Refusal | None:
     for board, k, gravity in running:
         # A game under another slug, win rule, procedure or board size may hold the same problem.
         if (k, gravity) == (variant.k, variant.gravity) and likeness.to(board, fewest):
-            return Refusal(403, "fair_play", detail)
+            return Refusal(403, "fair_play", str(detail))
     return None
 
 

@@ -7,6 +7,8 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from games import narration, rules
 from games.drawing.board import Diagram, moves_of
@@ -17,6 +19,7 @@ from games.records.pasted import read_game
 from games.records.record import RecordError
 from games.rules.values import Step
 from web.refusals import Refusal
+from web.wording import number
 
 DEFAULT_VARIANT = "gomoku"
 LONGEST_MOVES = 16_000  # Characters: enough to fill the largest board.
@@ -65,22 +68,30 @@ class Position:
         return [piece_name(self.game.variant, *seat) for seat in enumerate(self.game.symbols)]
 
     @property
+    def side_names(self) -> list[str]:
+        """By seat, the name under which it moves and wins: Black, Red or X."""
+        return [capfirst(name) for name in self.piece_names]
+
+    @property
     def status(self) -> str:
         """Whose turn it is, or how the game has ended."""
-        game, names = self.game, [capfirst(name) for name in self.piece_names]
+        game = self.game
         if game.to_move is not None:
+            side = self.side_names[game.to_move]
             if game.phase:
-                return f"{names[game.to_move]}: {narration.task(game.phase)}"
+                # Translators: The side is Black or White, and the task is what it must do now.
+                return _("{side}: {task}").format(side=side, task=narration.task(game.phase))
             if game.stones_left == 2:
-                return f"{names[game.to_move]} to place two stones"
-            return f"{names[game.to_move]} to move"
+                return _("{side} to place two stones").format(side=side)
+            # Translators: The side is a colour or a symbol, such as Black or X.
+            return _("{side} to move").format(side=side)
         assert game.outcome is not None
-        winner, reason, _ = game.outcome
-        if winner is None:
-            return wording.NO_WINNER[reason]
-        if reason == "foul":
-            return f"{names[winner]} wins: Black played a forbidden move"
-        return f"{names[winner]} wins"
+        if game.outcome.winner is None:
+            return str(wording.NO_WINNER[game.outcome.reason])
+        side = self.side_names[game.outcome.winner]
+        if game.outcome.reason == "foul":
+            return _("{side} wins: Black played a forbidden move").format(side=side)
+        return _("{side} wins").format(side=side)
 
     @property
     def buttons(self) -> list[tuple[str, str]]:
@@ -120,7 +131,12 @@ def position_at(query: Mapping[str, Any]) -> Position:
 def read_moves(text: str, variant: rules.Variant) -> rules.Game:
     """The game after the steps of an address, or after moves in any form that can be pasted."""
     if len(text) > LONGEST_MOVES:
-        raise _unreadable(f"they may take {LONGEST_MOVES:,} characters at most")
+        detail = ngettext(
+            "These moves cannot be read: they may take {count} character at most.",
+            "These moves cannot be read: they may take {count} characters at most.",
+            LONGEST_MOVES,
+        )
+        raise Refusal(400, "invalid_moves", detail.format(count=number(LONGEST_MOVES)))
     try:
         return replay(text.split(",") if text.strip() else [], variant)
     except Refusal as refusal:
@@ -129,7 +145,7 @@ def read_moves(text: str, variant: rules.Variant) -> rules.Game:
         except RecordError as error:
             # Of a list of steps, the referee has the clearer word.
             is_list = all(_CELL.fullmatch(name) or name.isalpha() for name in text.split(","))
-            raise refusal if is_list else _unreadable(str(error)) from None
+            raise refusal if is_list else _unreadable(error) from None
 
 
 def replay(names: Iterable[str], variant: rules.Variant) -> rules.Game:
@@ -149,7 +165,10 @@ def take(game: rules.Game, name: str) -> None:
             game.choose(name)
     except ValueError as error:
         code = error.code if isinstance(error, rules.IllegalMove) else "invalid_moves"
-        detail = f"Step {len(game.steps) + 1}, {name[:12]}, cannot be played. {error}"
+        # Translators: The step is a cell or a choice, such as h8. The reason is a whole sentence.
+        detail = _("Step {number}, {step}, cannot be played. {reason}").format(
+            number=len(game.steps) + 1, step=name[:12], reason=error
+        )
         raise Refusal(400, code, detail) from None
 
 
@@ -172,5 +191,6 @@ def _landing(name: str, game: rules.Game) -> str:
     return next((cell for cell in cells if cell[0] == name[0]), name)
 
 
-def _unreadable(cause: str) -> Refusal:
-    return Refusal(400, "invalid_moves", f"These moves cannot be read: {cause}.")
+def _unreadable(error: RecordError) -> Refusal:
+    detail = _("These moves cannot be read: {cause}.").format(cause=error)
+    return Refusal(400, "invalid_moves", detail)

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.models import Count, F, Q, QuerySet, Subquery
 from django.db.models.functions import Abs
+from django.utils.translation import gettext as _
 
 from games.models import Variant
 from games.models.actor import Actor
@@ -30,7 +31,7 @@ def offered() -> QuerySet[Puzzle]:
 
 def puzzle_numbered(number: int) -> Puzzle:
     found = offered().filter(pk=number).first()
-    return or_404(found, "There is no such puzzle. It may have been withdrawn with its game.")
+    return or_404(found, _("There is no such puzzle. It may have been withdrawn with its game."))
 
 
 def variants_with_puzzles() -> QuerySet[Variant]:
@@ -92,7 +93,7 @@ def next_puzzle(actor: Actor, slug: str = "") -> Puzzle:
         or new.order_by(Abs(F("rating") - _level_of(actor)), "digest").first()
         or puzzles.filter(pk=Subquery(oldest)).first()
     )
-    return or_404(found, "This variant has no puzzles yet.", "no_puzzles")
+    return or_404(found, _("This variant has no puzzles yet."), "no_puzzles")
 
 
 def _level_of(actor: Actor) -> float:

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import template
-from django.utils.text import capfirst
 
 from games.drawing.board import draw_board
 from players.models import Player
@@ -22,7 +21,7 @@ def daily_puzzle() -> dict[str, Any]:
     return {
         "puzzle": puzzle,
         "board": draw_board(position.diagram, "daily"),
-        "solver": capfirst(position.piece_names[puzzle.to_move]),
+        "solver": position.side_names[puzzle.to_move],
     }
 
 

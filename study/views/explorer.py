@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.urls import path, reverse
+from django.utils.translation import gettext as _
 
 from games.models import Variant
 from games.queries import wording
@@ -60,7 +61,7 @@ def panel(request: HttpRequest) -> HttpResponse:
 def from_game(request: HttpRequest, id: str) -> HttpResponse:
     game = game_for(request, id)
     if game.playing:
-        raise Refusal(409, "still_playing", "A game's opening can be explored once it is over.")
+        raise Refusal(409, "still_playing", _("A game's opening can be explored once it is over."))
     return redirect(f"{reverse('explorer')}?{walking.last_shared(game).query}")
 
 
@@ -105,7 +106,7 @@ def _figures(found: Exploration, query: str, everything: bool) -> dict[str, Any]
     ]
     return {
         "found": found,
-        "colour": found.position.piece_names[found.seat],
+        "side": found.position.side_names[found.seat],
         "rows": rows,
         "examples": list(map(_described, found.examples)),
         "moves_made": len(found.position.game.move_list),

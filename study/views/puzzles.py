@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.urls import path, reverse
-from django.utils.text import capfirst
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from games.drawing.board import Diagram
@@ -26,6 +26,7 @@ from study.services.puzzles import attempts
 from web.forms import refusal_as_json
 from web.paging import whole_number
 from web.refusals import Refusal, or_404
+from web.wording import commas
 
 
 class Solution(Position):
@@ -51,7 +52,7 @@ def next_puzzle(request: HttpRequest) -> HttpResponse:
 
 @fresh_page
 def daily_puzzle(request: HttpRequest) -> HttpResponse:
-    return redirect(or_404(puzzles.daily_puzzle(), "The site has no puzzles yet."))
+    return redirect(or_404(puzzles.daily_puzzle(), _("The site has no puzzles yet.")))
 
 
 @form_page
@@ -87,7 +88,7 @@ def _act(request: HttpRequest, puzzle: Puzzle) -> None:
         return
     cell = read_step(request.POST.get("cell", ""), puzzle.variant.rules)
     if isinstance(cell, str):
-        raise Refusal(400, "invalid", "A puzzle is answered with a cell, such as h8.")
+        raise Refusal(400, "invalid", _("A puzzle is answered with a cell, such as h8."))
     row = None if puzzle.variant.gravity else cell[0]
     attempts.play(puzzle, actor, whole_number(request.POST, "seq", 0), row, cell[1])
 
@@ -102,7 +103,7 @@ def _context(request: HttpRequest, attempt: Attempt) -> dict[str, Any]:
     puzzle = attempt.puzzle
     start = Position(puzzle.variant, puzzle.after([]))
     now = Position(puzzle.variant, puzzle.after(attempt.line))
-    solver, opponent = (capfirst(start.piece_names[puzzle.to_move ^ other]) for other in (0, 1))
+    solver, opponent = (start.side_names[puzzle.to_move ^ other] for other in (0, 1))
     source = puzzles.source_of(attempt, request.user)
 
     def name(cell: list[int] | None) -> str:
@@ -113,13 +114,14 @@ def _context(request: HttpRequest, attempt: Attempt) -> dict[str, Any]:
         "attempt": attempt,
         "position": Solution(puzzle) if attempt.status == Attempt.Status.FAILED else now,
         "keeps_position": True,
+        "posts_moves": True,
         "start": start,
         "solver": solver,
         "opponent": opponent,
         "move": name(attempt.move),
         "reply": name(attempt.line[-1] if attempt.line else None),
         "refutation": name(attempt.refutation),
-        "solution": ", ".join(map(name, puzzle.solution)) if attempt.over else "",
+        "solution": commas(map(name, puzzle.solution)) if attempt.over else "",
         "source": source,
         "source_names": source and wording.names(source),
         "result": puzzles.result_of(attempt),

@@ -8,6 +8,7 @@ const REPLY_MS = 400; // The solver's stone stands alone this long, so that the 
 const PATIENCE_MS = 45000;
 
 const form = document.getElementById("move-form");
+const { judging } = document.getElementById("puzzle").dataset;
 const text = (id, root = document) => root.getElementById(id)?.textContent.trim() ?? "";
 let status = text("status");
 let waiting = false;
@@ -45,7 +46,7 @@ async function send(field, value) {
 function showUnjudged(cell) {
   const barred = position.forbidden.some((other) => String(other) === String(cell));
   const moves = [...position.moves, [...cell, position.to_move]];
-  if (!barred) board.show({ ...position, moves, forbidden: [] }, { playable: false, status: form.dataset.judging });
+  if (!barred) board.show({ ...position, moves, forbidden: [] }, { playable: false, status: judging });
 }
 
 function take(answer) {

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
 
+from django.utils.translation import gettext as _
+
 from games import rules
 from games.queries.access import shown_to
 from games.rules.values import Cell
@@ -61,8 +63,9 @@ def read_sources(text: str) -> list[Source]:
     """From names with commas between them. None at all means every source."""
     names = {name.strip() for name in text.split(",")} - {""}
     if names - SOURCES.keys():
-        detail = f"Give `sources` as any of {', '.join(SOURCES)}, with commas between them."
-        raise bad_field("sources", detail)
+        # Translators: `sources` is a part of the page's address, and stays as it is.
+        detail = _("Give `sources` as any of {names}, with commas between them.")
+        raise bad_field("sources", detail.format(names=", ".join(SOURCES)))
     return [source for name, source in SOURCES.items() if name in names or not names]
 
 

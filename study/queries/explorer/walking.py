@@ -2,6 +2,8 @@
 
 from copy import copy
 
+from django.utils.translation import gettext as _
+
 from games import rules
 from games.models import Variant
 from games.rules.values import COLOURS, Cell, Step
@@ -17,7 +19,7 @@ def with_stone(position: Position, name: str) -> Position:
     """The position with the next stone on this cell, and any choices and offers that this needs."""
     game = copy(position.game)
     if game.outcome:
-        raise Refusal(400, "game_over", "The game is over.")
+        raise Refusal(400, "game_over", _("The game is over."))
     try:
         cell = rules.parse_cell(name, game.variant)
     except ValueError as error:
@@ -26,7 +28,8 @@ def with_stone(position: Position, name: str) -> Position:
         # A choice that was made since the last stone may stand in the way.
         _undo_choices(game)
         if not _reach(game, cell):
-            raise Refusal(400, "forbidden_move", f"The next stone cannot go on {name}.")
+            detail = _("The next stone cannot go on {cell}.").format(cell=name)
+            raise Refusal(400, "forbidden_move", detail)
     return Position(position.variant, game)
 
 

@@ -7,6 +7,8 @@ from typing import Any
 
 from django.db import transaction
 from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from games import rules
 from games.house.opinion import opinion
@@ -25,7 +27,6 @@ STALE_MS = 6000
 LONGEST_WAIT = timedelta(seconds=30)
 
 _UNFINISHED = (Search.Status.WAITING, Search.Status.RUNNING)
-_BUSY = "The house is busy. Ask again in a few seconds."
 
 
 def key_of(game: rules.Game) -> str:
@@ -48,7 +49,7 @@ def ask_for_opinion(
     if search is None:
         _queue(key, game, viewer, share, instead_of)
     elif search.status == Search.Status.FAILED:
-        raise _busy(_BUSY)
+        raise _busy()
     elif search.status == Search.Status.WAITING:
         _keep_waiting(search)
     return search.opinion if search else None
@@ -61,9 +62,14 @@ def _queue(key: str, game: rules.Game, viewer: Any, share: str, instead_of: str)
     # Counted before the transaction, so that a refusal never takes SQLite's lock from a move.
     askers = list(unfinished.exclude(pk__in=unwanted).values_list("asker", flat=True))
     if askers.count(asker) >= MAX_EACH:
-        raise _busy(f"You have {MAX_EACH} positions waiting. Ask again in a few seconds.")
+        detail = ngettext(
+            "You have {count} position waiting. Ask again in a few seconds.",
+            "You have {count} positions waiting. Ask again in a few seconds.",
+            MAX_EACH,
+        )
+        raise _busy(detail.format(count=MAX_EACH))
     if len(askers) >= (MAX_IN_ALL if viewer.is_authenticated else MAX_IN_ALL // 2):
-        raise _busy(_BUSY)
+        raise _busy()
     search = Search(
         key=key,
         rules=asdict(game.variant),
@@ -80,11 +86,12 @@ def _queue(key: str, game: rules.Game, viewer: Any, share: str, instead_of: str)
 
 def _keep_waiting(search: Search) -> None:
     if now() - search.asked_at > LONGEST_WAIT:
-        raise _busy(_BUSY)
+        raise _busy()
     if search.kept_until_ms - now_ms() < STALE_MS * 2 // 3:  # Most requests need not write.
         waiting = Search.objects.filter(pk=search.pk, status=Search.Status.WAITING)
         waiting.update(kept_until_ms=now_ms() + STALE_MS)
 
 
-def _busy(detail: str) -> Refusal:
+def _busy(detail: str = "") -> Refusal:
+    detail = detail or _("The house is busy. Ask again in a few seconds.")
     return Refusal(429, "analysis_busy", detail, retry_after=5)

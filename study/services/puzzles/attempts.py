@@ -8,6 +8,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from games import rules
 from games.models.actor import Actor
@@ -38,7 +39,7 @@ def play(puzzle: Puzzle, actor: Actor, seq: int, row: int | None, col: int) -> A
     attempt = attempt_at(puzzle, actor)
     if attempt.seq == seq:
         if attempt.over:
-            raise Refusal(409, "attempt_over", "This attempt is over. Start the puzzle again.")
+            raise Refusal(409, "attempt_over", _("This attempt is over. Start the puzzle again."))
         try:
             move = [*puzzle.after(attempt.line).play(row, col)[1:]]
         except rules.IllegalMove as error:
@@ -48,7 +49,7 @@ def play(puzzle: Puzzle, actor: Actor, seq: int, row: int | None, col: int) -> A
         attempt = attempt_at(puzzle, actor)
     last_row, last_col = attempt.move or (None, None)
     if attempt.seq != seq + 1 or last_col != col or row not in (None, last_row):
-        detail = "The attempt has moved on, perhaps in another tab. Look at the board again."
+        detail = _("The attempt has moved on, perhaps in another tab. Look at the board again.")
         raise Refusal(409, "stale_seq", detail)
     return attempt
 
@@ -83,7 +84,7 @@ def forget_player(player: Player) -> None:
 def _a_judge() -> Iterator[None]:
     """Also a move that needs no search waits its turn, or the refusal would tell which it is."""
     if not _judges.acquire(timeout=WAIT_SECONDS):
-        detail = "Many moves are being judged. Yours was not played: send it again in a moment."
+        detail = _("Many moves are being judged. Yours was not played: send it again in a moment.")
         raise Refusal(429, "puzzles_busy", detail, retry_after=2)
     try:
         yield

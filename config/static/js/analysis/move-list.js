@@ -15,7 +15,7 @@ export class MoveList {
   /** What a step is called, without its number. */
   text({ name, isOffer, isMove }) {
     const { words } = this;
-    if (isMove) return name;
+    if (isMove) return name === "pass" ? words.pass : name;
     if (isOffer) return fill(words.offer, { cell: name });
     if (/^out\d$/.test(name)) return fill(words.out, { seat: name.at(-1) });
     if (/^\d+$/.test(name)) return fill(words.declared, { count: name });

@@ -12,17 +12,30 @@ from games.house.procedures import procedure_step
 from games.house.strong import strong_move
 from games.rules import Game
 from games.rules.values import PASS, Cell, Step
+from games.rules.words import gettext, gettext_noop, pgettext, pgettext_noop
 
 STRONGEST = "house-strong"
 # Grades rest on this figure: changing it changes how every reference plays.
 REFERENCE_NODES = 100_000
 # Enough to see the reply to each stone. A shallower search favours whoever places the next one.
 QUICK_PROCEDURE_NODES = 300
+# Each level's title, and its player's name. A language may need another form of the word in each.
+_NAMES = {
+    "random": (pgettext_noop("computer level", "Random"), gettext_noop("Computer (random)")),
+    "easy": (pgettext_noop("computer level", "Easy"), gettext_noop("Computer (easy)")),
+    "modest": (pgettext_noop("computer level", "Modest"), gettext_noop("Computer (modest)")),
+    "fair": (pgettext_noop("computer level", "Fair"), gettext_noop("Computer (fair)")),
+    "medium": (pgettext_noop("computer level", "Medium"), gettext_noop("Computer (medium)")),
+    "keen": (pgettext_noop("computer level", "Keen"), gettext_noop("Computer (keen)")),
+    "sharp": (pgettext_noop("computer level", "Sharp"), gettext_noop("Computer (sharp)")),
+    "tough": (pgettext_noop("computer level", "Tough"), gettext_noop("Computer (tough)")),
+    "strong": (pgettext_noop("computer level", "Strong"), gettext_noop("Computer (strong)")),
+}
 
 
 class Level(NamedTuple):
     name: str
-    about: str  # For whoever chooses an opponent.
+    english_about: str  # For whoever chooses an opponent.
     move: Callable[[Game, Random, Budget], Cell]
     nodes: int = 0  # The most positions that it visits with the compiled search.
     by_chance: bool = False  # Whether it judges nothing, not even in an opening procedure.
@@ -37,6 +50,19 @@ class Level(NamedTuple):
         return self.name.removeprefix("house-")
 
     @property
+    def title(self) -> str:
+        return pgettext("computer level", _NAMES[self.word][0])
+
+    @property
+    def display_name(self) -> str:
+        """In English, as its player's account and seats store it."""
+        return _NAMES[self.word][1]
+
+    @property
+    def about(self) -> str:
+        return gettext(self.english_about)
+
+    @property
     def number(self) -> int:
         return list(LEVELS).index(self.name) + 1
 
@@ -47,11 +73,17 @@ def _person(name: str, about: str, traits: Person) -> Level:
 
 # The traits are tuned so that `bench_levels` finds even gaps. Run it after changing a search.
 _WEAKEST_FIRST = (
-    Level("house-random", "Plays anywhere at all.", simple.random_move, by_chance=True),
-    Level("house-easy", "Takes a win and usually blocks one, but has no plan.", simple.easy_move),
+    Level(
+        "house-random", gettext_noop("Plays anywhere at all."), simple.random_move, by_chance=True
+    ),
+    Level(
+        "house-easy",
+        gettext_noop("Takes a win and usually blocks one, but has no plan."),
+        simple.easy_move,
+    ),
     _person(
         "house-modest",
-        "Builds its own lines, and often overlooks yours.",
+        gettext_noop("Builds its own lines, and often overlooks yours."),
         Person(
             counts=0,
             counts_drops=0,
@@ -64,7 +96,7 @@ _WEAKEST_FIRST = (
     ),
     _person(
         "house-fair",
-        "Stops most threats, but can miss a diagonal or a line with a gap.",
+        gettext_noop("Stops most threats, but can miss a diagonal or a line with a gap."),
         Person(
             counts=1,
             counts_drops=2,
@@ -75,10 +107,14 @@ _WEAKEST_FIRST = (
             misjudges=0.3,
         ),
     ),
-    Level("house-medium", "Sees every direct threat, but not a trap.", simple.medium_move),
+    Level(
+        "house-medium",
+        gettext_noop("Sees every direct threat, but not a trap."),
+        simple.medium_move,
+    ),
     _person(
         "house-keen",
-        "Sets short traps, but often misjudges.",
+        gettext_noop("Sets short traps, but often misjudges."),
         Person(
             counts=3,
             counts_drops=6,
@@ -92,7 +128,7 @@ _WEAKEST_FIRST = (
     ),
     _person(
         "house-sharp",
-        "Counts a few moves ahead, and now and then slips.",
+        gettext_noop("Counts a few moves ahead, and now and then slips."),
         Person(
             counts=5,
             counts_drops=7,
@@ -106,7 +142,7 @@ _WEAKEST_FIRST = (
     ),
     _person(
         "house-tough",
-        "Counts far ahead, and seldom slips.",
+        gettext_noop("Counts far ahead, and seldom slips."),
         Person(
             counts=9,
             counts_drops=7,
@@ -119,7 +155,10 @@ _WEAKEST_FIRST = (
         ),
     ),
     Level(
-        STRONGEST, "Plays as well as it can, and finds long forced wins.", strong_move, UNLIMITED
+        STRONGEST,
+        gettext_noop("Plays as well as it can, and finds long forced wins."),
+        strong_move,
+        UNLIMITED,
     ),
 )
 LEVELS = {level.name: level for level in _WEAKEST_FIRST}

@@ -6,6 +6,7 @@ from django.db.models import Q
 from games.models.actor import Actor
 from games.models.clock import Clock, stored_clock
 from games.models.game import Game
+from games.models.labels import guest_label
 from games.models.variant import Variant
 from players.models import Player
 from web import time
@@ -110,7 +111,7 @@ class Party(models.Model):
         constraints = [models.UniqueConstraint(fields=["challenge", "order"], name="party_once")]
 
     def __str__(self) -> str:
-        return self.player.distinct_label if self.player else self.guest_label or "Guest"
+        return self.player.distinct_label if self.player else guest_label(self.guest_label)
 
     @property
     def vacant(self) -> bool:

@@ -1,8 +1,11 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+from django.utils.translation import gettext as _
+
 from web.durations import duration
 from web.refusals import Refusal
+from web.wording import commas
 
 DAY_MS = 86_400_000
 LONGEST_MS = 30 * DAY_MS
@@ -38,8 +41,9 @@ class Clock:
         if self.increment_ms:
             parts[0] += f" + {_span(self.increment_ms)}"
         if self.move_ms:
-            parts.append(f"{_span(self.move_ms)} a move")
-        return ", ".join(parts)
+            # Translators: The limit on each move, such as "30 s a move".
+            parts.append(_("{time} a move").format(time=_span(self.move_ms)))
+        return commas(parts)
 
 
 @lru_cache(maxsize=256)

@@ -3,6 +3,7 @@ from typing import Any
 
 from django.db import models
 from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
 
 from games.models.variant import Variant
 from players.models import Player
@@ -32,18 +33,18 @@ class Game(models.Model):
         IMPORTED = "imported"
 
     class Unrated(models.TextChoices):
-        CASUAL = "casual", "It is a casual game."
-        HOUSE = "house_player", "The computer has a seat."
-        GUEST = "guest", "A guest has a seat."
-        SAME_PERSON = "same_person", "Two seats belong to one person."
-        OWN_DUEL = "own_duel", "It is part of a duel between one person's bots."
-        HINT = "hint", "A player took a hint."
-        FORFEIT = "forfeit", "It was forfeited."
-        NO_MOVE = "no_move", "A player never made a move."
-        ABORTED = "aborted", "It was aborted."
-        VOIDED = "voided", "The organiser voided it."
-        REPEAT = "repeat", "It repeats another game of the same players, move for move."
-        IMPORTED = "imported", "It was imported."
+        CASUAL = "casual", _("It is a casual game.")
+        HOUSE = "house_player", _("The computer has a seat.")
+        GUEST = "guest", _("A guest has a seat.")
+        SAME_PERSON = "same_person", _("Two seats belong to one person.")
+        OWN_DUEL = "own_duel", _("It is part of a duel between one person's bots.")
+        HINT = "hint", _("A player took a hint.")
+        FORFEIT = "forfeit", _("It was forfeited.")
+        NO_MOVE = "no_move", _("A player never made a move.")
+        ABORTED = "aborted", _("It was aborted.")
+        VOIDED = "voided", _("The organiser voided it.")
+        REPEAT = "repeat", _("It repeats another game of the same players, move for move.")
+        IMPORTED = "imported", _("It was imported.")
 
     class Counts(models.TextChoices):
         """Which figures an ended game is evidence for, the widest first."""

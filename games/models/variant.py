@@ -4,6 +4,7 @@ from functools import lru_cache
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.utils.translation import gettext, gettext_noop
 
 from games import rules
 from games.rules.procedures.registry import FREE, PROCEDURES
@@ -12,6 +13,20 @@ from players.models import Player
 from web.refusals import Refusal
 
 RULE_FIELDS = tuple(field.name for field in fields(rules.Variant))
+BUILT_IN_NAMES = {
+    "tictactoe": gettext_noop("Tic-tac-toe"),
+    "gomoku": gettext_noop("Gomoku"),
+    "gomoku-20": gettext_noop("Gomoku 20×20"),
+    "standard": gettext_noop("Standard gomoku"),
+    "renju": gettext_noop("Renju"),
+    "caro": gettext_noop("Caro"),
+    "connect4": gettext_noop("Connect Four"),
+    "connect6": gettext_noop("Connect6"),
+    "trio": gettext_noop("Trio"),
+    "swap2": gettext_noop("Gomoku Swap2"),
+    "renju-soosyrv": gettext_noop("Renju Soosyrv-8"),
+    "renju-taraguchi": gettext_noop("Renju Taraguchi-10"),
+}
 
 
 def rule_choices() -> dict[str, str]:
@@ -32,8 +47,8 @@ class VariantManager(models.Manager["Variant"]):
     def named(self, slug: str) -> "Variant":
         variant = self.filter(slug=slug).first()
         if variant is None:
-            detail = f"There is no variant {slug[:60]!r}. GET /api/v1/variants/ lists them."
-            raise Refusal(400, "unknown_variant", detail)
+            detail = gettext("There is no variant {slug}. GET /api/v1/variants/ lists them.")
+            raise Refusal(400, "unknown_variant", detail.format(slug=repr(slug[:60])))
         return variant
 
 
@@ -82,6 +97,9 @@ class Variant(models.Model):
         ordering = ["pk"]
 
     def __str__(self) -> str:
+        """A built-in variant's name is translated, until an organiser gives it another."""
+        if self.name == BUILT_IN_NAMES.get(self.slug):
+            return gettext(self.name)
         return self.name or self.slug
 
     @property

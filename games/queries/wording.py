@@ -1,64 +1,70 @@
 """Games and rules in a player's words."""
 
 from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext, pgettext, pgettext_lazy
 
 from games import narration
 from games.models import Game
 from games.models.challenge import Challenge
 from games.models.game import FAULTS
+from games.models.labels import seat_label
 from games.queries.access import SHARED_DEVICE
 from games.rules import Variant, cell_name
 from games.rules.values import Step
-from games.storage.state import GameState
+from games.storage.state import GameState, SeatState
+from players.models import Player
 
 _WINS = {
-    "resignation": "won by resignation",
-    "timeout": "won on time",
-    "forfeit": "won by forfeit",
-    "crash": "won: the opponent's program crashed",
-    "illegal_move": "won: the opponent made an illegal move",
-    "memory": "won: the opponent used too much memory",
-    "foul": "won: Black played a forbidden move",
-    "abandoned": "won: the game was abandoned",
-    "reported": "won (result entered by hand)",
+    "line": gettext_lazy("{name} won with {k} in a row"),
+    "resignation": gettext_lazy("{name} won by resignation"),
+    "timeout": gettext_lazy("{name} won on time"),
+    "forfeit": gettext_lazy("{name} won by forfeit"),
+    "crash": gettext_lazy("{name} won: the opponent's program crashed"),
+    "illegal_move": gettext_lazy("{name} won: the opponent made an illegal move"),
+    "memory": gettext_lazy("{name} won: the opponent used too much memory"),
+    "foul": gettext_lazy("{name} won: Black played a forbidden move"),
+    "abandoned": gettext_lazy("{name} won: the game was abandoned"),
+    "reported": gettext_lazy("{name} won (result entered by hand)"),
 }
 NO_WINNER = {
-    "full_board": "Draw: the board is full",
-    "no_legal_move": "Draw: Black has no legal move",
-    "agreement": "Draw by agreement",
-    "passes": "Draw: both players passed",
-    "forfeit": "Forfeited by both sides",
-    "aborted": "Game aborted",
-    "voided": "Game voided by the organiser",
+    "full_board": gettext_lazy("Draw: the board is full"),
+    "no_legal_move": gettext_lazy("Draw: Black has no legal move"),
+    "agreement": gettext_lazy("Draw by agreement"),
+    "passes": gettext_lazy("Draw: both players passed"),
+    "forfeit": gettext_lazy("Forfeited by both sides"),
+    "aborted": gettext_lazy("Game aborted"),
+    "voided": gettext_lazy("Game voided by the organiser"),
 }
 LEAVINGS = {
-    "resignation": "resigned",
-    "timeout": "out of time",
-    "forfeit": "forfeited",
-    "crash": "crashed",
-    "illegal_move": "illegal move",
-    "memory": "out of memory",
+    "resignation": pgettext_lazy("why a player is out of a game", "resigned"),
+    "timeout": pgettext_lazy("why a player is out of a game", "out of time"),
+    "forfeit": pgettext_lazy("why a player is out of a game", "forfeited"),
+    "crash": pgettext_lazy("why a player is out of a game", "crashed"),
+    "illegal_move": pgettext_lazy("why a player is out of a game", "illegal move"),
+    "memory": pgettext_lazy("why a player is out of a game", "out of memory"),
 }
 
 
 def summary(game: GameState) -> str:
     """Whose turn it is, or how the game ended."""
     if game.paused:
-        return "Paused"
+        return _("Paused")
     if game.waiting_for_house:
-        return "The computer is getting ready"
+        return _("The computer is getting ready")
     if game.to_move is not None:
         name, phase = label(game, game.to_move), game.phase
-        return f"Waiting for {name} to {narration.task(phase)}" if phase else f"{name} to move"
+        if phase:
+            return narration.waiting_for(name, phase)
+        return _("{name} to move").format(name=name)
     if game.relayed:
-        return "Waiting for the arbiter's result"
+        return _("Waiting for the arbiter's result")
     if game.winner is None:
-        return NO_WINNER.get(game.reason, "Draw" if game.status == "finished" else "Game aborted")
-    if game.reason == "line":
-        return f"{label(game, game.winner)} won with {game.variant.k} in a row"
-    if game.reason == "reported" and game.source == Game.Source.IMPORTED:
-        return f"{label(game, game.winner)} won"
-    return f"{label(game, game.winner)} {_WINS.get(game.reason, 'won')}"
+        otherwise = _("Draw") if game.status == "finished" else _("Game aborted")
+        return str(NO_WINNER.get(game.reason, otherwise))
+    imported = game.reason == "reported" and game.source == Game.Source.IMPORTED
+    message = _("{name} won") if imported or game.reason not in _WINS else _WINS[game.reason]
+    return message.format(name=label(game, game.winner), k=game.variant.k)
 
 
 def prompt(game: GameState) -> str:
@@ -66,9 +72,12 @@ def prompt(game: GameState) -> str:
     phase = game.phase
     if phase is None or game.to_move is None:
         return ""
+    task = narration.task(phase)
     if game.audience == SHARED_DEVICE:
-        return f"{label(game, game.to_move)}, {narration.task(phase)}."
-    return f"{capfirst(narration.task(phase))}."
+        # Translators: {task} is a whole instruction, such as "place stone 4 (white) anywhere".
+        return _("{name}, {task}.").format(name=label(game, game.to_move), task=task)
+    # Translators: {task} is a whole instruction. Only the full stop is to be translated.
+    return _("{task}.").format(task=capfirst(task))
 
 
 def buttons(game: GameState) -> list[tuple[str, str]]:
@@ -84,8 +93,8 @@ def buttons(game: GameState) -> list[tuple[str, str]]:
 
 def hint(game: GameState, step: Step) -> str:
     if isinstance(step, str):
-        return f"Try “{narration.choice_label(step, game.to_move or 0)}”."
-    return f"Try {cell_name(*step, game.variant)}."
+        return _("Try “{button}”.").format(button=narration.choice_label(step, game.to_move or 0))
+    return _("Try {cell}.").format(cell=cell_name(*step, game.variant))
 
 
 def notes(game: GameState) -> list[tuple[int, str]]:
@@ -96,21 +105,34 @@ def notes(game: GameState) -> list[tuple[int, str]]:
 def result_for(game: Game | GameState, seat: int) -> str:
     """For a list of one player's games: how a game that was not played out ended for them."""
     if game.status == Game.Status.ABORTED:
-        return "Void" if game.reason == "voided" else "Aborted"
-    forfeit = game.reason == "forfeit"
+        return pgettext("game", "Void") if game.reason == "voided" else pgettext("game", "Aborted")
+    forfeit, won = game.reason == "forfeit", game.winner == seat
     if game.winner is None:
-        return "Forfeit, no winner" if forfeit else "Not played"
-    result = "Won" if game.winner == seat else "Lost"
+        return _("Forfeit, no winner") if forfeit else _("Not played")
     if game.reason in FAULTS and game.reason != "timeout":
-        return f"{result}: {LEAVINGS[game.reason]}"
-    return f"{result} by forfeit" if forfeit else f"{result}, not played"
+        # Translators: {fault} is what the losing bot did: crashed, illegal move or out of memory.
+        message = _("Won: {fault}") if won else _("Lost: {fault}")
+        return message.format(fault=LEAVINGS[game.reason])
+    if forfeit:
+        return _("Won by forfeit") if won else _("Lost by forfeit")
+    return _("Won, not played") if won else _("Lost, not played")
+
+
+def leaving(reason: str) -> str:
+    """Why a seat is out of a game that the others went on with."""
+    return str(LEAVINGS.get(reason) or pgettext("why a player is out of a game", "left"))
 
 
 def label(game: GameState, seat: int) -> str:
     """The name of a seat's player. Namesakes are numbered in the order in which they began."""
     holder = game.seats[seat]
     shared = sum(other.label == holder.label for other in game.seats) > 1
-    return f"{holder.label} {holder.starting_seat + 1}" if shared else holder.label
+    return f"{_name(holder)} {holder.starting_seat + 1}" if shared else _name(holder)
+
+
+def _name(seat: SeatState) -> str:
+    is_house = seat.kind == Player.Kind.HOUSE
+    return seat_label(seat.label, seat.player_id, is_guest=bool(seat.guest_key), is_house=is_house)
 
 
 def names(game: GameState) -> list[str]:
@@ -119,37 +141,52 @@ def names(game: GameState) -> list[str]:
 
 
 def terms(found: Challenge) -> str:
-    return f"{found.variant} · {found.clock or 'Untimed'} · {'Rated' if found.rated else 'Casual'}"
+    stakes = pgettext("game", "Rated") if found.rated else pgettext("game", "Casual")
+    return " · ".join([str(found.variant), str(found.clock or _("Untimed")), stakes])
 
 
 def declined(challenge: Challenge) -> str:
     """Who declined is known where only one player had yet to answer."""
-    what = "rematch" if challenge.rematch_of_id else "challenge"
+    rematch = challenge.rematch_of_id
     asked = [party for party in challenge.parties.all() if party.invited and not party.joined]
-    return f"{asked[0]} declined the {what}" if len(asked) == 1 else f"The {what} was declined"
+    if len(asked) != 1:
+        return _("The rematch was declined") if rematch else _("The challenge was declined")
+    message = _("{name} declined the rematch") if rematch else _("{name} declined the challenge")
+    return message.format(name=asked[0])
 
 
 def gist(variant: Variant) -> str:
     """A few words that tell a variant from its neighbours."""
-    twists = [
-        variant.procedure and variant.procedure.label,
-        variant.seats > 2 and f"{variant.seats} players",
-        variant.stones_per_turn > 1 and "two stones",
-        variant.win_rule.gist.format(k=variant.k),
-    ]
-    twist = next(filter(None, twists), f"{variant.k} in a row")
-    return f"{variant.width}×{variant.height}, {twist}"
+    if variant.procedure:
+        twist = variant.procedure.label
+    elif variant.seats > 2:
+        twist = ngettext("{count} player", "{count} players", variant.seats)
+    elif variant.stones_per_turn > 1:
+        twist = pgettext("in each turn", "two stones")
+    else:
+        twist = _(variant.win_rule.gist) or _("{k} in a row")
+    # Translators: A board's size, and a label such as "5 in a row" or "3 players".
+    return _("{width}×{height}, {twist}").format(
+        width=variant.width,
+        height=variant.height,
+        twist=twist.format(k=variant.k, count=variant.seats),
+    )
 
 
 def rules_text(variant: Variant) -> str:
     """The rules in one line, and the opening procedure, if there is one, in a second."""
+    crowd = ngettext(
+        "{count} player takes turns; a leaver's marks stay.",
+        "{count} players take turns; a leaver's marks stay.",
+        variant.seats,
+    )
     sentences = [
-        variant.win_rule.goal.format(k=variant.k),
-        variant.fouls == "lose" and "A forbidden move loses.",
-        variant.passing and "After stone 6 a player may pass, and two passes in a row draw.",
-        variant.gravity and "Pieces fall to the bottom of their column.",
-        variant.stones_per_turn > 1 and "After the first stone, each turn places two.",
-        variant.seats > 2 and f"{variant.seats} players take turns; a leaver's marks stay.",
+        _(variant.win_rule.goal).format(k=variant.k),
+        variant.fouls == "lose" and _("A forbidden move loses."),
+        variant.passing and _("After stone 6 a player may pass, and two passes in a row draw."),
+        variant.gravity and _("Pieces fall to the bottom of their column."),
+        variant.stones_per_turn > 1 and _("After the first stone, each turn places two."),
+        variant.seats > 2 and crowd.format(count=variant.seats),
     ]
     text, procedure = " ".join(sentence for sentence in sentences if sentence), variant.procedure
     return f"{text}\n{procedure.label}: {procedure.summary}" if procedure else text

@@ -7,6 +7,7 @@ from .lines import BLACK, Freestyle, WholeLine
 from .notation import cell_name, column_name
 from .values import Cell, IllegalMove, Move, Phase
 from .variant import Variant
+from .words import gettext as _
 
 _CHARACTERS = b"01234567.\n".ljust(256)
 
@@ -70,7 +71,7 @@ class Board:
             raise self._off_board() from None
         cells = self._cells
         if cells[index] != EMPTY:
-            raise IllegalMove("cell_taken", f"{cell_name(*move[1:], self._variant)} is taken.")
+            raise IllegalMove("cell_taken", _taken(cell_name(*move[1:], self._variant)))
         if self._constrained:
             self._admit(index, move)
         cells[index] = seat
@@ -85,15 +86,16 @@ class Board:
     def _admit(self, index: int, move: Move) -> None:
         """Refuse a stone on an empty cell if it is a foul, or would float under gravity."""
         seat, row, col = move
-        if seat == self._restricted and (shape := self._rule.foul(index)):
+        if seat == self._restricted and (foul := self._rule.foul(index)):
             if self._variant.fouls == "refuse":
                 name = cell_name(row, col, self._variant)
-                raise IllegalMove("forbidden_move", f"{name} is forbidden: it would make {shape}.")
+                raise IllegalMove("forbidden_move", _(foul).format(cell=name))
             self._fouled = True
         if self._gravity:
             if row != self._landing_rows[col]:
                 landing = cell_name(self._landing_rows[col], col, self._variant)
-                raise IllegalMove("forbidden_move", f"A stone in that column falls to {landing}.")
+                detail = _("A stone in that column falls to {cell}.").format(cell=landing)
+                raise IllegalMove("forbidden_move", detail)
             self._landing_rows[col] = row - 1
 
     def _admit_to_phase(self, phase: Phase, row: int, col: int) -> None:
@@ -107,24 +109,31 @@ class Board:
     def _why_not(self, phase: Phase, cell: Cell) -> str:
         name = cell_name(*cell, self._variant)
         if phase.choices:
-            return f"A choice is due, not a stone: {', '.join(phase.choices)}."
+            # Translators: {choices} are the words that can be typed, which are English.
+            message = _("A choice is due, not a stone: {choices}.")
+            return message.format(choices=", ".join(phase.choices))
         if phase.step == "select":
             offers = ", ".join(cell_name(*offer, self._variant) for offer in phase.offered)
-            return f"{name} was not offered. Keep one of {offers}."
+            message = _("{cell} was not offered. Keep one of {offers}.")
+            return message.format(cell=name, offers=offers)
         if self[cell] is not None:
-            return f"{name} is taken."
+            return _taken(name)
         if cell in phase.offered:
-            return f"{name} has been offered already."
+            return _("{cell} has been offered already.").format(cell=name)
         if cell in phase.repeats:
-            return (
-                f"{name} is symmetric to the offer {cell_name(*phase.repeats[cell], self._variant)}"
-                ": with the stones on the board, both make the same shape, mirrored or turned."
-            )
+            return _(
+                "{cell} is symmetric to the offer {offer}: "
+                "with the stones on the board, both make the same shape, mirrored or turned."
+            ).format(cell=name, offer=cell_name(*phase.repeats[cell], self._variant))
         if phase.within == 1:
             centre = cell_name(*phase.cells[0], self._variant)
-            return f"Stone {phase.stone} must be the centre, {centre}."
-        where, side = ("within", phase.within) if phase.within else ("outside", phase.outside)
-        return f"Stone {phase.stone} must lie {where} the central {side}×{side} square."
+            message = _("Stone {stone} must be the centre, {cell}.")
+            return message.format(stone=phase.stone, cell=centre)
+        if phase.within:
+            message = _("Stone {stone} must lie within the central {side}×{side} square.")
+        else:
+            message = _("Stone {stone} must lie outside the central {side}×{side} square.")
+        return message.format(stone=phase.stone, side=phase.within or phase.outside)
 
     def _remove(self, seat: int, row: int, col: int) -> None:
         index = self._grid.index(row, col)
@@ -142,7 +151,8 @@ class Board:
         if not (isinstance(col, int) and 0 <= col < self.width):
             raise self._off_board()
         if self._landing_rows[col] < 0:
-            raise IllegalMove("cell_taken", f"Column {column_name(col)} is full.")
+            detail = _("Column {letter} is full.").format(letter=column_name(col))
+            raise IllegalMove("cell_taken", detail)
         return self._landing_rows[col]
 
     def _open_cells(self, seat: int) -> list[Cell]:
@@ -177,8 +187,12 @@ class Board:
 
     def _off_board(self) -> IllegalMove:
         last = cell_name(0, self.width - 1, self._variant)
-        return IllegalMove(
-            "out_of_range",
-            f"That is off the board, which has rows 0 to {self.height - 1} "
-            f"and columns 0 to {self.width - 1} (a1 to {last}).",
-        )
+        detail = _(
+            "That is off the board, which has rows 0 to {row} "
+            "and columns 0 to {column} (a1 to {cell})."
+        ).format(row=self.height - 1, column=self.width - 1, cell=last)
+        return IllegalMove("out_of_range", detail)
+
+
+def _taken(name: str) -> str:
+    return _("{cell} is taken.").format(cell=name)

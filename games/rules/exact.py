@@ -1,10 +1,12 @@
 from .lines import WinRule
+from .words import gettext_noop
 
 
 class Exact(WinRule):
     name = "exact"
-    goal = "A line of exactly {k} wins; a longer one does not."
-    gist = "exactly {k}"
+    goal = gettext_noop("A line of exactly {k} wins; a longer one does not.")
+    # Translators: Sums up a rule by which only a line of exactly this length wins.
+    gist = gettext_noop("exactly {k}")
     sketch = ("1...", ".10.", "001.", "..01")
     aliases = r"1$|exact|standard( gomoku)?$"
     searchable = True

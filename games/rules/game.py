@@ -22,6 +22,7 @@ from .values import (
     Step,
 )
 from .variant import Variant
+from .words import gettext, ngettext
 
 DEFAULT_SYMBOLS = ("X", "O", "△", "□", "◇", "☆", "+", "#")
 STONES_BEFORE_A_PASS = 6
@@ -221,7 +222,7 @@ class Game:
             raise _game_over()
         staying = self.seats_in()
         if seat not in staying:
-            raise IllegalMove("not_a_player", "That seat is not in the game.")
+            raise IllegalMove("not_a_player", gettext("That seat is not in the game."))
         staying.remove(seat)
         self._drop_outs.append(DropOut(len(self._moves), seat, reason))
         self._next_seat = [
@@ -240,12 +241,18 @@ class Game:
 
     def _why_not(self, choice: str) -> str:
         if self.choices:
-            return f"That is not a choice now. Choose from: {', '.join(self.choices)}."
+            # Translators: {choices} are the words that can be typed, which are English.
+            message = gettext("That is not a choice now. Choose from: {choices}.")
+            return message.format(choices=", ".join(self.choices))
         if choice != PASS:
-            return "There is nothing to choose now: a stone is due."
+            return gettext("There is nothing to choose now: a stone is due.")
         if self.variant.passing:
-            return f"Nobody may pass until {STONES_BEFORE_A_PASS} stones are on the board."
-        return "This variant has no passing."
+            return ngettext(
+                "Nobody may pass until {count} stone is on the board.",
+                "Nobody may pass until {count} stones are on the board.",
+                STONES_BEFORE_A_PASS,
+            ).format(count=STONES_BEFORE_A_PASS)
+        return gettext("This variant has no passing.")
 
     def _end(self, outcome: Outcome) -> None:
         self.outcome = outcome
@@ -368,4 +375,4 @@ def choices_in(variant: Variant, phase: Phase | None, stones: int) -> tuple[str,
 
 
 def _game_over() -> IllegalMove:
-    return IllegalMove("game_over", "The game is over.")
+    return IllegalMove("game_over", gettext("The game is over."))

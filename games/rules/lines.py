@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import ClassVar
 
 from .grid import EMPTY, Grid
+from .words import gettext_noop
 
 BLACK, WHITE = 0, 1
 
@@ -33,7 +34,8 @@ class WinRule:
     """The class describes a rule, and an instance applies it to the cells of one board."""
 
     name: ClassVar[str]  # As variants store it, in at most 12 characters.
-    goal: ClassVar[str]  # The rule in a sentence for players. It may contain {k}, as may `gist`.
+    # Both are marked with `gettext_noop`, and may contain {k}.
+    goal: ClassVar[str]  # The rule in a sentence for players.
     gist = ""  # A few words that tell it from freestyle.
     sketch: tuple[str, ...] = ()  # Its icon's rows. Digits are seats, and "x" is a foul.
     aliases = ""  # A pattern for what else records call it, in lower case.
@@ -78,7 +80,7 @@ class WinRule:
         return len(run) == self.k or not self.exact_seats >> seat & 1
 
     def foul(self, index: int) -> str | None:
-        """What forbidden shape a black stone would make on this empty cell, if any."""
+        """Why Black may not play on this empty cell, if so: a marked sentence with {cell}."""
         return None
 
     def suspects(self) -> Iterable[int]:
@@ -88,7 +90,7 @@ class WinRule:
 
 class Freestyle(WinRule):
     name = "freestyle"
-    goal = "A line of {k} or more wins: across, down or diagonal."
+    goal = gettext_noop("A line of {k} or more wins: across, down or diagonal.")
     aliases = r"0$|.*free-? ?style"
     searchable = True
 

@@ -8,6 +8,7 @@ from string import ascii_letters, ascii_lowercase
 
 from .values import Cell, IllegalMove
 from .variant import Variant
+from .words import gettext as _
 
 _NAME = re.compile(r"([a-zA-Z])\s*([1-9][0-9]?)")
 
@@ -36,9 +37,10 @@ def parse_cell(text: str, variant: Variant) -> Cell:
     """The (row, col) that `cell_name` gives this name. Off the board, it raises IllegalMove."""
     match = _NAME.fullmatch(text.strip())
     if match is None:
-        raise ValueError("A cell is a column letter and a row number, such as b2.")
+        raise ValueError(_("A cell is a column letter and a row number, such as b2."))
     row, col = variant.height - int(match[2]), parse_column(match[1], variant.width)
     if row < 0 or col >= variant.width:
         last = cell_name(0, variant.width - 1, variant)
-        raise IllegalMove("out_of_range", f"That is off the board, which runs from a1 to {last}.")
+        detail = _("That is off the board, which runs from a1 to {cell}.").format(cell=last)
+        raise IllegalMove("out_of_range", detail)
     return row, col

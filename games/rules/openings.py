@@ -8,13 +8,62 @@ from .lines import BLACK, WHITE
 from .symmetry import TURNS, symmetries
 from .values import Cell, Move
 from .variant import Variant
+from .words import gettext, gettext_noop
 
 _CENTRE = (0, 0)
 _NAMES = (
-    *("Kansei", "Keigetsu", "Sosei", "Kagetsu", "Zangetsu", "Ugetsu", "Kinsei"),
-    *("Shogetsu", "Kyugetsu", "Shingetsu", "Zuisei", "Sangetsu", "Yusei"),
-    *("Chosei", "Kyogetsu", "Kosei", "Suigetsu", "Ryusei", "Ungetsu", "Hogetsu"),
-    *("Rangetsu", "Gingetsu", "Myojo", "Shagetsu", "Meigetsu", "Suisei"),
+    # Translators: The renju opening D1, 寒星.
+    gettext_noop("Kansei"),
+    # Translators: The renju opening D2, 渓月.
+    gettext_noop("Keigetsu"),
+    # Translators: The renju opening D3, 疎星.
+    gettext_noop("Sosei"),
+    # Translators: The renju opening D4, 花月.
+    gettext_noop("Kagetsu"),
+    # Translators: The renju opening D5, 残月.
+    gettext_noop("Zangetsu"),
+    # Translators: The renju opening D6, 雨月.
+    gettext_noop("Ugetsu"),
+    # Translators: The renju opening D7, 金星.
+    gettext_noop("Kinsei"),
+    # Translators: The renju opening D8, 松月.
+    gettext_noop("Shogetsu"),
+    # Translators: The renju opening D9, 丘月.
+    gettext_noop("Kyugetsu"),
+    # Translators: The renju opening D10, 新月.
+    gettext_noop("Shingetsu"),
+    # Translators: The renju opening D11, 瑞星.
+    gettext_noop("Zuisei"),
+    # Translators: The renju opening D12, 山月.
+    gettext_noop("Sangetsu"),
+    # Translators: The renju opening D13, 遊星.
+    gettext_noop("Yusei"),
+    # Translators: The renju opening I1, 長星.
+    gettext_noop("Chosei"),
+    # Translators: The renju opening I2, 峡月.
+    gettext_noop("Kyogetsu"),
+    # Translators: The renju opening I3, 恒星.
+    gettext_noop("Kosei"),
+    # Translators: The renju opening I4, 水月.
+    gettext_noop("Suigetsu"),
+    # Translators: The renju opening I5, 流星.
+    gettext_noop("Ryusei"),
+    # Translators: The renju opening I6, 雲月.
+    gettext_noop("Ungetsu"),
+    # Translators: The renju opening I7, 浦月.
+    gettext_noop("Hogetsu"),
+    # Translators: The renju opening I8, 嵐月.
+    gettext_noop("Rangetsu"),
+    # Translators: The renju opening I9, 銀月.
+    gettext_noop("Gingetsu"),
+    # Translators: The renju opening I10, 明星.
+    gettext_noop("Myojo"),
+    # Translators: The renju opening I11, 斜月.
+    gettext_noop("Shagetsu"),
+    # Translators: The renju opening I12, 名月.
+    gettext_noop("Meigetsu"),
+    # Translators: The renju opening I13, 彗星.
+    gettext_noop("Suisei"),
 )
 
 
@@ -25,6 +74,11 @@ class Opening(NamedTuple):
     code: str
     name: str
     cells: tuple[Cell, Cell, Cell]
+
+    @property
+    def label(self) -> str:
+        """`name` in the reader's language."""
+        return gettext(self.name)
 
 
 def _family(

@@ -11,20 +11,25 @@ from typing import NamedTuple
 
 from .grid import EMPTY
 from .lines import BLACK, WinRule
+from .words import gettext_noop
 
 REACH = 5  # The furthest cell that decides whether a five through a point is an overline.
 FIVE = "five"
+_OVERLINE = gettext_noop("{cell} is forbidden: it would make an overline.")
+_TWO_FOURS = gettext_noop("{cell} is forbidden: it would make two fours.")
+_TWO_THREES = gettext_noop("{cell} is forbidden: it would make two open threes.")
 _IS_BLACK = bytes(value == BLACK for value in range(256))
 _SUSPICION = bytes((0, 0, 1, 2, 2, 2, 2)).ljust(256, b"\0")
 
 
 class Renju(WinRule):
     name = "renju"
-    goal = (
+    goal = gettext_noop(
         "Five in a row wins. Black, who starts, may not make two open threes or two "
         "fours at once, nor a line of six; those points are marked with a cross."
     )
-    gist = "with fouls"
+    # Translators: Sums up renju, which has forbidden moves.
+    gist = gettext_noop("with fouls")
     sketch = (".0.1", "0x0.", ".0.1", "1.1.")
     aliases = r"4$|.*renju|rif\b|soos[yõo]rv|taraguchi|yamaguchi|tarannikov|sakata|连珠|連珠"
     only_k = 5
@@ -85,9 +90,9 @@ def verdict(cells: list[int], steps: Sequence[int], index: int) -> str | None:
         if straighteners:
             threes.append((step, straighteners))
     if longest > 5:
-        return "an overline"
+        return _OVERLINE
     if fours > 1:
-        return "two fours"
+        return _TWO_FOURS
     if len(threes) < 2:
         return None
     cells[index] = BLACK
@@ -96,7 +101,7 @@ def verdict(cells: list[int], steps: Sequence[int], index: int) -> str | None:
         for step, straighteners in threes
     )
     cells[index] = EMPTY
-    return "two open threes" if real > 1 else None
+    return _TWO_THREES if real > 1 else None
 
 
 @lru_cache(maxsize=1 << 15)

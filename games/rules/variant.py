@@ -100,7 +100,7 @@ class Variant:
     def _conflict_with_procedure(self) -> str | None:
         if (procedure := self.procedure) is None:
             return None
-        title, side = procedure.label, procedure.shortest_side
+        title, side = procedure.english_label, procedure.shortest_side
         if procedure.needs_centre and not self._has_centre:
             return f"{title} starts from the board's centre, so width and height must be odd."
         if min(self.width, self.height) < side:

@@ -29,3 +29,8 @@ def pgettext(context: str, message: str) -> str:
 def gettext_noop(message: str) -> str:
     """Puts a constant into the catalogues. Whoever shows it passes it to `gettext`."""
     return message
+
+
+def pgettext_noop(context: str, message: str) -> str:
+    """The same, for a constant that is passed to `pgettext` with this context."""
+    return message

@@ -8,32 +8,18 @@ from django.dispatch import Signal
 
 from games.house import LEVELS
 from games.models import Variant
+from games.models.variant import BUILT_IN_NAMES
 from games.rules import BUILT_IN
 from players.models import Player
 from players.services import namesakes
 
 built_ins_created = Signal()  # for the apps above, to add what every site has of theirs
 
-_VARIANT_NAMES = {
-    "tictactoe": "Tic-tac-toe",
-    "gomoku": "Gomoku",
-    "gomoku-20": "Gomoku 20×20",
-    "standard": "Standard gomoku",
-    "renju": "Renju",
-    "caro": "Caro",
-    "connect4": "Connect Four",
-    "connect6": "Connect6",
-    "trio": "Trio",
-    "swap2": "Gomoku Swap2",
-    "renju-soosyrv": "Renju Soosyrv-8",
-    "renju-taraguchi": "Renju Taraguchi-10",
-}
-
 
 def create_built_ins(**_: Any) -> None:
     slugs = set(Variant.objects.filter(slug__in=BUILT_IN).values_list("slug", flat=True))
     variants = [
-        Variant(slug=slug, name=_VARIANT_NAMES[slug], built_in=True, **asdict(rules))
+        Variant(slug=slug, name=BUILT_IN_NAMES[slug], built_in=True, **asdict(rules))
         for slug, rules in BUILT_IN.items()
         if slug not in slugs
     ]
@@ -41,7 +27,7 @@ def create_built_ins(**_: Any) -> None:
     names = set(Player.objects.filter(name__in=LEVELS).values_list("name", flat=True))
     house = {"kind": Player.Kind.HOUSE, "password": UNUSABLE_PASSWORD_PREFIX, "max_games": 1000}
     players = [
-        Player(name=name, display_name=f"Computer ({level.word})", **house)
+        Player(name=name, display_name=level.display_name, **house)
         for name, level in LEVELS.items()
         if name not in names
     ]

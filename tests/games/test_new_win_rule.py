@@ -32,7 +32,7 @@ class Rook(WinRule):
 
     def foul(self, index):
         centre = self.grid.index(self.grid.height // 2, self.grid.width // 2)
-        return "a centre stone" if index == centre else None
+        return "{cell} is forbidden: it would make a centre stone." if index == centre else None
 
 
 @pytest.fixture(autouse=True)

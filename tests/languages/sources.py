@@ -14,7 +14,7 @@ _PLAIN, _PLURAL, _CONTEXT, _BOTH = None, (1, 2), ((1, "c"), 2), ((1, "c"), 2, 3)
 _KEYWORDS = {
     **dict.fromkeys(["_", "gettext", "gettext_lazy", "gettext_noop"], _PLAIN),
     **dict.fromkeys(["ngettext", "ngettext_lazy"], _PLURAL),
-    **dict.fromkeys(["pgettext", "pgettext_lazy"], _CONTEXT),
+    **dict.fromkeys(["pgettext", "pgettext_lazy", "pgettext_noop"], _CONTEXT),
     **dict.fromkeys(["npgettext", "npgettext_lazy"], _BOTH),
 }
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import chain
 from math import ceil, sqrt
 
+from ..words import gettext, pgettext
 from .parts import Choose, Declare, Offer, Part, Place, Select
 
 # Two black and two white stones have at most four symmetries, so an offer rules out four cells.
@@ -15,11 +16,19 @@ _CELLS_AN_OFFER = 4
 @dataclass(frozen=True)
 class Procedure:
     name: str  # As variants store it, in at most 16 characters.
-    label: str
-    summary: str  # The procedure in a few sentences for players.
+    english_label: str  # As records write it.
+    english_summary: str  # The procedure in a few sentences for players.
     parts: tuple[Part, ...]
     aliases: str  # A pattern for what records call it, in lower case.
     rif_rule: int | None = None  # Its id in the Renju International Federation's files.
+
+    @property
+    def label(self) -> str:
+        return pgettext("opening procedure", self.english_label)
+
+    @property
+    def summary(self) -> str:
+        return gettext(self.english_summary)
 
     @cached_property
     def stones(self) -> int:

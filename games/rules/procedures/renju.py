@@ -1,6 +1,7 @@
 """The procedures of the Renju International Federation. The opener holds Black at first."""
 
 from ..lines import BLACK, WHITE
+from ..words import gettext_noop, pgettext_noop
 from .parts import Choose, Declare, Offer, Place, Select
 from .procedure import Procedure
 
@@ -8,19 +9,23 @@ _ONE_OF_THE_26 = (Place(BLACK, within=1), Place(BLACK, within=3), Place(BLACK, w
 
 RIF = Procedure(
     "rif",
-    "RIF",
-    "The opener places three stones around the centre, and the other player chooses a colour. "
-    "White places stone 4. Black offers two fifth stones, of which White keeps one.",
+    pgettext_noop("opening procedure", "RIF"),
+    gettext_noop(
+        "The opener places three stones around the centre, and the other player chooses a colour. "
+        "White places stone 4. Black offers two fifth stones, of which White keeps one."
+    ),
     (*_ONE_OF_THE_26, Choose(WHITE), Place(WHITE), Offer(count=2), Select()),
     aliases=r"(renju[ -])?rif$",
 )
 
 YAMAGUCHI = Procedure(
     "yamaguchi",
-    "Yamaguchi",
-    "The opener places three stones around the centre and declares a number, and the other player "
-    "chooses a colour. White places stone 4. Black offers that many fifth stones, of which White "
-    "keeps one.",
+    pgettext_noop("opening procedure", "Yamaguchi"),
+    gettext_noop(
+        "The opener places three stones around the centre and declares a number, and the other "
+        "player chooses a colour. White places stone 4. Black offers that many fifth stones, of "
+        "which White keeps one."
+    ),
     # The rule sets no limit to the number. A 9x9 board always has room for twenty offers.
     (*_ONE_OF_THE_26, Declare(BLACK, most=20), Choose(WHITE), Place(WHITE), Offer(), Select()),
     aliases=r".*yamaguchi",
@@ -29,10 +34,12 @@ YAMAGUCHI = Procedure(
 
 SOOSYRV_8 = Procedure(
     "soosyrv8",
-    "Soosyrv-8",
-    "The opener places three stones around the centre, and the other player chooses a colour. "
-    "White places stone 4 and declares a number up to 8, and the other player chooses a colour. "
-    "Black offers that many fifth stones, of which White keeps one.",
+    pgettext_noop("opening procedure", "Soosyrv-8"),
+    gettext_noop(
+        "The opener places three stones around the centre, and the other player chooses a colour. "
+        "White places stone 4 and declares a number up to 8, and the other player chooses a "
+        "colour. Black offers that many fifth stones, of which White keeps one."
+    ),
     (
         *(*_ONE_OF_THE_26, Choose(WHITE)),
         *(Place(WHITE), Declare(WHITE, most=8), Choose(BLACK)),
@@ -44,9 +51,12 @@ SOOSYRV_8 = Procedure(
 
 TARAGUCHI_10 = Procedure(
     "taraguchi10",
-    "Taraguchi-10",
-    "Stones 1 to 5 lie in ever larger central squares, and after each the other player chooses a "
-    "colour. After stone 4, Black may instead offer ten fifth stones, of which White keeps one.",
+    pgettext_noop("opening procedure", "Taraguchi-10"),
+    gettext_noop(
+        "Stones 1 to 5 lie in ever larger central squares, and after each the other player "
+        "chooses a colour. After stone 4, Black may instead offer ten fifth stones, of which "
+        "White keeps one."
+    ),
     (
         *(Place(BLACK, within=1), Choose(WHITE)),
         *(Place(WHITE, within=3), Choose(BLACK)),

@@ -6,11 +6,14 @@ from dataclasses import dataclass
 from django.conf import settings
 from django.db import transaction
 from django.db.models import Count
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from games import rules
 from games.models import Game, Seat, Variant
 from games.models.clock import Clock
 from games.models.game import new_game_id
+from games.models.labels import GUEST, guest_label
 from games.services import events, waiting
 from games.services.play.turn import begin_turn
 from games.storage import store
@@ -21,6 +24,7 @@ from players.models import Player
 from players.services import managed_accounts
 from web import time
 from web.refusals import Refusal
+from web.wording import number
 
 
 @dataclass(frozen=True)
@@ -44,12 +48,19 @@ def can_follow(variant: rules.Variant, player: Player) -> bool:
 def require_able(variant: rules.Variant, players: Iterable[Player | None]) -> None:
     for player in players:
         if player and not can_follow(variant, player):
-            what = f"the {variant.procedure.label} opening" if variant.procedure else "passing"
-            detail = (
-                f"This variant has {what}, which the bot {player.name} has not said that it can "
-                'follow. A bot says so with PATCH /api/v1/me/ {"procedures": true}.'
-            )
-            raise Refusal(409, "procedure_not_supported", detail)
+            if variant.procedure:
+                cause = _(
+                    "This variant has the {procedure} opening, "
+                    "which the bot {name} has not said that it can follow."
+                ).format(procedure=variant.procedure.label, name=player.name)
+            else:
+                cause = _(
+                    "This variant has passing, "
+                    "which the bot {name} has not said that it can follow."
+                ).format(name=player.name)
+            request = 'PATCH /api/v1/me/ {"procedures": true}'
+            remedy = _("A bot says so with {request}.").format(request=request)
+            raise Refusal(409, "procedure_not_supported", f"{cause} {remedy}")
 
 
 def start_requested_game(
@@ -190,13 +201,19 @@ def _why_unrated(
 def _seat(index: int, participant: Participant, symbol: str) -> SeatState:
     player = participant.player
     if player is None:
-        return SeatState(index, participant.label or "Guest", symbol, participant.guest_key)
-    seat = SeatState(index, participant.label or player.label, symbol, controller=player.controller)
+        return SeatState(index, participant.label or GUEST, symbol, participant.guest_key)
+    label = _stored_label(player) if participant.label in ("", player.label) else participant.label
+    seat = SeatState(index, label, symbol, controller=player.controller)
     seat.player_id, seat.name, seat.kind = player.pk, player.name, player.kind
     seat.version = participant.version or player.hosted_version or player.version
     if participant.hosted:
         seat.controller = Player.Controller.HOST.value
     return seat
+
+
+def _stored_label(player: Player) -> str:
+    """`Player.label` gives a house player's name in the language of whoever starts the game."""
+    return player.display_name or player.name
 
 
 def _tell_apart(seats: list[SeatState], participants: Sequence[Participant]) -> None:
@@ -212,7 +229,7 @@ def _tell_apart(seats: list[SeatState], participants: Sequence[Participant]) -> 
         }
     )
     for seat, player in accounts:
-        on_site = player.has_namesake and seat.label == player.label
+        on_site = player.has_namesake and seat.label == _stored_label(player)
         if told_apart(seat.label, player.name, on_site or player.pk in alike) != seat.label:
             # A stored label has 100 characters, of which the tag may need 44.
             seat.label = told_apart(seat.label[:56], player.name, True)
@@ -251,7 +268,11 @@ def _check_room(game: GameState) -> None:
     full = [names[player_id] for player_id, count in counts if count >= limit]
     for key, label in {seat.guest_key: seat.label for seat in game.seats if seat.guest_key}.items():
         if running.filter(guest_key=key).aggregate(n=distinct_games)["n"] >= limit:
-            full.append(label)
+            full.append(guest_label(label))
     if full:
-        detail = f"{full[0]} already has {limit:,} running games, the limit. End some first."
+        detail = ngettext(
+            "{name} already has {count} running game, the limit. End some first.",
+            "{name} already has {count} running games, the limit. End some first.",
+            limit,
+        ).format(name=full[0], count=number(limit))
         raise Refusal(409, "too_many_games", detail)

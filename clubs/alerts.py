@@ -1,6 +1,8 @@
 """Alerts for a recorded game that waits for the reader's word, and for an invitation."""
 
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext
 
 from clubs.models import Application, RecordedGame
 from games.alerts import Alert, Button, Found, Urgency, source
@@ -9,9 +11,9 @@ from players.models import Player
 _MOST = 20
 # By the reader's score.
 _REPORTS = {
-    1.0: "{opponent} says that you won",
-    0.5: "{opponent} says that you drew",
-    0.0: "{opponent} says that you lost",
+    1.0: gettext_lazy("{opponent} says that you won"),
+    0.5: gettext_lazy("{opponent} says that you drew"),
+    0.0: gettext_lazy("{opponent} says that you lost"),
 }
 
 
@@ -30,13 +32,14 @@ def club_matters(request: HttpRequest) -> Found:
 
 def _to_confirm(game: RecordedGame, me: Player) -> Alert:
     title = _REPORTS[game.scores[me.pk]].format(opponent=game.recorded_by.shown_label)
-    detail = f"{game.club} · Confirm the game, or decline it"
-    button = Button("Answer", game.get_absolute_url())
+    detail = " · ".join([game.club.name, _("Confirm the game, or decline it")])
+    button = Button(pgettext("verb", "Answer"), game.get_absolute_url())
     return Alert(f"recorded:{game.pk}", Urgency.ANSWER, title, detail, button, subject=game.pk)
 
 
 def _invitation(invitation: Application) -> Alert:
     club = invitation.club
-    title, button = f"{club} invites you", Button("Answer", club.get_absolute_url())
+    title, detail = _("{club} invites you").format(club=club), _("Join the club, or decline")
+    button = Button(pgettext("verb", "Answer"), club.get_absolute_url())
     key, subject = f"invitation:{invitation.pk}", f"club-{club.pk}"
-    return Alert(key, Urgency.NEWS, title, "Join the club, or decline", button, subject=subject)
+    return Alert(key, Urgency.NEWS, title, detail, button, subject=subject)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
 
 from clubs.models import Application, RecordedGame
 from clubs.services import rating_list, recording, rights
@@ -37,12 +38,11 @@ class RecordedGames(Part):
     def describe(self, preview: Preview) -> None:
         counted = self._games().filter(status=Status.COUNTED)
         lost = Q(first=self.duplicate, result="0-1") | Q(second=self.duplicate, result="1-0")
-        preview.count("recorded_games", "Games recorded in clubs", counted.count())
-        preview.count("recorded_losses", "Recorded games lost", counted.filter(lost).count())
+        preview.count("recorded_games", _("Games recorded in clubs"), counted.count())
+        preview.count("recorded_losses", _("Recorded games lost"), counted.filter(lost).count())
         if self._reported().exists():
-            preview.notes.append(
-                f"The unconfirmed reports that {self.duplicate} made of its games are withdrawn."
-            )
+            note = _("The unconfirmed reports that {account} made of its games are withdrawn.")
+            preview.notes.append(note.format(account=self.duplicate))
 
     def _reported(self) -> QuerySet[RecordedGame]:
         return self._games().filter(status=Status.PENDING, recorded_by=self.duplicate)

@@ -5,6 +5,8 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef
 from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from clubs.models import GameNote, RecordedGame
 from clubs.queries.games import shown_to
@@ -12,26 +14,28 @@ from players import visibility
 from players.models import Club, Notification
 from players.notifications.batch import fetch
 from players.notifications.kinds import Level, Text, kind
+from web.wording import when
 
 _CHANGES = {
-    "corrected": "A game was corrected in {club}",
-    "voided": "A game was voided in {club}",
-    "declined": "A game was declined in {club}",
+    "corrected": gettext_lazy("A game was corrected in {club}"),
+    "voided": gettext_lazy("A game was voided in {club}"),
+    "declined": gettext_lazy("A game was declined in {club}"),
 }
 
 
-@kind("game_to_confirm", "A club game waits for my confirmation", default=Level.MAIL)
+@kind("game_to_confirm", gettext_lazy("A club game waits for my confirmation"), default=Level.MAIL)
 def _to_confirm(notification: Notification) -> Text | None:
     if not (note := _note(notification)):
         return None
     game = note.game
-    title = f"{note.by.shown_label} asks you to confirm a game in {game.club}"
+    title = _("{name} asks you to confirm a game in {club}")
+    title = title.format(name=note.by.shown_label, club=game.club)
     return Text(
         title, _facts(note), game.get_absolute_url(), game.awaits_id != notification.player_id
     )
 
 
-@kind("club_correction", "A club game of mine is corrected or declined")
+@kind("club_correction", gettext_lazy("A club game of mine is corrected or declined"))
 def _changed(notification: Notification) -> Text | None:
     if not (note := _note(notification)):
         return None
@@ -40,16 +44,23 @@ def _changed(notification: Notification) -> Text | None:
     return Text(title, _facts(note), game.get_absolute_url(), note.overtaken)
 
 
-@kind("signed_out", "My club's members need new sign-in links", default=Level.MAIL, in_bar=True)
+@kind(
+    "signed_out",
+    gettext_lazy("My club's members need new sign-in links"),
+    default=Level.MAIL,
+    in_bar=True,
+)
 def _signed_out(notification: Notification) -> Text | None:
     if not (club := fetch(notification, Club.objects.managed_by(visibility.viewer()))):
         return None
-    detail = (
+    title = _("Members of {club} were signed out").format(club=club)
+    # Translators: Both are numbers of members.
+    detail = _(
         "Someone who had handed out their links has left the staff. "
         "Signed out: {signed_out}. Mailed a new link: {mailed}."
     )
     page = reverse("admin:club-member-links", args=[club.slug])
-    return Text(f"Members of {club} were signed out", detail.format(**notification.values), page)
+    return Text(title, detail.format(**notification.values), page)
 
 
 def _note(notification: Notification) -> Any:
@@ -61,5 +72,10 @@ def _note(notification: Notification) -> Any:
 
 
 def _facts(note: GameNote) -> str:
-    first, second, day = note.first.shown_label, note.second.shown_label, note.played_on
-    return f"{first} {note.get_result_display()} {second}, played on {day.day} {day:%b %Y}."
+    # Translators: Two names, with a score such as 1-0 between them.
+    return _("{first} {result} {second}, played on {date}.").format(
+        first=note.first.shown_label,
+        result=note.get_result_display(),
+        second=note.second.shown_label,
+        date=when(note.played_on),
+    )

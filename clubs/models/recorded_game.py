@@ -2,6 +2,7 @@
 
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import pgettext_lazy
 
 from games.models.game import new_game_id
 from players.models import Club, Player
@@ -20,10 +21,10 @@ SCORES: dict[str, float] = {Result.FIRST: 1.0, Result.DRAW: 0.5, Result.SECOND: 
 
 class RecordedGame(models.Model):
     class Status(models.TextChoices):
-        PENDING = "pending", "waits for confirmation"
-        COUNTED = "counted", "counts"
-        DECLINED = "declined", "declined"
-        VOIDED = "voided", "voided"
+        PENDING = "pending", pgettext_lazy("recorded game", "waits for confirmation")
+        COUNTED = "counted", pgettext_lazy("recorded game", "counts")
+        DECLINED = "declined", pgettext_lazy("recorded game", "declined")
+        VOIDED = "voided", pgettext_lazy("recorded game", "voided")
 
     id = models.CharField(primary_key=True, max_length=8, default=new_game_id, editable=False)
     club = models.ForeignKey(Club, models.CASCADE, db_index=False, related_name="recorded_games")
@@ -59,11 +60,11 @@ class GameNote(models.Model):
     """Append-only: one thing that somebody did to a recorded game, and how it then stood."""
 
     class Kind(models.TextChoices):
-        RECORDED = "recorded", "Recorded"
-        CONFIRMED = "confirmed", "Confirmed"
-        DECLINED = "declined", "Declined"
-        CORRECTED = "corrected", "Corrected"
-        VOIDED = "voided", "Voided"
+        RECORDED = "recorded", pgettext_lazy("recorded game", "Recorded")
+        CONFIRMED = "confirmed", pgettext_lazy("recorded game", "Confirmed")
+        DECLINED = "declined", pgettext_lazy("recorded game", "Declined")
+        CORRECTED = "corrected", pgettext_lazy("recorded game", "Corrected")
+        VOIDED = "voided", pgettext_lazy("recorded game", "Voided")
 
     game = models.ForeignKey(RecordedGame, models.CASCADE, related_name="notes")
     kind = models.CharField(max_length=9, choices=Kind)

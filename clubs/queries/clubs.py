@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.db.models import Count, QuerySet
+from django.utils.translation import gettext as _
 
 from clubs.models import Application
 from players import lookup
@@ -18,7 +19,7 @@ def all_clubs(search: str = "") -> QuerySet[Any]:
 
 
 def find_club(slug: str) -> Club:
-    return or_404(all_clubs().filter(slug=slug).first(), "There is no such club.")
+    return or_404(all_clubs().filter(slug=slug).first(), _("There is no such club."))
 
 
 def members_for(viewer: Any, club: Club) -> QuerySet[Membership]:

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
 
 from clubs.models import RecordedGame
 from clubs.models.recorded_game import SCORES
@@ -52,7 +53,7 @@ def counted_between(sides: Sequence[Sequence[Player]]) -> QuerySet[RecordedGame]
 
 def find_game(viewer: Any, club: Club, game_id: str) -> RecordedGame:
     found = games_for(viewer, club).filter(pk=game_id).first()
-    return or_404(found, "This club has no such recorded game. Check its id.")
+    return or_404(found, _("This club has no such recorded game. Check its id."))
 
 
 def _played_by(players: Any) -> Q:

@@ -1,5 +1,8 @@
 """Joining a club. It takes both sides: staff cannot make a stranger a member by naming them."""
 
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
 from clubs.models import Application
 from clubs.services import rating_list, rights, roles
 from games import alerts
@@ -7,6 +10,7 @@ from games.models.actor import Actor
 from players.models import Club, Membership, Player
 from players.services import managed_accounts
 from web.refusals import Refusal, bad_field
+from web.wording import number
 
 Role, Kind = Membership.Role, Application.Kind
 
@@ -80,7 +84,7 @@ def _invite(club: Club, player: Player, role: str) -> None:
     _require_adult(player)
     _require_room(club, player, Kind.INVITATION)
     new = {"kind": Kind.INVITATION, "role": role}
-    invitation, _ = club.applications.get_or_create(player=player, defaults=new)
+    invitation, _created = club.applications.get_or_create(player=player, defaults=new)
     if invitation.kind == Kind.DECLINED:
         detail = f"{player.label} has declined an invitation. They can ask to join instead."
         raise Refusal(409, "invitation_declined", detail, field="player")
@@ -92,15 +96,18 @@ def _invite(club: Club, player: Player, role: str) -> None:
 def _require_adult(player: Player) -> None:
     """A club's members see a junior's name and can challenge them, so it is not their decision."""
     if player.is_junior:
-        detail = "A junior is added to a club by someone who looks after their account."
+        detail = _("A junior is added to a club by someone who looks after their account.")
         raise Refusal(403, "is_junior", detail, field="player")
 
 
 def _require_room(club: Club, player: Player, kind: str) -> None:
     if club.applications.filter(kind=kind).exclude(player=player).count() >= MOST_WAITING:
-        detail = (
-            f"This club has {MOST_WAITING:,} of these waiting. Its staff must clear some first."
-        )
+        # Translators: "These" are requests to join.
+        detail = ngettext(
+            "This club has {count} of these waiting. Its staff must clear it first.",
+            "This club has {count} of these waiting. Its staff must clear some first.",
+            MOST_WAITING,
+        ).format(count=number(MOST_WAITING))
         raise Refusal(409, "too_many_waiting", detail)
 
 
@@ -117,7 +124,8 @@ def _joinable(player: Player) -> Player:
     if player.kind != Player.Kind.HUMAN:
         raise bad_field("player", f"{player.name} is a bot. Only people join a club.")
     if not player.is_active:
-        raise Refusal(400, "unknown_player", "That account is closed or suspended.", field="player")
+        detail = _("That account is closed or suspended.")
+        raise Refusal(400, "unknown_player", detail, field="player")
     return player
 
 

@@ -12,6 +12,8 @@ from typing import Any
 
 from django.db.models import Max, Q
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from clubs.models import GameNote, RecordedGame
 from clubs.models.recorded_game import Result
@@ -58,7 +60,7 @@ def record_game(
         if not trusted:
             rights.require_member(actor, club)
             if actor not in (first, second):
-                detail = "Record only your own games. Staff and helpers record other people's."
+                detail = _("Record only your own games. Staff and helpers record other people's.")
                 raise Refusal(403, "not_a_player", detail)
         if request and (earlier := club.recorded_games.filter(notes__request=request).first()):
             return earlier
@@ -72,7 +74,11 @@ def record_game(
         if trusted:
             return _store(game, Status.COUNTED, actor, Kind.RECORDED, request)
         if pending.filter(recorded_by=actor).count() >= MOST_PENDING:
-            detail = f"{MOST_PENDING} of your games wait for confirmation. Withdraw one first."
+            detail = ngettext(
+                "{count} of your games waits for confirmation. Withdraw it first.",
+                "{count} of your games wait for confirmation. Withdraw one first.",
+                MOST_PENDING,
+            ).format(count=MOST_PENDING)
             raise Refusal(409, "too_many_pending", detail)
         game.awaits = second if actor == first else first
         return _store(game, Status.PENDING, actor, Kind.RECORDED, request)
@@ -111,11 +117,11 @@ def decline_game(actor: Player, game: RecordedGame) -> RecordedGame:
 def _answer(actor: Player, game: RecordedGame, status: str, kind: str) -> RecordedGame:
     with _held(game):
         if not may_answer(actor, game):
-            raise Refusal(403, "not_the_opponent", "The other player answers for this game.")
+            raise Refusal(403, "not_the_opponent", _("The other player answers for this game."))
         if game.status == status:
             return game
         if game.status != Status.PENDING:
-            detail = "This game no longer waits for an answer. The club's staff can correct it."
+            detail = _("This game no longer waits for an answer. The club's staff can correct it.")
             raise Refusal(409, "already_answered", detail)
         return _store(game, status, actor, kind)
 
@@ -124,7 +130,7 @@ def correct_game(actor: Player, game: RecordedGame, **facts: Any) -> RecordedGam
     """Set some of `first`, `second`, `result` and `played_on`. The game counts from then on."""
     with _held(game):
         if not may_correct(actor, game):
-            raise Refusal(403, "not_club_staff", "Only this club's staff correct a game.")
+            raise Refusal(403, "not_club_staff", _("Only this club's staff correct a game."))
         changed = {name: facts[name] for name in _FACTS if name in facts}
         changed = {name: value for name, value in changed.items() if value != getattr(game, name)}
         if not changed and game.status == Status.COUNTED:
@@ -133,7 +139,7 @@ def correct_game(actor: Player, game: RecordedGame, **facts: Any) -> RecordedGam
         for name, value in changed.items():
             setattr(game, name, value)
         if not _is_trusted(actor, game):
-            detail = "Void this game and record your own anew, for your opponent to confirm."
+            detail = _("Void this game and record your own anew, for your opponent to confirm.")
             raise Refusal(403, "not_club_staff", detail)
         _check(game, [one for one in (game.first, game.second) if one.pk not in before])
         return _store(game, Status.COUNTED, actor, Kind.CORRECTED)
@@ -142,7 +148,7 @@ def correct_game(actor: Player, game: RecordedGame, **facts: Any) -> RecordedGam
 def void_game(actor: Player, game: RecordedGame) -> RecordedGame:
     with _held(game):
         if not may_void(actor, game):
-            raise Refusal(403, "not_club_staff", "Only this club's staff void a game.")
+            raise Refusal(403, "not_club_staff", _("Only this club's staff void a game."))
         if game.status == Status.VOIDED:
             return game
         return _store(game, Status.VOIDED, actor, Kind.VOIDED)
@@ -167,14 +173,16 @@ def _check(game: RecordedGame, newly_named: list[Player]) -> None:
     if game.result not in Result.values:
         raise bad_field("result", "The result is 1-0, 0-1 or draw.")
     if game.first_id == game.second_id:
-        raise Refusal(400, "same_player", "Name two different players.", field="second")
+        raise Refusal(400, "same_player", _("Name two different players."), field="second")
     if game.played_on > today():
-        raise bad_field("played_on", "That day has not come yet.")
+        raise bad_field("played_on", _("That day has not come yet."))
     if game.played_on < EARLIEST_DAY:
-        raise bad_field("played_on", f"Give a day in {EARLIEST_DAY.year} or later.")
+        detail = _("Give a day in {year} or later.").format(year=EARLIEST_DAY.year)
+        raise bad_field("played_on", detail)
     for player in newly_named:
         if not game.club.memberships.filter(player=player, player__is_active=True).exists():
-            raise Refusal(400, "not_a_member", f"{player.shown_label} is not a member of the club.")
+            detail = _("{name} is not a member of the club.").format(name=player.shown_label)
+            raise Refusal(400, "not_a_member", detail)
 
 
 def _store(

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from players.models import Club, Player
 from web.refusals import Refusal
@@ -30,7 +31,7 @@ def require_helper(actor: Player, club: Club) -> None:
 
 def require_member(actor: Player, club: Club) -> None:
     if not (actor.is_superuser or role_of(actor, club)):
-        raise Refusal(403, "not_a_member", "Only this club's members may do that.")
+        raise Refusal(403, "not_a_member", _("Only this club's members may do that."))
 
 
 @contextmanager

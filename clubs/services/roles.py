@@ -1,5 +1,7 @@
 """Appointing and removing staff and helpers, and handing the club to a successor."""
 
+from django.utils.translation import gettext as _
+
 from clubs.services import keys, rights
 from games.live import hub
 from players.models import Club, Link, Membership, Player
@@ -57,7 +59,7 @@ def membership_of(club: Club, player: Player) -> Membership:
 
 def require_successor(membership: Membership) -> None:
     if membership.role == Role.SECRETARY:
-        detail = "A club needs its secretary. Hand it to a successor first."
+        detail = _("A club needs its secretary. Hand it to a successor first.")
         raise Refusal(409, "is_the_secretary", detail)
 
 

@@ -8,6 +8,7 @@ from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
+from django.utils.translation import gettext as _
 
 from clubs.queries import clubs, games
 from clubs.queries.ladder import ladder_of
@@ -96,14 +97,15 @@ def own_membership(request: HttpRequest, me: Player, slug: str) -> HttpResponse:
     club = clubs.find_club(slug)
     with reporting(request):
         if posted(request, "join"):
-            joined = membership.join(me, club)
-            said = "You are a member now." if joined else "The club's staff will see your request."
-            messages.success(request, said)
+            if membership.join(me, club):
+                messages.success(request, _("You are a member now."))
+            else:
+                messages.success(request, _("The club's staff will see your request."))
         elif posted(request, "decline"):
             membership.decline(me, club, me)
         elif posted(request, "leave"):
             leaving.remove_member(me, club, me)
-            messages.success(request, "You have left the club.")
+            messages.success(request, _("You have left the club."))
     return redirect(club)
 
 

@@ -10,6 +10,8 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 
 from clubs.models import RecordedGame
@@ -25,23 +27,25 @@ from web.lists import searched
 from web.widgets import DayInput, LongSelect
 
 _RESULTS = [
-    (Result.FIRST, "First player won"),
-    (Result.DRAW, "Draw"),
-    (Result.SECOND, "Second player won"),
+    (Result.FIRST, gettext_lazy("First player won")),
+    (Result.DRAW, gettext_lazy("Draw")),
+    (Result.SECOND, gettext_lazy("Second player won")),
 ]
 _ANSWERS = {
-    "confirm": (recording.confirm_game, "Confirmed. The game counts now."),
-    "decline": (recording.decline_game, "Declined. The game does not count."),
-    "void": (recording.void_game, "The game is void, and does not count."),
+    "confirm": (recording.confirm_game, gettext_lazy("Confirmed. The game counts now.")),
+    "decline": (recording.decline_game, gettext_lazy("Declined. The game does not count.")),
+    "void": (recording.void_game, gettext_lazy("The game is void, and does not count.")),
 }
 _JUST_RECORDED = 5
 
 
 class GameForm(forms.Form):
-    first = forms.ChoiceField(label="First player", widget=LongSelect)
-    second = forms.ChoiceField(label="Second player", widget=LongSelect)
-    result = forms.ChoiceField(choices=_RESULTS, widget=forms.RadioSelect)
-    played_on = forms.DateField(widget=DayInput, required=False)
+    first = forms.ChoiceField(label=gettext_lazy("First player"), widget=LongSelect)
+    second = forms.ChoiceField(label=gettext_lazy("Second player"), widget=LongSelect)
+    result = forms.ChoiceField(
+        label=gettext_lazy("Result"), choices=_RESULTS, widget=forms.RadioSelect
+    )
+    played_on = forms.DateField(label=gettext_lazy("Played on"), widget=DayInput, required=False)
 
     def __init__(self, data: Any, club: Club, initial: dict[str, Any], *also: Player) -> None:
         """`also` are the players of a stored game, who may have left since."""
@@ -50,7 +54,7 @@ class GameForm(forms.Form):
         offered = Player.objects.filter(members | Q(pk__in=[one.pk for one in also]))
         self._players = {one.shown_name: one for one in offered.order_by("label_look", "pk")}
         looks = [one.label_look for one in self._players.values()]
-        choices = [("", "Choose a member")]
+        choices = [("", _("Choose a member"))]
         for name, one in self._players.items():
             shared = looks.count(one.label_look) > 1 and not one.is_hidden
             choices.append((name, told_apart(one.label, name, True) if shared else one.shown_label))
@@ -78,14 +82,14 @@ def record(request: HttpRequest, actor: Player, slug: str) -> HttpResponse:
         with refusals_on(form):
             game = recording.record_game(actor, club, **form.facts())
             if game.awaits:
-                waits = f"Recorded. It counts once {game.awaits.shown_label} confirms it."
-                messages.success(request, waits)
+                waits = _("Recorded. It counts once {name} confirms it.")
+                messages.success(request, waits.format(name=game.awaits.shown_label))
             else:
-                messages.success(request, "Recorded. The game counts.")
+                messages.success(request, _("Recorded. The game counts."))
             return redirect("record-game", club.slug)
     latest = games.games_for(actor, club).order_by("-number")[:_JUST_RECORDED]
     context = {"form": form, "trusted": trusted, "games": latest, "may_record": False}
-    return show(request, club, "club-games", "record", title="Record a game", **context)
+    return show(request, club, "club-games", "record", title=_("Record a game"), **context)
 
 
 @fresh_page
@@ -107,13 +111,13 @@ def one_game(request: HttpRequest, slug: str, game_id: str) -> HttpResponse:
     if answer := _ANSWERS.get(request.POST.get("action", "")):
         with reporting(request):
             answer[0](me, game)
-            messages.success(request, answer[1])
+            messages.success(request, str(answer[1]))
         return redirect(game)
     form = _correction(request, game) if recording.may_correct(me, game) else None
     if form and form.is_valid():
         with refusals_on(form):
             recording.correct_game(me, games.find_game(me, club, game_id), **form.facts())
-            messages.success(request, "Saved. The game counts as it now stands.")
+            messages.success(request, _("Saved. The game counts as it now stands."))
             return redirect(game)
     involved = me.pk in game.scores or club.helped_by(me)
     return show(

@@ -78,7 +78,7 @@ class AnchorFilter(Filter):
 
     def validate_anchor_rating(self, rating: float) -> float:
         if math.isnan(rating):
-            raise ValidationError("A valid number is required.")
+            self.fields["anchor_rating"].fail("invalid")
         return rating
 
 

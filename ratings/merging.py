@@ -6,6 +6,7 @@ Ratings and statistics follow by themselves, as they do after a correction: see 
 from typing import Any
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
 from games.services import reassigning
 from players.services.merge_parts import Forecast, Part, Preview, fill_blanks
@@ -60,7 +61,9 @@ def _rating_as_one(pool: Pool, first: int, competitors: list[int], own: set[str]
     one = competitors[0]
     entries = [
         (position, game, k, [[one if c in competitors else c, place] for c, place in seats], "")
-        for position, game, k, seats, _ in editions.read_entries(pool, first, pool.last_position)
+        for position, game, k, seats, _rest in editions.read_entries(
+            pool, first, pool.last_position
+        )
         if game not in own
     ]
     states = editions.states_before(pool, first, replaying.competitors_in(entries) | {one})
@@ -75,11 +78,11 @@ class RatingLists(Part):
         members = Member.objects.filter(player=self.duplicate).select_related("rating_list")
         readable = set(RatingList.objects.visible_to(preview.viewer))
         lists = [member.rating_list for member in members.order_by("rating_list_id")]
-        names = (each.name if each in readable else "A private list" for each in lists)
-        preview.name("rating_lists", "Rating lists", names)
+        names = (each.name if each in readable else _("A private list") for each in lists)
+        preview.name("rating_lists", _("Rating lists"), names)
         if lists:
             preview.notes.append(
-                "Published rating lists stay as they are. A draft has to be worked out again."
+                _("Published rating lists stay as they are. A draft has to be worked out again.")
             )
 
     def finish(self) -> None:

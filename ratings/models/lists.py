@@ -9,6 +9,7 @@ from django.db import models
 from django.db.models import Exists, OuterRef, Q, Subquery
 from django.db.models.query import ModelIterable
 from django.urls import reverse
+from django.utils.translation import gettext_lazy
 
 from games.models.game import new_game_id
 from games.models.imported import ImportedEvent
@@ -23,8 +24,8 @@ _A_RATING = [MinValueValidator(-10_000), MaxValueValidator(10_000)]
 
 
 class Method(models.TextChoices):
-    ELO = "elo", "Elo"
-    WHR = "whr", "Whole-History Rating"
+    ELO = "elo", gettext_lazy("Elo")
+    WHR = "whr", gettext_lazy("Whole-History Rating")
 
 
 class RatingListQuerySet(models.QuerySet["RatingList"]):
@@ -323,6 +324,12 @@ class ListRow(Person):
     def get_absolute_url(self) -> str:
         list_id = self.publication.rating_list_id
         return reverse("list-member", args=[list_id, self.date, self.member_id])
+
+    @property
+    def label(self) -> str:
+        """The name as published. One that the site made is in the reader's language."""
+        player = self.player
+        return player.plain_label if player and self.name == player.display_name else self.name
 
     @property
     def date(self) -> datetime.date:

@@ -4,6 +4,7 @@ All of it follows from the games: `inarow verify` compares, `inarow rebuild-rati
 """
 
 from django.db import models
+from django.utils.translation import pgettext_lazy
 
 from games.models import Game
 from ratings.maths.score import Score
@@ -17,10 +18,10 @@ class Result(models.Model):
     """How a game went for one seat, as last counted. Ids run in the order games were counted."""
 
     class Outcome(models.TextChoices):
-        WIN = "win"
-        DRAW = "draw"
-        LOSS = "loss"
-        UNPLAYED = "unplayed"
+        WIN = "win", pgettext_lazy("result of a game", "Win")
+        DRAW = "draw", pgettext_lazy("result of a game", "Draw")
+        LOSS = "loss", pgettext_lazy("result of a game", "Loss")
+        UNPLAYED = "unplayed", pgettext_lazy("result of a game", "Unplayed")
 
     game = models.ForeignKey(Game, models.PROTECT, db_index=False, related_name="+")
     pool = models.ForeignKey(Pool, models.CASCADE, db_index=False)

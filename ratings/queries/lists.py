@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import F, OuterRef, Q, QuerySet, Subquery
 from django.utils.text import slugify
+from django.utils.translation import gettext as _
 
 from players.models import Club, Player
 from players.models.player import AFFILIATION
@@ -40,7 +41,7 @@ def lists_for(viewer: Any) -> QuerySet[Any]:
 
 def find_list(viewer: Any, list_id: str) -> RatingList:
     found = lists_for(viewer).filter(pk=list_id).first()
-    return or_404(found, "There is no such rating list. Check its id.")
+    return or_404(found, _("There is no such rating list. Check its id."))
 
 
 def publications_for(viewer: Any, rating_list: RatingList) -> PublicationQuerySet:
@@ -56,7 +57,7 @@ def find_publication(viewer: Any, list_id: str, date: str) -> Publication:
     found = publications.published().first() if date == LATEST else None
     with suppress(ValueError):
         found = publications.filter(date=datetime.date.fromisoformat(date)).first()
-    return or_404(found, "This rating list has no such publication.")
+    return or_404(found, _("This rating list has no such publication."))
 
 
 def rows_of(viewer: Any, publication: Publication, search: str = "") -> QuerySet[ListRow]:
@@ -70,7 +71,7 @@ def rows_of(viewer: Any, publication: Publication, search: str = "") -> QuerySet
 
 def find_row(viewer: Any, publication: Publication, member_id: int) -> ListRow:
     found = rows_of(viewer, publication).defer(None).filter(member__pk=member_id).first()
-    return or_404(found, "This publication has no such player.")
+    return or_404(found, _("This publication has no such player."))
 
 
 def history_of(viewer: Any, row: ListRow) -> list[ListRow]:

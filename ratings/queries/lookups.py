@@ -1,6 +1,7 @@
 """Finding the competitors and variants that a request names."""
 
 from django.db.models import Exists, OuterRef
+from django.utils.translation import gettext as _
 
 from games.models import Variant
 from players import lookup
@@ -24,11 +25,11 @@ def find_competitor(reference: str) -> Competitor:
     # A name whose imports were all taken back has no public game left.
     public = Exists(Result.objects.filter(competitor=OuterRef("pk"), audience=""))
     competitor = Competitor.objects.filter(public, player=None, imported_name=name).first()
-    return or_404(
-        competitor, f"No imported game has a player named {name[:60]!r}.", "unknown_player"
-    )
+    detail = _("No imported game has a player named {name}.").format(name=repr(name[:60]))
+    return or_404(competitor, detail, "unknown_player")
 
 
 def find_variant(slug: str) -> Variant:
     variant = Variant.objects.filter(slug=slug).first()
-    return or_404(variant, f"There is no variant called {slug[:60]!r}.", "unknown_variant")
+    detail = _("There is no variant called {name}.").format(name=repr(slug[:60]))
+    return or_404(variant, detail, "unknown_variant")

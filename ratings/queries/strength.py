@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils.translation import gettext as _
 
 from games.models import Game, Variant
 from games.queries.access import visible
@@ -72,7 +73,8 @@ def with_anchor(table: Table, anchor: str, rating: float) -> Table:
         if contender.competitor_id == competitor.pk and (not at or contender.version == version)
     ]
     if not matching:
-        raise Refusal(400, "invalid", f"{anchor[:60]!r} has no games in this fit to anchor it by.")
+        detail = _("{name} has no games in this fit to anchor it by.")
+        raise Refusal(400, "invalid", detail.format(name=repr(anchor[:60])))
     chosen = max(matching, key=lambda contender: contender.games)
     # Only the anchor's own group moves, as the other groups are on scales of their own.
     shift = {chosen.group: rating - chosen.rating}

@@ -3,26 +3,49 @@
 from typing import Any
 
 from django import template
+from django.urls import reverse
 from django.utils.html import format_html
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext_lazy
 
 from games.models import Game, Variant
 from games.queries.access import shown_label
 from players.models import Player
 from ratings.maths.score import Score
-from ratings.models import Change, Rating
+from ratings.models import Change, Competitor, Rating
 from ratings.models.lists import Person
 from ratings.queries.leaderboard import Leaderboard, busiest_variant
 from ratings.queries.ledger import changes_in
+from ratings.queries.players import Opponent
 from ratings.queries.strength import event_table
 from ratings.views.interval_plot import interval_plot
+from web.wording import number
 
 register = template.Library()
 register.filter(shown_label)
 
+_SEATS = (
+    pgettext_lazy("order of moving", "First"),
+    pgettext_lazy("order of moving", "Second"),
+    pgettext_lazy("order of moving", "Third"),
+    pgettext_lazy("order of moving", "Fourth"),
+    pgettext_lazy("order of moving", "Fifth"),
+    pgettext_lazy("order of moving", "Sixth"),
+    pgettext_lazy("order of moving", "Seventh"),
+    pgettext_lazy("order of moving", "Eighth"),
+)
+_KINDS = {
+    "bot": pgettext_lazy("kind of player", "bot"),
+    # Translators: One of the site's built-in computer players.
+    "house": pgettext_lazy("kind of player", "house"),
+    # Translators: A name from imported games, which has no account.
+    "imported": pgettext_lazy("kind of player", "imported"),
+}
+
 
 @register.filter
-def signed(number: float) -> str:
-    rounded = round(number)
+def signed(points: float) -> str:
+    rounded = round(points)
     return f"{rounded:+}".replace("-", "−") if rounded else "0"
 
 
@@ -37,15 +60,30 @@ def percent(share: float | None) -> str:
 @register.filter
 def likelihood(chance: float) -> str:
     """Never rounds to certainty."""
-    return "> 99.9%" if chance > 0.999 else "< 0.1%" if chance < 0.001 else f"{chance:.1%}"
+    beyond = "> " if chance > 0.999 else "< " if chance < 0.001 else ""
+    return f"{beyond}{number(100 * min(max(chance, 0.001), 0.999), 1)}%"
 
 
 @register.filter
 def seat_name(seat: int, variant: Variant | None = None) -> str:
     """By colour where players can swap, since there Black need not be who moved first."""
     if variant and variant.rules.swaps:
-        return ("Black", "White")[seat]
-    return ("First", "Second", "Third", "Fourth", "Fifth", "Sixth", "Seventh", "Eighth")[seat]
+        return _("White") if seat else _("Black")
+    return str(_SEATS[seat])
+
+
+@register.filter
+def kind_name(kind: str) -> str:
+    """For the badge of a competitor who is not a person's account."""
+    return str(_KINDS[kind])
+
+
+@register.filter
+def linked_label(who: Competitor | Opponent) -> str:
+    """A link if the viewer can open the profile."""
+    if not who.name:
+        return who.label
+    return format_html('<a href="{}">{}</a>', reverse("profile", args=[who.name]), who.label)
 
 
 @register.simple_tag
@@ -53,7 +91,8 @@ def affiliation(person: Person, without_account: bool = False) -> str:
     """What tells a player on a rating list from a namesake, or from someone who took their name."""
     parts = [person.title, person.country, person.club]
     if person.federation_id:
-        parts.append(f"ID\N{NO-BREAK SPACE}{person.federation_id}")
+        # Translators: A player's number in their federation.
+        parts.append(_("ID\N{NO-BREAK SPACE}{id}").format(id=person.federation_id))
     if person.account not in (None, person.name) and not without_account:
         parts.append(f"@{person.account}")
     return " · ".join(filter(None, parts))
@@ -63,7 +102,7 @@ def affiliation(person: Person, without_account: bool = False) -> str:
 def rating_figure(rating: Any) -> str:
     if not rating:
         return ""
-    mark = format_html('<abbr title="{}">?</abbr>', "provisional") if rating.provisional else ""
+    mark = format_html('<abbr title="{}">?</abbr>', _("provisional")) if rating.provisional else ""
     return format_html('<span class="rating">{}{}</span>', round(rating.rating), mark)
 
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.http import HttpRequest
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from games.models import Variant
 from ratings.filters import AnchorFilter, PageFilter
@@ -13,11 +14,24 @@ from web.refusals import Refusal
 
 ROWS_PER_PAGE = 50
 
+# Each with its badge, and what the legend says of it.
 LABELS = {
-    "unbeaten": ("won all", "won every game, so the results give only a lower limit"),
-    "winless": ("lost all", "lost every game, so the results give only an upper limit"),
-    "one_sided": ("one-sided", "linked to the rest of the field only by wins, or only by losses"),
-    "disconnected": ("apart", "no chain of games leads to the main group, so do not compare them"),
+    "unbeaten": (
+        pgettext_lazy("badge", "won all"),
+        gettext_lazy("Won every game, so the results give only a lower limit."),
+    ),
+    "winless": (
+        pgettext_lazy("badge", "lost all"),
+        gettext_lazy("Lost every game, so the results give only an upper limit."),
+    ),
+    "one_sided": (
+        pgettext_lazy("badge", "one-sided"),
+        gettext_lazy("Linked to the rest of the field only by wins, or only by losses."),
+    ),
+    "disconnected": (
+        pgettext_lazy("badge: has not met the main group", "apart"),
+        gettext_lazy("No chain of games leads to the main group, so do not compare them."),
+    ),
 }
 
 

@@ -1,6 +1,8 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from ratings.filters import RatingFilter, page_of
 from ratings.models.ledger import PROVISIONAL_GAMES
@@ -15,9 +17,9 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
     variants = variants_by_games()
     variant = wanted.get("variant") or busiest_variant() or variants[0]
     kind = wanted.get("kind", "")
-    kinds = {"": "Humans and bots", "human": "Humans", "bot": "Bots"}
+    kinds = {"": _("Humans and bots"), "human": _("Humans"), "bot": _("Bots")}
     if kind == "imported" or Leaderboard(variant, "imported")[:1]:
-        kinds["imported"] = "Imported"
+        kinds["imported"] = pgettext("players", "Imported")
     context = {
         "variants": variants,
         "variant": variant,

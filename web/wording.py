@@ -22,6 +22,7 @@ _DATES = {
     "moment": pgettext_lazy("date format", "j M Y, H:i"),
     "moment_of_year": pgettext_lazy("date format", "j M, H:i"),
     "zoned": pgettext_lazy("date format", "j M Y, H:i T"),
+    "long_zoned": pgettext_lazy("date format", "j F Y, H:i T"),
     "zoned_second": pgettext_lazy("date format", "j M Y, H:i:s T"),
     "appointment": pgettext_lazy("date format", "D j M Y, H:i T"),
     "appointment_of_year": pgettext_lazy("date format", "D j M, H:i T"),

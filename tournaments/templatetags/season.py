@@ -6,17 +6,21 @@ from urllib.parse import urlencode
 from django import template
 from django.db.models import QuerySet
 from django.urls import reverse
-from django.utils.html import format_html
+from django.utils.formats import get_format
+from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from tournaments.models import Series, Tournament
 from tournaments.queries.season.table import EventScore, SeriesRow
 from tournaments.services.entrants.rosters import link_base
+from web.wording import commas, when
 
 register = template.Library()
 
 _IFRAME = '<iframe src="{}" title="{}" width="100%" height="600" frameborder="0"></iframe>'
-_DROPPED = '<s>{}</s><span class="visually-hidden"> dropped</span>'
+_DROPPED = '<s>{}</s><span class="visually-hidden"> {}</span>'
 
 
 @register.simple_tag
@@ -27,28 +31,40 @@ def series_of(event: Tournament) -> QuerySet[Series]:
 @register.filter
 def score(points: float) -> str:
     """A shared place can be worth a third of a point."""
-    return f"{points:.2f}".rstrip("0").rstrip(".")
+    return _score(points, get_format("DECIMAL_SEPARATOR"))
+
+
+@register.filter
+def score_list(points: list[float]) -> str:
+    return commas(map(score, points))
+
+
+def _score(points: float, decimal_point: str) -> str:
+    return f"{points:.2f}".rstrip("0").rstrip(".").replace(".", decimal_point)
 
 
 @register.filter
 def score_cells(row: SeriesRow) -> SafeString:
     """A template's loop over fifty events would be most of the time of the page."""
-    return mark_safe("".join(f'<td class="num">{_cell(each)}</td>' for each in row.scores))
+    decimal_point = get_format("DECIMAL_SEPARATOR")
+    dropped = escape(pgettext("a score that does not count", "dropped"))
 
+    def cell(each: EventScore | None) -> str:
+        if each is None:
+            return ""
+        if each.disqualified:
+            short = pgettext("short for Disqualified", "DQ")
+            return format_html('<abbr title="{}">{}</abbr>', _("Disqualified"), short)
+        points = _score(each.points, decimal_point)
+        return points if each.counted else _DROPPED.format(points, dropped)
 
-def _cell(each: EventScore | None) -> str:
-    if each is None:
-        return ""
-    if each.disqualified:
-        return '<abbr title="Disqualified">DQ</abbr>'
-    return score(each.points) if each.counted else _DROPPED.format(score(each.points))
+    return mark_safe("".join(f'<td class="num">{cell(each)}</td>' for each in row.scores))
 
 
 @register.filter
 def held_on(event: Any) -> str:
     """For an event from `in_order`."""
-    local = event.held_at.astimezone(event.zone)
-    return f"{local.day} {local:%b %Y}"
+    return when(event.held_at, "day", event.zone)
 
 
 @register.inclusion_tag("tournaments/season/embed_code.html", takes_context=True)

@@ -5,14 +5,17 @@ from functools import lru_cache
 from typing import Any
 
 from django import template
-from django.contrib.humanize.templatetags.humanize import ordinal
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.formats import number_format
 from django.utils.html import format_html, format_html_join
 from django.utils.module_loading import import_string
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
+from players.models import Player
 from tournaments import times
 from tournaments.models import Entry, Match, Stage, Team, Tournament
 from tournaments.queries.events import affiliation_of
@@ -22,14 +25,15 @@ from tournaments.scoring.tiebreaks.catalogue import TIEBREAKS
 from tournaments.views import rulebook
 from tournaments.wording import DECIDED
 from web import time
+from web.wording import commas, listed, place, when
 
 register = template.Library()
 
 _MOST_GAME_LINKS = 12
 _ENTRANT = '<a href="{}" data-entry="{}"><bdi>{}</bdi></a>'
+_READY = ' <span class="badge good">{}</span>'
 
 register.filter("event_clock", rulebook.clock_text)
-register.filter("points", as_text)
 
 
 @register.simple_tag(takes_context=True)
@@ -52,10 +56,20 @@ def format_banner(
     return import_string(banner)(context.request, event, watching) if banner else ""
 
 
+def _localised(digits: str) -> str:
+    """With the reader's decimal point. Most figures of a table have none, and skip the look-up."""
+    return number_format(digits) if "." in digits else digits
+
+
+@register.filter
+def points(value: float) -> str:
+    return _localised(as_text(value))
+
+
 @register.filter
 def figure(value: float | None) -> str:
     """A tie-break or one of its terms, with every digit that the sum depends on."""
-    return "" if value is None else f"{value:.6f}".rstrip("0").rstrip(".")
+    return "" if value is None else _localised(f"{value:.6f}".rstrip("0").rstrip("."))
 
 
 @register.filter
@@ -63,7 +77,7 @@ def tiebreak_figure(value: float, name: str) -> str:
     """A tie-break that gives a place reads as one, so that nobody takes more for better."""
     if name not in TIEBREAKS or TIEBREAKS[name].terms:
         return figure(value)
-    return str(ordinal(value)) if value else "–"
+    return place(int(value)) if value else "–"
 
 
 @register.filter
@@ -72,8 +86,18 @@ def at(mapping: dict[Any, Any], key: Any) -> Any:
 
 
 @register.filter
+def group_letter(number: int) -> str:
+    return chr(ord("A") + number - 1) if number <= 26 else str(number)
+
+
+@register.filter
 def group_name(number: int) -> str:
-    return f"Group {chr(ord('A') + number - 1) if number <= 26 else number}"
+    return _("Group {letter}").format(letter=group_letter(number))
+
+
+@register.filter
+def sentence(text: str) -> str:
+    return pgettext("the full stop after a note or a label", "{text}.").format(text=text)
 
 
 @lru_cache(maxsize=256)
@@ -98,7 +122,7 @@ def card_url(entry: Entry | Team) -> str:
 @register.filter
 def entrant(entry: Entry | Team | None) -> SafeString:
     if entry is None:
-        return mark_safe('<span class="unknown">To be decided</span>')
+        return format_html('<span class="unknown">{}</span>', _("To be decided"))
     return _link(entry, entry.label)
 
 
@@ -110,7 +134,7 @@ def _link(entry: Entry | Team, text: str) -> SafeString:
 @register.filter
 def decided(decided_by: str) -> str:
     """How a level match was won."""
-    return DECIDED[decided_by]
+    return str(DECIDED[decided_by])
 
 
 @register.filter
@@ -119,7 +143,9 @@ def affiliation(entry: Entry | None) -> str:
     known = affiliation_of(entry) if entry else {}
     if not any(known.values()):
         return ""
-    number = known["federation_id"] and f"ID\N{NO-BREAK SPACE}{known['federation_id']}"
+    if number := known["federation_id"]:
+        # Translators: A player's number in their federation.
+        number = _("ID {number}").replace(" ", "\N{NO-BREAK SPACE}").format(number=number)
     parts = filter(None, (known["title"], known["country"], known["club"], number))
     line = format_html_join(" · ", "<bdi>{}</bdi>", zip(parts))
     return format_html('<small class="affiliation">{}</small>', line)
@@ -150,8 +176,19 @@ def sides(row: MatchRow) -> list[dict[str, Any]]:
 
 
 @register.filter
+def opponents_of(row: MatchRow, player: Player) -> SafeString:
+    """Those who are known so far, each with a badge if they are ready."""
+    names, ready = [], pgettext("a player's state", "Ready")
+    for side in sides(row):
+        if side["entry"] and side["entry"].player != player:
+            badge = format_html(_READY, ready) if side["ready"] else ""
+            names.append(format_html("<span><bdi>{}</bdi>{}</span>", side["entry"].label, badge))
+    return mark_safe(listed(names))
+
+
+@register.filter
 def game_score(row: MatchRow) -> list[tuple[Entry | None, str]]:
-    return list(zip(row.entries, map(as_text, row.game_points), strict=True))
+    return list(zip(row.entries, map(points, row.game_points), strict=True))
 
 
 @register.filter
@@ -163,11 +200,19 @@ def game_links(row: MatchRow) -> list[tuple[int, str]]:
 
 @register.filter
 def results_text(results: list[str | None] | None) -> str:
-    return ", ".join(result or "void" for result in results or []) or "no result"
+    return commas(map(_result_text, results)) if results else _("no result")
+
+
+def _result_text(result: str | None) -> str:
+    if not result:
+        return pgettext("a game that does not count", "void")
+    if result.endswith(" forfeit"):
+        return _("{score} forfeit").format(score=result.removesuffix(" forfeit"))
+    return _("draw") if result == "draw" else result
 
 
 @register.filter
-def when(moment: datetime, event: Tournament) -> SafeString:
+def when_in(moment: datetime, event: Tournament) -> SafeString:
     """In the event's zone, and in the viewer's too where its clocks differ."""
     shown = format_html(
         '<time datetime="{}">{}</time>', moment.isoformat(), times.show(moment, event.zone)
@@ -175,7 +220,9 @@ def when(moment: datetime, event: Tournament) -> SafeString:
     local = timezone.localtime(moment)
     if local.utcoffset() == moment.astimezone(event.zone).utcoffset():
         return shown
-    return format_html('{} <span class="nowrap">({})</span>', shown, f"{local:%a %H:%M %Z}")
+    return format_html(
+        '{} <span class="nowrap">({})</span>', shown, when(local, "appointment_of_week")
+    )
 
 
 @register.filter

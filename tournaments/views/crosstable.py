@@ -1,11 +1,15 @@
 """Everyone against everyone, or everyone round by round."""
 
 from collections import Counter, defaultdict
+from functools import cache
 from typing import Any, NamedTuple
 
 from django.http import HttpResponse
+from django.utils.formats import get_format
 from django.utils.html import escape
 from django.utils.safestring import mark_safe
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from tournaments.models import Entry, Stage, Tournament
 from tournaments.queries import history
@@ -29,8 +33,30 @@ class Mark(NamedTuple):
 
     text: str
     points: float | None
-    opponents: list[Entry]
+    opponents: tuple[int, ...]
     first: bool = False
+
+
+class _Words:
+    """What the cells say, translated once for the table and not for each of its cells."""
+
+    def __init__(self, entries: dict[int, Entry]) -> None:
+        self._label = cache(lambda pk: entries[pk].label)
+        self._comma = pgettext("between the items of a list", ", ")
+        self._against = _("against {names}")
+        self._titles: dict[tuple[int, ...], str] = {(): ""}
+        self.decimal_point: str = get_format("DECIMAL_SEPARATOR")
+        self.bye = escape(pgettext("in a narrow cell", "bye"))
+        self.absent = escape(pgettext("in a narrow cell", "absent"))
+        self.first = escape(pgettext("one letter for: moved first", "f"))
+        self.second = escape(pgettext("one letter for: moved second", "s"))
+
+    def title(self, opponents: tuple[int, ...]) -> str:
+        """The attribute that names a mark's opponents."""
+        if opponents not in self._titles:
+            names = self._comma.join(self._label(pk) for pk in opponents)
+            self._titles[opponents] = f' title="{escape(self._against.format(names=names))}"'
+        return self._titles[opponents]
 
 
 @panel
@@ -53,13 +79,14 @@ def crosstable(event: Tournament, *, stage: Stage, number: int | None = None) ->
     cells: dict[int, dict[int, list[Mark]]] = {
         row.competitor: defaultdict(list) for row in context["rows"]
     }
+    words = _Words(entries)
     for match in matches:
         for pk in cells.keys() & match.lineup:
-            mark = _mark_of(match, pk, entries, points)
-            cells[pk][match.round if by_round else line_of[mark.opponents[0].pk]].append(mark)
+            mark = _mark_of(match, pk, points, words)
+            cells[pk][match.round if by_round else line_of[mark.opponents[0]]].append(mark)
     absences = stage.sitting_out.filter(round__lte=stage.rounds_paired, entry__in=cells)
     for pk, round, half in absences.values_list("entry", "round", "points"):
-        cells[pk][round] = [Mark("absent", points.draw if half else 0, [])]
+        cells[pk][round] = [Mark(words.absent, points.draw if half else 0, ())]
     # Where the column says who the opponent is, the cell need not.
     numbers = line_of if by_round and not references else None
     groups: dict[int, dict[str, Any]] = {}
@@ -68,7 +95,7 @@ def crosstable(event: Tournament, *, stage: Stage, number: int | None = None) ->
         drawn = [
             '<td class="self"></td>'
             if column == line and not by_round
-            else _cell(cells[row.competitor][column], numbers, points.win)
+            else _cell(cells[row.competitor][column], numbers, points.win, words)
             for column in columns
         ]
         group = groups.setdefault(row.group, {"number": row.group, "columns": columns, "lines": []})
@@ -80,26 +107,25 @@ def crosstable(event: Tournament, *, stage: Stage, number: int | None = None) ->
     }
 
 
-def _mark_of(match: MatchRecord, pk: int, entries: dict[int, Entry], points: Points) -> Mark:
+def _mark_of(match: MatchRecord, pk: int, points: Points, words: _Words) -> Mark:
     side, size, outcome = match.lineup.index(pk), len(match.lineup), match.outcome
-    text = outcome if outcome in ("", BYE) else marks(outcome, match.results, size)[side]
+    text = words.bye if outcome == BYE else outcome and marks(outcome, match.results, size)[side]
     scored = match_points(outcome, size, points)[side] if outcome else None
-    return Mark(text, scored, [entries[other] for other in match.lineup if other != pk], side == 0)
+    return Mark(text, scored, tuple(other for other in match.lineup if other != pk), side == 0)
 
 
-def _cell(meetings: list[Mark], line_of: dict[int, int] | None, win: float) -> str:
+def _cell(meetings: list[Mark], line_of: dict[int, int] | None, win: float, words: _Words) -> str:
     """Drawn here, as a template would take most of a second over a large table."""
     if len(meetings) > _MEETINGS_A_CELL:
-        return f"<td>{sum(mark.points or 0 for mark in meetings):g}</td>"
+        total = f"{sum(mark.points or 0 for mark in meetings):g}"
+        return f"<td>{total.replace('.', words.decimal_point)}</td>"
     html = ""
     for text, points, opponents, first in meetings:
         kind = {None: "open", 0: "lost", win: "won"}.get(points, "drawn")
-        against = escape(", ".join(entry.label for entry in opponents))
-        title = f' title="against {against}"' if against else ""
-        html += f'<span class="mark {kind}"{title}>{text or "·"}</span>'
+        html += f'<span class="mark {kind}"{words.title(opponents)}>{text or "·"}</span>'
         if line_of and opponents:
-            side = ("f" if first else "s") if len(opponents) == 1 else ""
-            html += f"<small>{','.join(str(line_of[each.pk]) for each in opponents)}{side}</small>"
+            side = (words.first if first else words.second) if len(opponents) == 1 else ""
+            html += f"<small>{','.join(str(line_of[pk]) for pk in opponents)}{side}</small>"
     return f"<td>{html}</td>"
 
 

@@ -11,6 +11,8 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.urls import URLPattern, path, reverse
 from django.utils.cache import patch_cache_control, patch_vary_headers
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext
 from django.views.decorators.http import require_safe
 
 from players.models import Player
@@ -25,6 +27,12 @@ REVISION_HEADER = "Inarow-Revision"
 STALE_SECONDS = 20
 # Ratings and the strength fit change for a while after the last result, so pages keep refreshing.
 _AFTERMATH = timedelta(minutes=10)
+_NO_SUCH = {
+    "stage": gettext_lazy("There is no such stage in this tournament so far."),
+    "round": gettext_lazy("There is no such round in this tournament so far."),
+    "bracket": gettext_lazy("There is no such bracket in this tournament so far."),
+    "crosstable": gettext_lazy("There is no such crosstable in this tournament so far."),
+}
 
 
 def find_event(request: HttpRequest, tournament_id: str) -> Tournament:
@@ -32,8 +40,10 @@ def find_event(request: HttpRequest, tournament_id: str) -> Tournament:
     event = visible.filter(pk=tournament_id).first()
     if event is None:
         # The same for a private event, whose existence is private too.
-        hint = "" if request.user.is_authenticated else " If it is private, sign in first."
-        raise Refusal(404, "not_found", f"There is no such tournament.{hint}")
+        if request.user.is_authenticated:
+            raise Refusal(404, "not_found", _("There is no such tournament."))
+        detail = _("There is no such tournament. If it is private, sign in first.")
+        raise Refusal(404, "not_found", detail)
     return event
 
 
@@ -42,7 +52,8 @@ def number_in(fields: QueryDict, name: str) -> int | None:
     if not text:
         return None
     if not (text.isascii() and text.isdigit() and len(text) < 10):
-        raise Refusal(400, "invalid", f"The {name} must be a whole number.")
+        # Translators: The name is that of a parameter in the address, such as "page", in English.
+        raise Refusal(400, "invalid", _("The {name} must be a whole number.").format(name=name))
     return int(text)
 
 
@@ -90,7 +101,7 @@ class EventPage:
         for stage in reversed(stages):
             if wanted in (None, stage.number):
                 return stage
-        raise Refusal(404, "unknown_stage", f"There is no such {what} in this tournament so far.")
+        raise Refusal(404, "unknown_stage", str(_NO_SUCH[what]))
 
     @property
     def brackets(self) -> list[Stage]:
@@ -104,22 +115,22 @@ class EventPage:
         ]
 
     def tabs(self) -> list[tuple[str, str]]:
-        begun = bool(self.begun)
+        begun, two_seats = bool(self.begun), self.event.variant.seats == 2
         open_ended = self.stages[0].rules.open_ended
         shown = [
-            ("tournament", "Overview", True),
-            ("tournament-standings", "Standings" if begun else "Entrants", True),
-            ("tournament-rounds", "Matches" if open_ended else "Rounds", begun),
-            ("tournament-bracket", "Bracket", self.brackets),
-            ("tournament-crosstable", "Crosstable", self.leagues),
-            ("tournament-players", "Players", begun and self.event.teams),
-            ("tournament-boards", "Boards", begun),
-            ("tournament-strength", "Strength", begun and self.event.variant.seats == 2),
-            ("tournament-log", "Log", True),
+            ("tournament", _("Overview"), True),
+            ("tournament-standings", _("Standings") if begun else _("Entrants"), True),
+            ("tournament-rounds", _("Matches") if open_ended else _("Rounds"), begun),
+            ("tournament-bracket", _("Bracket"), self.brackets),
+            ("tournament-crosstable", _("Crosstable"), self.leagues),
+            ("tournament-players", _("Players"), begun and self.event.teams),
+            ("tournament-boards", pgettext("the games being played", "Boards"), begun),
+            ("tournament-strength", pgettext("of play", "Strength"), begun and two_seats),
+            ("tournament-log", pgettext("of changes to an event", "Log"), True),
         ]
         tabs = [(reverse(name, args=[self.event.pk]), text) for name, text, on in shown if on]
         for pk in self.graded[:1]:
-            tabs.insert(1, (reverse("tournament-grade", args=[self.event.pk, pk]), "My grade"))
+            tabs.insert(1, (reverse("tournament-grade", args=[self.event.pk, pk]), _("My grade")))
         return tabs
 
     @cached_property

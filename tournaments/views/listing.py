@@ -4,6 +4,7 @@ from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
+from django.utils.translation import pgettext_lazy
 from django.views.decorators.http import require_safe
 
 from players import lookup
@@ -12,7 +13,11 @@ from tournaments.models import Entry, Tournament
 from tournaments.queries.events import IN_THE_FIELD
 
 _PAGE_SIZE = 24
-_FILTERS = {"current": "Now and next", "finished": "Past", "mine": "Mine"}
+_FILTERS = {
+    "current": pgettext_lazy("tournaments", "Now and next"),
+    "finished": pgettext_lazy("tournaments", "Past"),
+    "mine": pgettext_lazy("tournaments", "Mine"),
+}
 
 
 def with_field_sizes(events: QuerySet[Tournament]) -> list[tuple[Tournament, int]]:

@@ -1,14 +1,25 @@
 """A game's place in its match, and how the match stands, in a player's words."""
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
 from tournaments.models import Entry, Match
 from tournaments.queries.matches import MatchRow
 from tournaments.scoring import match_score
 from tournaments.scoring.results import parse
-from tournaments.wording import DECIDED
 
-_DECIDERS = {
-    "higher_seed": "the higher seed wins",
-    "less_time": "whoever used less time wins",
+# Each of these is by what decides a match that ends level.
+_IF_LEVEL = {
+    "higher_seed": gettext_lazy("If it ends level, the higher seed wins."),
+    "less_time": gettext_lazy("If it ends level, whoever used less time wins."),
+}
+_WINS_LEVEL = {
+    "higher_seed": gettext_lazy("It ended level, so {name} wins the match on seed."),
+    "less_time": gettext_lazy("It ended level, so {name} wins the match on time."),
+}
+_OUT_LEVEL = {
+    "higher_seed": gettext_lazy("It ended level, so {name} is out on seed."),
+    "less_time": gettext_lazy("It ended level, so {name} is out on time."),
 }
 
 
@@ -16,8 +27,11 @@ def game_title(match: Match, number: int) -> str:
     """Empty for the only game of a match. `number` counts from 0."""
     rules = match.rules
     if number >= rules.games:
-        return f"play-off game {number - rules.games + 1} of {rules.playoff_games}"
-    return f"game {number + 1} of {rules.games}" if rules.games > 1 else ""
+        title = _("play-off game {number} of {games}")
+        return title.format(number=number - rules.games + 1, games=rules.playoff_games)
+    if rules.games == 1:
+        return ""
+    return _("game {number} of {games}").format(number=number + 1, games=rules.games)
 
 
 def state_of(row: MatchRow) -> list[str]:
@@ -28,9 +42,9 @@ def state_of(row: MatchRow) -> list[str]:
     coming = match_score.score(match.results, rules).next_game
     if not rules.needs_winner or coming is None:
         return []
-    said = ["A level match goes to a play-off."] if coming == rules.games else []
+    said = [_("A level match goes to a play-off.")] if coming == rules.games else []
     if coming == rules.games + rules.playoff_games - 1:
-        said.append(f"If it ends level, {_DECIDERS[match.stage.options['decider']]}.")
+        said.append(str(_IF_LEVEL[match.stage.options["decider"]]))
     return said
 
 
@@ -40,16 +54,19 @@ def _outcome(row: MatchRow) -> list[str]:
     if not match.rules.needs_winner and match.rules.games == 1:
         return []
     if winner is None:
-        return ["The match was forfeited." if forfeit else "The match is drawn."]
-    won = f"{winner.label} wins the match{' by forfeit' if forfeit else ''}."
+        return [_("The match was forfeited.") if forfeit else _("The match is drawn.")]
+    wins = _("{name} wins the match by forfeit.") if forfeit else _("{name} wins the match.")
+    won = wins.format(name=winner.label)
     if not match.rules.needs_winner:
         return [won]
     [loser] = [entry for entry in row.entries if entry and entry != winner]
-    how, plays_on = DECIDED.get(match.decided_by), _plays_on(loser, match)
-    if how and not plays_on:
-        return [won, f"It ended level, so {loser.label} is out {how}."]
-    said = [f"It ended level, so {winner.label} wins the match {how}." if how else won]
-    return [*said, f"{loser.label} plays on in another match."] if plays_on else said
+    how = match.decided_by
+    if not _plays_on(loser, match):
+        return [won, _OUT_LEVEL[how].format(name=loser.label)] if how else [won]
+    return [
+        _WINS_LEVEL[how].format(name=winner.label) if how else won,
+        _("{name} plays on in another match.").format(name=loser.label),
+    ]
 
 
 def _plays_on(loser: Entry, match: Match) -> bool:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.http import HttpResponse
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from games.queries.walls import MOST_BOARDS
 from players.models import Player
@@ -17,7 +18,13 @@ from tournaments.views.frame import EventPage, event_path
 _ROWS = 12
 _BRACKET_HEIGHT = 8
 _ON_SCREEN = 500
-_SCREENS = ("standings", "pairings", "bracket", "crosstable", "boards")
+_SCREENS = {
+    "standings": gettext_lazy("Standings"),
+    "pairings": gettext_lazy("Pairings"),
+    "bracket": gettext_lazy("Bracket"),
+    "crosstable": gettext_lazy("Crosstable"),
+    "boards": pgettext_lazy("the games being played", "Boards"),
+}
 
 
 def _main_panels(page: EventPage) -> dict[str, Any]:
@@ -84,7 +91,7 @@ def projector(page: EventPage) -> HttpResponse:
         return page.render("projector", entrants=standings.entrants(page, size=_ON_SCREEN))
     stage, done = page.begun[-1], page.event.status == Tournament.Status.FINISHED
     barred = {"bracket": not stage.rules.eliminates, "crosstable": stage not in page.leagues}
-    screens = [screen for screen in _SCREENS if not barred.get(screen)]
+    screens = {screen: label for screen, label in _SCREENS.items() if not barred.get(screen)}
     show = page.request.GET.get("show") if page.request.GET.get("show") in screens else None
     height = bracket.height_to_show(stage, _BRACKET_HEIGHT) if stage.rules.eliminates else 0
     if show:

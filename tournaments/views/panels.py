@@ -1,4 +1,4 @@
-"""Tables that look the same to everyone are drawn once for each revision of the event.
+"""Tables that look the same to everyone are drawn once for each revision and language.
 
 Two hundred players watching the standings then cost about as much as one.
 """
@@ -11,6 +11,7 @@ from django.core.cache import cache
 from django.core.paginator import Paginator
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import get_language
 
 from tournaments.models import Tournament
 from tournaments.queries.events import hidden_entrants
@@ -35,14 +36,15 @@ def for_teams(build: Build) -> Build:
 def panel(build: Build) -> Callable[..., SafeString]:
     """Draw the template named after `build(event, ...)`, which must not depend on the viewer.
 
-    Only the names of unlisted entrants may: outsiders share a copy that has pseudonyms.
+    Only its language and the names of unlisted entrants may: each language has its own copy, and
+    outsiders share one that has pseudonyms.
     """
 
     @wraps(build)
     def draw(page: EventPage, **options: Any) -> SafeString:
         event = page.event
         asked = ",".join(f"{name}={getattr(value, 'pk', value)}" for name, value in options.items())
-        key = f"panel:{event.pk}:{build.__name__}:{asked}:{hidden_entrants(event)}"
+        key = f"panel:{event.pk}:{build.__name__}:{asked}:{hidden_entrants(event)}:{get_language()}"
         revision, rests_until, html = cache.get(key, (None, 0, ""))
         started = now_ms()
         # Bots move an event on many times a second. Open pages need not see each step.

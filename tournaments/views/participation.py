@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.urls import path
+from django.utils.translation import gettext as _
 
 from games.views.actions import by_script
 from players.models import Player
@@ -78,7 +79,9 @@ def _act(request: HttpRequest, me: Player, event: Tournament) -> str:
     if action in ("ready", "unready"):
         match = event.matches.filter(pk=number_in(request.POST, "match") or 0).first()
         if match is None:
-            raise Refusal(404, "not_found", "The pairings have changed. See your next match below.")
+            raise Refusal(
+                404, "not_found", _("The pairings have changed. See your next match below.")
+            )
         matches.declare_ready(me, match, action == "ready")
         if action == "ready":
             # Not left to a worker, so that the last to press is answered with the board.
@@ -86,27 +89,32 @@ def _act(request: HttpRequest, me: Player, event: Tournament) -> str:
         return ""
     name = request.POST.get("player", "")
     if not name.isprintable():
-        raise Refusal(400, "invalid", "That is not an account name.")
+        raise Refusal(400, "invalid", _("That is not an account name."))
     player = Player.objects.named(name)
-    who = "You are" if player == me else f"{player.name} is"
     round = number_in(request.POST, "round") or 0
     match action:
         case "enter":
             entries.enter(me, event, player, code=request.POST.get("code", ""))
-            return f"{who} entered."
+            own, other = _("You are entered."), _("{name} is entered.")
         case "check-in":
             entries.check_in(me, event, player)
-            return f"{who} checked in."
+            own, other = _("You are checked in."), _("{name} is checked in.")
         case "withdraw":
             withdrawals.withdraw(me, event, player)
-            return f"{who} out of this tournament."
+            own = _("You are out of this tournament.")
+            other = _("{name} is out of this tournament.")
         case "bye":
-            absence = absences.request_absence(me, event, player, round)
-            return f"{who} sitting out round {absence.round}."
+            round = absences.request_absence(me, event, player, round).round
+            own = _("You are sitting out round {round}.")
+            other = _("{name} is sitting out round {round}.")
         case "cancel-bye":
             absences.cancel_absence(me, event, player, round)
-            return f"{who} playing that round after all."
-    raise Refusal(400, "invalid", "The form names no action. Reload the page and try again.")
+            own = _("You are playing that round after all.")
+            other = _("{name} is playing that round after all.")
+        case _:
+            detail = _("The form names no action. Reload the page and try again.")
+            raise Refusal(400, "invalid", detail)
+    return (own if player == me else other).format(name=player.name, round=round)
 
 
 @personal_page

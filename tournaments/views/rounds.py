@@ -4,6 +4,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.http import HttpResponse
+from django.utils.translation import ngettext
 
 from tournaments.models import Stage, Tournament
 from tournaments.queries.by_name import matches_of
@@ -64,7 +65,8 @@ def asked_round(page: EventPage, stage: Stage) -> tuple[int, int]:
     round = number_in(page.request.GET, "round") or current_round(stage)
     last = (last_step(stage) if stage.rules.eliminates else stage.rounds) or 1
     if round > last:
-        raise Refusal(404, "unknown_round", f"This stage has {last} rounds.")
+        detail = ngettext("This stage has {count} round.", "This stage has {count} rounds.", last)
+        raise Refusal(404, "unknown_round", detail.format(count=last))
     return round, last
 
 

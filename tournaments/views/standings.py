@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 from django.db.models import Exists, F, OuterRef, Q
 from django.http import HttpResponse
 from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
 
 from tournaments.models import Entry, PastCategories, Stage, Tournament
 from tournaments.queries import standings as queries
@@ -149,7 +150,7 @@ def entrant_page(page: EventPage, entry_id: int) -> HttpResponse:
         Entry.everyone.select_related("player").filter(tournament=page.event, pk=entry_id).first()
     )
     if entry is None:
-        raise Refusal(404, "not_found", "There is no such entrant in this tournament.")
+        raise Refusal(404, "not_found", _("There is no such entrant in this tournament."))
     return page.render("entrant", entry=entry, card=card(page, entry=entry))
 
 

@@ -35,7 +35,7 @@ def test_who_missed_check_in_or_was_disqualified_has_no_place(event, client):
     assert (ranks["p1"], ranks["p2"], ranks["p3"], ranks["p5"]) == (None, None, 1, 3)
     assert "Place 1 of 3" in client.get("/players/p3/").text
     assert "Place 1 of 3" in page(cup, card(cup, "p3"))
-    assert "have no place: p2 (missed check-in)" in words(page(cup, "standings/"))
+    assert "have no place: p2 (Missed check-in)" in words(page(cup, "standings/"))
     assert list(podium) == ["p3", "p4", "p5"]
 
 

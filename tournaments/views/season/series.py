@@ -7,6 +7,7 @@ from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
+from django.utils.translation import gettext as _
 
 from players.pages import fresh_page
 from tournaments.models import Series, Tournament
@@ -26,8 +27,11 @@ _ROWS_A_PAGE = 100
 
 def _find(request: HttpRequest, series_id: str) -> Series:
     found = Series.objects.visible_to(request.user).select_related("club", "organiser")
-    hint = "" if request.user.is_authenticated else " If its events are private, sign in first."
-    return or_404(found.filter(pk=series_id).first(), f"There is no such series.{hint}")
+    if request.user.is_authenticated:
+        detail = _("There is no such series.")
+    else:
+        detail = _("There is no such series. If its events are private, sign in first.")
+    return or_404(found.filter(pk=series_id).first(), detail)
 
 
 def _show(request: HttpRequest, series: Series, template: str, **context: Any) -> HttpResponse:

@@ -6,6 +6,8 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.urls import path
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from players.models import Player
 from players.pages import personal_page
@@ -21,15 +23,15 @@ from tournaments.views.frame import EventPage, event_path, find_event, number_in
 from web.forms import reporting
 from web.refusals import Refusal, or_404
 
-# The value, from the side of the team named first; its mark; and what the mark means.
-_CHOICES = [
-    ("1-0", "1–0", "{0} wins"),
-    ("draw", "½–½", "draw"),
-    ("0-1", "0–1", "{1} wins"),
-    ("1-0 forfeit", "+ −", "{0} wins by forfeit"),
-    ("0-1 forfeit", "− +", "{1} wins by forfeit"),
-    ("0-0 forfeit", "− −", "neither came"),
-]
+# By value, from the side of the team named first: its mark, its meaning, and the side to name.
+_CHOICES = {
+    "1-0": ("1–0", gettext_lazy("{name} wins"), 0),
+    "draw": ("½–½", gettext_lazy("draw"), 0),
+    "0-1": ("0–1", gettext_lazy("{name} wins"), 1),
+    "1-0 forfeit": ("+ −", gettext_lazy("{name} wins by forfeit"), 0),
+    "0-1 forfeit": ("− +", gettext_lazy("{name} wins by forfeit"), 1),
+    "0-0 forfeit": ("− −", gettext_lazy("neither came"), 0),
+}
 
 
 @personal_page
@@ -54,7 +56,9 @@ def line_up_page(
         picked = [entry.pk for entry in team.players if str(entry.pk) in ticked]
         with reporting(request):
             line_ups.set_line_up(me, team, round, picked, stage=stage.number)
-            messages.success(request, f"The line-up for round {round} is saved.")
+            messages.success(
+                request, _("The line-up for round {round} is saved.").format(round=round)
+            )
             for match in stage.team_matches.filter(step=round):
                 if team.pk in match.lineup:
                     return redirect("tournament-team-match", event.pk, match.pk)
@@ -67,7 +71,9 @@ def line_up_page(
 
 
 def _row(event: Tournament, match_id: int) -> TeamMatchRow:
-    match = or_404(event.team_matches.filter(pk=match_id).first(), "There is no such team match.")
+    match = or_404(
+        event.team_matches.filter(pk=match_id).first(), _("There is no such team match.")
+    )
     return team_match_rows([match])[0]
 
 
@@ -80,7 +86,10 @@ def _games(row: TeamMatchRow, board: BoardRow, typed: QueryDict) -> list[dict[st
     reported = row.report.results.get(str(board.number), []) if row.report else []
     shown = dict(enumerate(board.turned(reported)))
     names = [entry.label if entry else "" for entry in board.players]
-    choices = [(value, mark, meaning.format(*names)) for value, mark, meaning in _CHOICES]
+    choices = [
+        (value, mark, meaning.format(name=names[side]))
+        for value, (mark, meaning, side) in _CHOICES.items()
+    ]
     fields = (f"result-{board.number}-{game}" for game in range(board.row.match.rules.games))
     return [
         {"name": name, "value": typed.get(name, shown.get(game)), "choices": choices}
@@ -147,23 +156,23 @@ def _act(me: Player, row: TeamMatchRow, data: QueryDict) -> str:
     action, seen = data.get("action"), number_in(data, "report") or 0
     if action == "confirm":
         reports.confirm(me, match, seen)
-        return "The results are confirmed, and count."
+        return _("The results are confirmed, and count.")
     if action == "dispute":
         reports.dispute(me, match, seen, " ".join(data.get("reason", "").replace("\0", "").split()))
-        return "The report is disputed. Either captain can report again."
+        return _("The report is disputed. Either captain can report again.")
     if action != "report":
-        raise Refusal(400, "invalid", "The form names no action. Reload the page and try again.")
+        raise Refusal(400, "invalid", _("The form names no action. Reload the page and try again."))
     if data.get("seating", _seating(row)) != _seating(row):
-        raise Refusal(409, "changed", "Nothing was reported: a line-up has changed. Check it.")
+        raise Refusal(409, "changed", _("Nothing was reported: a line-up has changed. Check it."))
     boards = {}
     for board in row.open_boards:
         given = [game["value"] for game in _games(row, board, data) if game["name"] in data]
-        if not set(given) <= {value for value, _, _ in _CHOICES}:
-            raise Refusal(400, "invalid_result", "Choose one of the results that are offered.")
+        if not set(given) <= _CHOICES.keys():
+            raise Refusal(400, "invalid_result", _("Choose one of the results that are offered."))
         boards[board.number] = [str(text) for text in board.turned(given)]
     if reports.report(me, match, boards):
-        return "The other captain reported the same, so the results count."
-    return "Reported. The results count once the other captain confirms them."
+        return _("The other captain reported the same, so the results count.")
+    return _("Reported. The results count once the other captain confirms them.")
 
 
 _EVENT = "tournaments/<str:tournament_id>/"

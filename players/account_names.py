@@ -2,6 +2,9 @@
 
 import re
 
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
 from players.visibility import PSEUDONYM_PREFIX
 from web.refusals import Refusal, bad_field
 
@@ -18,10 +21,15 @@ def check_name(name: str) -> None:
     if len(name) > NAME_LENGTH or not _NAME.fullmatch(name):
         raise bad_field(
             "name",
-            f"An account name has 1 to {NAME_LENGTH} characters: letters a to z, digits, "
-            "and after the first also '-', '_' and '.'. A display name may be in any script.",
+            ngettext(
+                "An account name has 1 to {count} character: letters a to z, digits, "
+                "and after the first also '-', '_' and '.'. A display name may be in any script.",
+                "An account name has 1 to {count} characters: letters a to z, digits, "
+                "and after the first also '-', '_' and '.'. A display name may be in any script.",
+                NAME_LENGTH,
+            ).format(count=NAME_LENGTH),
         )
     for prefix in RESERVED_PREFIXES:
         if name.lower().startswith(prefix):
-            detail = f"Names starting with '{prefix}' are reserved. Choose another."
-            raise Refusal(400, "reserved_name", detail, field="name")
+            detail = _("Names starting with '{prefix}' are reserved. Choose another.")
+            raise Refusal(400, "reserved_name", detail.format(prefix=prefix), field="name")

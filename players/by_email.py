@@ -3,6 +3,7 @@
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX, make_password
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
 
 from players.models import Player
 from web.refusals import Refusal
@@ -25,11 +26,11 @@ class EmailBackend:
         tried = holders.order_by("-email_confirmed", "-email_vouched", "pk")[:MOST_ACCOUNTS_TRIED]
         fitting = [player for player in tried if player.check_password(password)]
         if len(fitting) > 1:
-            detail = "Several accounts have this address and password. Give the account name."
+            detail = _("Several accounts have this address and password. Give the account name.")
             raise Refusal(400, "ambiguous_player", detail, field="username")
         if fitting:
             return fitting[0]
         # A failure takes equally long however many accounts have the address.
-        for _ in range(MOST_ACCOUNTS_TRIED - len(tried)):
+        for _attempt in range(MOST_ACCOUNTS_TRIED - len(tried)):
             make_password(password)
         raise PermissionDenied

@@ -20,6 +20,7 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
 from django.middleware.csrf import get_token
 from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext as _
 from knox.models import AuthToken
 
 from players.models import Handout
@@ -81,8 +82,10 @@ def shown(request: HttpRequest) -> Any:
             return json.loads(_cipher(request, request.path).decrypt(handout.encrypted))
     messages.warning(
         request,
-        "New links and tokens are shown for an hour, and only in the browser that asked for them. "
-        "They still work. If they are lost, make new ones.",
+        _(
+            "New links and tokens are shown for an hour, and only in the browser that asked for "
+            "them. They still work. If they are lost, make new ones."
+        ),
     )
     return None
 

@@ -10,12 +10,14 @@ from typing import Any
 
 from django.db.models import Case, Q, QuerySet, When
 from django.db.models.functions import Lower
+from django.utils.translation import gettext as _
 
 from players import visibility
 from players.likeness import look, tagged_name, told_apart
 from players.models import Player
 from players.rosters.names import name_key
 from web.refusals import Refusal
+from web.wording import commas
 
 _LONGEST = 200
 _MOST_OFFERED = 10
@@ -44,9 +46,9 @@ def find(text: str) -> Player | None:
     """The account that `text` means. Refused if it can mean several."""
     found = candidates(text)
     if len(found) > 1:
-        offered = ", ".join(told_apart(one.label, one.name, True) for one in found[:_MOST_OFFERED])
-        detail = f"Several players are called {text[:60]!r}: {offered}. Give the account name."
-        raise Refusal(400, "ambiguous_player", detail)
+        offered = commas(told_apart(one.label, one.name, True) for one in found[:_MOST_OFFERED])
+        detail = _("Several players are called {name}: {players}. Give the account name.")
+        raise Refusal(400, "ambiguous_player", detail.format(name=repr(text[:60]), players=offered))
     return found[0] if found else None
 
 

@@ -1,8 +1,10 @@
 """What a merge does with the two accounts themselves, their bots and their memberships."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
 from players.models import Membership, Merge, Player, Preferences
 from players.models.player import AFFILIATION
@@ -23,44 +25,49 @@ class Accounts(Part):
         self._find_obstacles(preview)
         bots = duplicate.bots.filter(closed_at=None).order_by("name")
         known = set(Player.objects.visible_to(preview.viewer).filter(owner=duplicate))
-        preview.name("bots", "Bots", (bot.name if bot in known else "A bot" for bot in bots))
+        preview.name("bots", _("Bots"), (bot.name if bot in known else _("A bot") for bot in bots))
         if duplicate.is_organiser:
             created = Player.objects.filter(created_by=duplicate)
-            preview.count("managed_accounts", "Accounts that it created", created.count())
-        preview.notes += [
-            f"{duplicate} is closed, and its sign-in links, tokens and sessions end.",
-            f"A roster that gives the name or address of {duplicate} finds {kept}.",
-        ]
+            preview.count("managed_accounts", _("Accounts that it created"), created.count())
+        names = {"kept": kept, "duplicate": duplicate, "label": duplicate.display_name}
+        preview.notes += [note.format(**names) for note in self._notes()]
+
+    def _notes(self) -> Iterator[str]:
+        kept, duplicate = self.kept, self.duplicate
+        # Translators: In a merge, {duplicate} and {kept} are the names of two accounts.
+        yield _("{duplicate} is closed, and its sign-in links, tokens and sessions end.")
+        yield _("A roster that gives the name or address of {duplicate} finds {kept}.")
         if self._passes_to_holder:
-            preview.notes.append(
-                f"No organiser looks after {duplicate}, so none will look after {kept}. It takes "
-                f"the password and address of {duplicate}, and its own links and tokens end."
+            yield _(
+                "No organiser looks after {duplicate}, so none will look after {kept}. It takes "
+                "the password and address of {duplicate}, and its own links and tokens end."
             )
         elif self._takes_address:
-            preview.notes.append(f"{kept} takes the address of {duplicate}.")
+            yield _("{kept} takes the address of {duplicate}.")
         else:
-            preview.notes.append(f"{kept} keeps its own password and address.")
+            yield _("{kept} keeps its own password and address.")
         if duplicate.display_name and not kept.display_name:
-            preview.notes.append(f"{kept} takes the display name “{duplicate.display_name}”.")
+            yield _("{kept} takes the display name “{label}”.")
         if duplicate.is_junior:
-            preview.notes.append(f"{duplicate} is a junior, so {kept} will be an unlisted junior.")
+            yield _("{duplicate} is a junior, so {kept} will be an unlisted junior.")
         elif kept.listed and not duplicate.listed:
-            preview.notes.append(f"{duplicate} is unlisted, so {kept} will be unlisted.")
+            yield _("{duplicate} is unlisted, so {kept} will be unlisted.")
 
     def _find_obstacles(self, preview: Preview) -> None:
         kept, duplicate = self.kept, self.duplicate
         for account in kept, duplicate:
             if not account.is_active:
-                preview.refuse("suspended", f"{account} is suspended. Lift the suspension first.")
+                detail = _("{name} is suspended. Lift the suspension first.")
+                preview.refuse("suspended", detail.format(name=account))
         if any(getattr(duplicate, role) and not getattr(kept, role) for role in _ROLES):
-            detail = f"{duplicate} has a role that {kept} lacks. Appoint {kept} first."
-            preview.refuse("has_role", detail)
+            detail = _("{duplicate} has a role that {kept} lacks. Appoint {kept} first.")
+            preview.refuse("has_role", detail.format(duplicate=duplicate, kept=kept))
         if duplicate.is_junior and kept.organises:
-            preview.refuse(
-                "junior", f"{duplicate} is a junior, which organisers and staff cannot be."
-            )
+            detail = _("{duplicate} is a junior, which organisers and staff cannot be.")
+            preview.refuse("junior", detail.format(duplicate=duplicate))
         if Merge.objects.filter(kept__in=[kept, duplicate], status=Merge.Status.RUNNING).exists():
-            preview.refuse("merging", "An earlier merge is still running. Try again in a moment.")
+            detail = _("An earlier merge is still running. Try again in a moment.")
+            preview.refuse("merging", detail)
 
     @property
     def _passes_to_holder(self) -> bool:
@@ -136,7 +143,7 @@ class Memberships(Part):
 
     def describe(self, preview: Preview) -> None:
         moving = self.duplicate.memberships.select_related("club").order_by("club")
-        preview.name("memberships", "Memberships", map(_in_words, moving))
+        preview.name("memberships", _("Memberships"), map(_in_words, moving))
 
     def begin(self) -> None:
         own = {each.club_id: each for each in self.kept.memberships.all()}
@@ -154,7 +161,8 @@ class Memberships(Part):
 def _in_words(membership: Membership) -> str:
     details = [f"{name}: {value}" for name, value in sorted(membership.categories.items())]
     if membership.starting_rating is not None:
-        details.append(f"Starting rating: {membership.starting_rating:.0f}")
+        rating = round(membership.starting_rating)
+        details.append(_("Starting rating: {rating}").format(rating=rating))
     return " · ".join([membership.club.name, membership.get_role_display(), *details])
 
 

@@ -6,6 +6,7 @@ A bot counts as its owner, on either side.
 from collections.abc import Sequence
 
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
 
 from players.models import Membership, Player
 from web.refusals import Refusal
@@ -47,5 +48,5 @@ def may_meet(players: Sequence[Player | None]) -> bool:
 
 def require_may_meet(players: Sequence[Player | None]) -> None:
     if not may_meet(players):
-        detail = "Outside events, a junior plays only members of their club, and the computer."
+        detail = _("Outside events, a junior plays only members of their club, and the computer.")
         raise Refusal(403, "outside_the_club", detail)

@@ -4,6 +4,7 @@ from axes.models import AccessAttempt
 from django.contrib.admin.models import LogEntry
 from django.db import transaction
 from django.db.models import Q
+from django.utils.translation import gettext as _
 
 from clubs.services import leaving
 from config.account_data import departure
@@ -30,7 +31,7 @@ def closable_by(actor: Player, name: str) -> Player:
     theirs = Q(pk=actor.pk) | Q(owner=actor) | Q(pk__in=managed_accounts.managed_by(actor))
     player = Player.objects.called(name).filter(theirs, closed_at=None).first()
     if player is None or actor.kind != "human":
-        raise Refusal(403, "not_yours", "That account is not yours to close.")
+        raise Refusal(403, "not_yours", _("That account is not yours to close."))
     return player
 
 
@@ -38,15 +39,17 @@ def obstacle(player: Player) -> str:
     """Why the account cannot be closed yet; empty if it can."""
     others = Player.objects.filter(is_superuser=True, is_active=True).exclude(pk=player.pk)
     if player.is_superuser and not others.exists():
-        return "This is the site's only administrator. Create another first."
+        return _("This is the site's only administrator. Create another first.")
     if player.merges.filter(status=Merge.Status.RUNNING).exists():
-        return "Another account is being merged into this one. Try again in a moment."
+        return _("Another account is being merged into this one. Try again in a moment.")
     if led := player.memberships.filter(role=Membership.Role.SECRETARY).first():
-        return f"This account is the secretary of “{led.club}”. Hand that club over first."
+        reason = _("This account is the secretary of “{club}”. Hand that club over first.")
+        return reason.format(club=led.club)
     # A club's events pass to its secretary.
     unfinished = player.tournaments.filter(club=None).exclude(status__in=Tournament.OVER)
     if event := unfinished.exclude(stages__format__in=keys_with("is_comparison")).first():
-        return f"This account organises “{event.name}”. Finish, cancel or hand it over first."
+        reason = _("This account organises “{event}”. Finish, cancel or hand it over first.")
+        return reason.format(event=event.name)
     return ""
 
 

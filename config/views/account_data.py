@@ -6,6 +6,8 @@ from django.contrib.auth import logout
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from config.account_data import closing, export
 from players.forms import GuardedForm
@@ -16,7 +18,7 @@ from web.forms import refusals_on
 
 class CloseForm(GuardedForm):
     confirm = forms.CharField(
-        label="Type the account's name to confirm",
+        label=gettext_lazy("Type the account's name to confirm"),
         widget=forms.TextInput({"autocomplete": "off", "autocapitalize": "none"}),
     )
 
@@ -36,13 +38,13 @@ def close(request: HttpRequest, player: Player, name: str) -> HttpResponse:
     account = closing.closable_by(player, name)
     form = CloseForm(request, request.POST or None)
     if form.is_valid() and form.cleaned_data["confirm"].lower() != account.name.lower():
-        form.add_error("confirm", f"Type {account.name} to close this account.")
+        form.add_error("confirm", _("Type {name} to close this account.").format(name=account.name))
     if form.is_valid():
         with refusals_on(form):
             closing.close_account(player, name)
             if account == player:
                 logout(request)
-            messages.success(request, f"The account {account.name} is closed.")
+            messages.success(request, _("The account {name} is closed.").format(name=account.name))
             return redirect("account-bots" if account.owner_id == player.pk else "/")
     context = {
         "account": account,

@@ -8,6 +8,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
+from django.utils.translation import gettext as _
 
 from config.account_data.merging import asking, rights
 from players import lookup
@@ -65,7 +66,7 @@ def merge_accounts(request: HttpRequest, actor: Player) -> HttpResponse:
             context["plan"] = asking.preview(actor, kept, duplicate)
             context["needs_consent"] = not rights.speaks_for(actor, kept)
     context["merges"] = rights.merges_of(actor)[:_MOST_LISTED]
-    return render(request, "merging/choose.html", context)
+    return render(request, "admin/players/merge.html", context)
 
 
 @personal_page
@@ -74,7 +75,7 @@ def one_merge(request: HttpRequest, actor: Player, merge_id: str) -> HttpRespons
     answers = merge.status == Merge.Status.ASKED and rights.speaks_for(actor, merge.kept)
     if posted(request, "call-off"):
         asking.call_off(actor, merge)
-        messages.success(request, "The accounts stay apart.")
+        messages.success(request, _("The accounts stay apart."))
         return redirect("account" if actor == merge.kept else "admin:merge-accounts")
     form = GuardedForm(request, posted(request, "accept"))
     if form.is_valid():

@@ -5,6 +5,8 @@ from typing import Any, ClassVar, Self
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext_lazy
 
 from players.models.player import Player
 from web import time
@@ -62,7 +64,7 @@ class Club(models.Model):
     def hold(self) -> None:
         """Lock the club until the transaction ends. Do so before locking any of its events."""
         if not Club.objects.filter(pk=self.pk).update(name=models.F("name")):
-            raise Refusal(404, "not_found", "This club has been deleted.")
+            raise Refusal(404, "not_found", _("This club has been deleted."))
 
     def led_by(self, user: Any) -> bool:
         """Whether the user is its secretary, or an administrator."""
@@ -84,10 +86,13 @@ class MembershipQuerySet(models.QuerySet["Membership"]):
 
 class Membership(models.Model):
     class Role(models.TextChoices):
-        MEMBER = "member"
-        HELPER = "helper"  # checks in and enters results
-        STAFF = "staff"  # shares the club's events and members
-        SECRETARY = "secretary"  # the one of the staff who appoints the others
+        MEMBER = "member", pgettext_lazy("role in a club", "Member")
+        # Checks in and enters results.
+        HELPER = "helper", pgettext_lazy("role in a club", "Helper")
+        # Shares the club's events and members.
+        STAFF = "staff", pgettext_lazy("role in a club", "Staff")
+        # The one of the staff who appoints the others.
+        SECRETARY = "secretary", pgettext_lazy("role in a club", "Secretary")
 
     STAFF: ClassVar = (Role.STAFF, Role.SECRETARY)
     HELPING: ClassVar = (Role.HELPER, *STAFF)

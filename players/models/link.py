@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from players.models.player import Player
 
@@ -7,9 +8,9 @@ class Link(models.Model):
     """A one-time link. Only its secret's hash is kept, and using the link deletes the row."""
 
     class Purpose(models.TextChoices):
-        SIGNIN = "signin", "Sign in"
-        RESET = "reset", "Choose a new password"
-        CONFIRM = "confirm", "Confirm your address"
+        SIGNIN = "signin", _("Sign in")
+        RESET = "reset", _("Choose a new password")
+        CONFIRM = "confirm", _("Confirm your address")
 
     digest = models.CharField(max_length=64, primary_key=True)
     player = models.ForeignKey(Player, models.CASCADE, related_name="links")

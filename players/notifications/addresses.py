@@ -10,6 +10,7 @@ from collections.abc import Callable
 from django.conf import settings
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.translation import gettext as _
 
 from players.models import Player
 from players.notifications import preferences
@@ -30,12 +31,12 @@ def subscription_url(player: Player) -> str:
 
 
 def unsubscriber(key: str) -> Player:
-    detail = "This link is not whole, or the account's email address has changed."
+    detail = _("This link is not whole, or the account's email address has changed.")
     return _holder(key, _unsubscribe_key, detail)
 
 
 def calendar_owner(key: str) -> Player:
-    detail = "There is no such calendar. Its address may have been reset."
+    detail = _("There is no such calendar. Its address may have been reset.")
     return _holder(key, _calendar_key, detail)
 
 

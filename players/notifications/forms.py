@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext_lazy as _
 
 from players.models import Player
 from players.notifications import preferences
@@ -8,7 +9,7 @@ from players.notifications.kinds import KINDS, Level
 
 
 class PreferencesForm(forms.Form):
-    mail = forms.BooleanField(required=False, label="Send me mail")
+    mail = forms.BooleanField(required=False, label=_("Send me mail"))
 
     def __init__(self, player: Player, data: Any) -> None:
         initial = {"mail": preferences.of(player).mail, **preferences.levels_of(player)}

@@ -2,17 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from django.db import models
+from django.utils.translation import pgettext_lazy
 
 from players.models import Notification
 
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
 
 class Level(models.TextChoices):
-    OFF = "off", "Off"
-    LIST = "list", "List"
-    MAIL = "mail", "List and mail"
+    OFF = "off", pgettext_lazy("how one is notified", "Off")
+    LIST = "list", pgettext_lazy("how one is notified", "List")
+    MAIL = "mail", pgettext_lazy("how one is notified", "List and mail")
 
 
 class Text(NamedTuple):
@@ -30,7 +34,7 @@ Wording = Callable[[Notification], Text | None]
 @dataclass(frozen=True)
 class Kind:
     name: str
-    label: str
+    label: "StrOrPromise"
     word: Wording
     default: Level
     in_bar: bool
@@ -40,13 +44,13 @@ KINDS: dict[str, Kind] = {}
 
 
 def kind(
-    name: str, label: str, *, default: Level = Level.LIST, in_bar: bool = False
+    name: str, label: "StrOrPromise", *, default: Level = Level.LIST, in_bar: bool = False
 ) -> Callable[[Wording], Wording]:
-    """Register the function that words a kind. `label` names the kind in the settings.
+    """Register the function that words a kind. `label`, lazy, names it in the settings.
 
-    It runs with the reader as the active viewer (players.visibility), and gives None if the
-    subject is gone or is no longer theirs to see. With `in_bar`, the notification also stands in
-    the bar of alerts until it is read.
+    It runs in the reader's language, with them as the active viewer (players.visibility), and
+    gives None if the subject is gone or is no longer theirs to see. With `in_bar`, the
+    notification also stands in the bar of alerts until it is read.
     """
 
     def register(word: Wording) -> Wording:

@@ -8,6 +8,7 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import Exists, F, Min, OuterRef, Q
 from django.template.loader import render_to_string
+from django.utils.translation import get_language
 
 from players import visibility
 from players.models import Letter, Notification, Player
@@ -68,14 +69,13 @@ def _write(letter: Letter) -> letters.Draft | None:
 def _content(player: Player, texts: list[Text]) -> dict[str, Any]:
     return {
         "date": format_datetime(time.now()),
-        "site": settings.SITE_NAME,
+        "language": get_language(),
         "site_url": settings.SITE_URL,
-        "label": player.label,
-        "name": player.name,
+        **letters.names_in_letter(player),
         "count": len(texts),
         "left_out": max(len(texts) - MOST_IN_A_LETTER, 0),
         "items": [
-            {"title": " ".join(text.title.split()), "detail": text.detail, "path": text.path}
+            {"title": letters.one_line(text.title), "detail": str(text.detail), "path": text.path}
             for text in texts[:MOST_IN_A_LETTER]
         ],
     }

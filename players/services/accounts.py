@@ -10,6 +10,8 @@ from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db import IntegrityError, transaction
 from django.db.models import F
 from django.dispatch import Signal
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from players.account_names import check_name
 from players.likeness import look
@@ -70,7 +72,7 @@ def draft(
 
 
 def _stays_unlisted() -> Refusal:
-    detail = "A junior and their bots are always unlisted. The club's staff can end that."
+    detail = _("A junior and their bots are always unlisted. The club's staff can end that.")
     return Refusal(403, "junior_is_unlisted", detail, field="listed")
 
 
@@ -87,7 +89,7 @@ def create_player(name: str, *, password: str | None = None, **details: Any) -> 
             player.save()
             namesakes.refresh([player])
     except IntegrityError:
-        detail = f"The name '{name}' is taken. Choose another."
+        detail = _("The name '{name}' is taken. Choose another.").format(name=name)
         raise Refusal(409, "name_taken", detail, field="name") from None
     return player
 
@@ -134,7 +136,11 @@ def _check_bot_limit(owner: Player) -> None:
     # Writing the owner's row makes two requests take turns, on either database.
     Player.objects.filter(pk=owner.pk).update(name=F("name"))
     if Player.objects.filter(owner=owner, closed_at=None).count() >= limit:
-        detail = f"You may have {limit} bots. Close one, or give a bot a new version instead."
+        detail = ngettext(
+            "You may have {count} bot. Close one, or give a bot a new version instead.",
+            "You may have {count} bots. Close one, or give a bot a new version instead.",
+            limit,
+        ).format(count=limit)
         raise Refusal(403, "bot_limit", detail)
 
 

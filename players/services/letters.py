@@ -6,18 +6,20 @@ import threading
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import timedelta
+from email.header import Header
 from email.utils import make_msgid, parseaddr
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.core.mail import EmailMessage, get_connection
 from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import Case, F, Q, When
 from django.template.loader import render_to_string
+from django.utils import translation
 from django.utils.encoding import punycode
 
 from players.models import Letter, Link, Player
-from players.services import links
+from players.services import languages, links
 from web import time
 from web.jobs import enqueue
 
@@ -39,12 +41,30 @@ class Draft(NamedTuple):
     headers: Mapping[str, str] = {}
 
 
+class _Message(EmailMessage):
+    """Encodes the subject itself (RFC 2047), for two faults in the way that Django does it.
+
+    Django leaves no room for "Subject: ", so a long one starts on the next line and gains a space.
+    And it leaves ASCII as it is, so a mail program would decode a name like `=?utf-8?q?…?=`.
+    """
+
+    def message(self) -> Any:
+        message, subject = super().message(), str(self.subject)
+        if not subject.isascii() or "=?" in subject:
+            header = Header(subject, "utf-8", header_name="Subject")
+            message.replace_header("Subject", header.encode(maxlinelen=76))
+        return message
+
+
 Writer = Callable[[Letter], Draft | None]
 _writers: dict[str, Writer] = {}
 
 
 def writer(kind: str) -> Callable[[Writer], Writer]:
-    """For a kind that needs more than its template. None drops a letter that has become moot."""
+    """For a kind that needs more than its template. None drops a letter that has become moot.
+
+    It runs in the recipient's language, or in the `language` that it kept in `Letter.content`.
+    """
     return lambda function: _writers.setdefault(kind, function)
 
 
@@ -126,16 +146,33 @@ def _attempt(letter: Letter) -> None:
 
 
 def _message(letter: Letter) -> EmailMessage | None:
-    draft = _writers.get(letter.kind, _from_template)(letter)
+    language = letter.content.get("language") or languages.of_letters(letter.player)
+    with translation.override(language):
+        draft = _writers.get(letter.kind, _from_template)(letter)
     if draft is None:
         return None
     subject, _, body = draft.text.partition("\n\n")
-    headers = {"Message-ID": letter.message_id, "Auto-Submitted": "auto-generated", **draft.headers}
-    return EmailMessage(subject, body, to=[letter.email], headers=headers)
+    headers = {
+        "Message-ID": letter.message_id,
+        "Auto-Submitted": "auto-generated",
+        "Content-Language": language,
+        **draft.headers,
+    }
+    return _Message(one_line(subject), body, to=[letter.email], headers=headers)
+
+
+def one_line(text: str) -> str:
+    """For whatever goes into a subject, which a blank line would end."""
+    return " ".join(text.split())
+
+
+def names_in_letter(player: Player) -> dict[str, str]:
+    names = {"site": settings.SITE_NAME, "label": player.label, "name": player.name}
+    return {key: one_line(name) for key, name in names.items()}
 
 
 def _from_template(letter: Letter) -> Draft:
-    context = {"player": letter.player, "site": settings.SITE_NAME}
+    context: dict[str, object] = {"player": letter.player, **names_in_letter(letter.player)}
     if letter.kind in Link.Purpose.values:
         # The link of a failed attempt is left to expire, as that letter may have arrived after all.
         # It is always on SITE_URL: whoever asks for a reset chooses the request's Host header.

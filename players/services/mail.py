@@ -2,6 +2,7 @@
 
 from django.conf import settings
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from players.models import Link, Player
 from players.services import letters, links, names
@@ -27,7 +28,9 @@ def request_confirmation(player: Player) -> bool:
     if not settings.SENDS_MAIL or not player.email or player.email_confirmed:
         return False
     if not letters.post(player, Link.Purpose.CONFIRM):
-        raise Refusal(429, "too_many_letters", "Several letters were sent. Try again in an hour.")
+        raise Refusal(
+            429, "too_many_letters", _("Several letters were sent. Try again in an hour.")
+        )
     return True
 
 

@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.dispatch import Signal
+from django.utils.translation import gettext as _
 
 from players.models import Club, Link, Membership, Player, Preferences
 from players.models.player import AFFILIATION
@@ -26,7 +27,7 @@ def self_or_own_bot(actor: Player, name: str) -> Player:
     mine = Q(pk=actor.pk) | Q(owner=actor)
     player = Player.objects.called(name).filter(mine, closed_at=None).first()
     if player is None:
-        raise Refusal(403, "not_yours", "That account is neither yours nor one of your bots.")
+        raise Refusal(403, "not_yours", _("That account is neither yours nor one of your bots."))
     return player
 
 
@@ -188,7 +189,7 @@ def set_organiser(actor: Player, player: Player, organiser: bool) -> None:
 def make_independent(player: Player) -> None:
     """Take a person and their bots from their creator, and end the person's links and tokens."""
     if player.is_junior:
-        raise Refusal(403, "is_junior", "A junior's account stays in their club's care.")
+        raise Refusal(403, "is_junior", _("A junior's account stays in their club's care."))
     with transaction.atomic():
         theirs = Player.objects.filter(Q(pk=player.pk) | Q(owner=player))
         theirs.update(created_by=None, managing_club=None)

@@ -9,6 +9,8 @@ from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.db.models.functions import Lower
 from django.utils.crypto import get_random_string
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext, pgettext_lazy
 
 from players.account_names import NAME_LENGTH, RESERVED_PREFIXES
 from players.models import Player
@@ -24,16 +26,31 @@ _DIRECTION_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069]")
 # No vowels, so that a tail spells no word, and nothing that is misread on a printed slip.
 _TAIL_LETTERS = "bcdfghjkmnpqrstvwxz23456789"
 _TAIL_LENGTH = 5
+# The fields that players fill in on pages. Only the admin and the API show the others.
+_FIELD_NAMES = {
+    "display_name": pgettext_lazy("name of a field", "display name"),
+    "email": pgettext_lazy("name of a field", "email"),
+    "name": pgettext_lazy("name of a field", "name"),
+    "reason": pgettext_lazy("name of a field", "reason"),
+    "symbol": pgettext_lazy("name of a field", "symbol"),
+    "version": pgettext_lazy("name of a field", "version"),
+}
 
 
 def clean_line(text: str, *, field: str, limit: int) -> str:
     """One line of a user's text, in any script, with its spacing and accents normalised."""
-    what = field.replace("_", " ")
+    what = _FIELD_NAMES.get(field, field.replace("_", " "))
     text = unicodedata.normalize("NFC", " ".join(_DIRECTION_CONTROLS.sub("", text).split()))
     if len(text) > limit:
-        problem = f"A {what} has at most {limit} characters; this one has {len(text)}."
+        # Translators: {field} is a "name of a field". Quote it, so that it needs no inflection.
+        problem = ngettext(
+            "A {field} has at most {count} character; this one has {length}.",
+            "A {field} has at most {count} characters; this one has {length}.",
+            limit,
+        ).format(field=what, count=limit, length=len(text))
     elif any(unicodedata.category(character) in ("Cc", "Cs") for character in text):
-        problem = f"A {what} cannot hold control characters."
+        # Translators: {field} is a "name of a field". Quote it, so that it needs no inflection.
+        problem = _("A {field} cannot hold control characters.").format(field=what)
     else:
         visible = any(unicodedata.category(character)[0] not in "CZ" for character in text)
         return text if visible else ""
@@ -63,7 +80,8 @@ def clean_email(text: str) -> str:
         try:
             validate_email(email)
         except ValidationError:
-            raise bad_field("email", f"'{email}' is not an email address.") from None
+            detail = _("'{email}' is not an email address.").format(email=email)
+            raise bad_field("email", detail) from None
     return email
 
 
@@ -88,7 +106,9 @@ class FreeNames:
         """
         stem = _stem(text) + ending
         if secret:
-            drawn = (f"{stem}-{get_random_string(_TAIL_LENGTH, _TAIL_LETTERS)}" for _ in count())
+            drawn = (
+                f"{stem}-{get_random_string(_TAIL_LENGTH, _TAIL_LETTERS)}" for _draw in count()
+            )
             return next(filter(self.claim, drawn))
         numbered = chain([stem], (f"{stem}-{number}" for number in count(2)))
         return next(filter(self.claim, self._candidates.setdefault(stem, numbered)))

@@ -6,6 +6,7 @@ from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path, reverse
+from django.utils.translation import gettext as _
 
 from players import forms, handouts
 from players.models import Player
@@ -43,7 +44,7 @@ def bot(request: HttpRequest, player: Player, name: str) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             accounts.update_profile(holder, **form.cleaned_data)
-            messages.success(request, "Saved.")
+            messages.success(request, _("Saved."))
             return redirect(request.path)
     return _with_tokens(request, holder, "bot", form=form, present=is_present(holder))
 
@@ -60,7 +61,7 @@ def _with_tokens(
     """A page that lists, issues and revokes the holder's tokens."""
     if posted(request, "revoke"):
         tokens.revoke_token(holder, request.POST.get("token", ""))
-        messages.success(request, "The token is revoked.")
+        messages.success(request, _("The token is revoked."))
         return redirect(request.path)
     if posted(request, "issue"):
         with transaction.atomic():

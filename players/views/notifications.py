@@ -5,6 +5,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_safe
@@ -41,14 +42,16 @@ def notification_settings(request: HttpRequest, player: Player) -> HttpResponse:
     form = PreferencesForm(player, posted(request, "save"))
     if form.is_valid():
         preferences.change(player, mail=form.cleaned_data["mail"], kinds=form.changed_levels)
-        messages.success(request, "Saved.")
+        messages.success(request, _("Saved."))
         return redirect("account-notifications")
     if posted(request, "read"):
         telling.mark_read(player.notifications.all())
         return redirect("notifications")
     if posted(request, "reset-calendar"):
         Preferences.reset_calendar(player)
-        messages.success(request, "Your calendar has a new address. The old one no longer works.")
+        messages.success(
+            request, _("Your calendar has a new address. The old one no longer works.")
+        )
         return redirect("account-notifications")
     context = {
         "form": form,

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from django.db import transaction
 from django.db.models import F, Q
+from django.utils.translation import gettext as _
 
 from config.account_data.merging import rights
 from config.account_data.merging.parts import Plan, parts_of
@@ -84,10 +85,10 @@ def accept(actor: Player, merge: Merge, confirm: str) -> Merge:
 def preview_of(actor: Player, merge: Merge) -> Plan:
     """For a request that waits. It stands only while the one who made it could make it again."""
     if merge.status != Status.ASKED:
-        raise Refusal(409, "not_waiting", "This request has been answered.")
+        raise Refusal(409, "not_waiting", _("This request has been answered."))
     plan = Plan.of(actor, merge.kept, merge.duplicate)
     if not (merge.asked_by.is_active and rights.speaks_for(merge.asked_by, merge.duplicate)):
-        detail = f"Whoever asked no longer looks after {merge.duplicate}."
+        detail = _("Whoever asked no longer looks after {name}.").format(name=merge.duplicate)
         plan.refuse("not_theirs", detail)
     return plan
 
@@ -98,7 +99,7 @@ def call_off(actor: Player, merge: Merge) -> None:
     waiting = Merge.objects.filter(pk=merge.pk, status__in=[Status.ASKED, Status.DECLINED])
     # The update takes the row's lock, and so settles a race with `accept`.
     if not waiting.update(status=Status.DECLINED):
-        raise Refusal(409, "already_merged", "This merge has begun, and cannot be undone.")
+        raise Refusal(409, "already_merged", _("This merge has begun, and cannot be undone."))
     if not rights.speaks_for(actor, merge.kept):
         waiting.delete()
     telling.take_back(telling.about("merge", merge.pk))
@@ -122,7 +123,7 @@ def _require_confirmed(plan: Plan, confirm: str) -> None:
     for code, detail in plan.obstacles:
         raise Refusal(409, "cannot_merge", detail, obstacle=code)
     if confirm != plan.fingerprint:
-        detail = "Nothing was merged. Look at what would move as it is now, and confirm that."
+        detail = _("Nothing was merged. Look at what would move as it is now, and confirm that.")
         raise Refusal(409, "needs_confirmation", detail)
 
 

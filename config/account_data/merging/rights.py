@@ -7,6 +7,7 @@ results, so its holder must agree, unless the one who asks looks after that acco
 from datetime import timedelta
 
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
 
 from players.models import Merge, Player
 from players.services import managed_accounts
@@ -54,10 +55,10 @@ def _standing() -> QuerySet[Merge]:
 
 
 def find_merge(actor: Player, merge_id: str) -> Merge:
-    detail = "There is no such merge. The request may have lapsed or been taken back."
+    detail = _("There is no such merge. The request may have lapsed or been taken back.")
     return or_404(merges_of(actor).filter(pk=merge_id).first(), detail)
 
 
 def require_may_answer(actor: Player, merge: Merge) -> None:
     if not speaks_for(actor, merge.kept):
-        raise Refusal(403, "not_yours", "Only the holder of the account that is kept can agree.")
+        raise Refusal(403, "not_yours", _("Only the holder of the account that is kept can agree."))

@@ -4,9 +4,12 @@ from collections.abc import Sequence
 
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from games.drawing.board import Diagram
 from games.drawing.pieces import piece_name
+from games.narration import move_name
 from games.rules import PASS, Variant, cell_name
 from games.rules.notation import column_name, row_name
 from games.rules.values import Cell
@@ -26,7 +29,7 @@ def draw_cells(diagram: Diagram, playable: bool) -> SafeString:
     barred = taken if variant.fouls == "lose" else {*taken, *diagram.forbidden}
     centre = (0 if variant.gravity else variant.height // 2, variant.width // 2)
     start = stones[-1][:2] if stones else centre
-    rows = []
+    rows, empty = [], escape(pgettext("a cell", "empty"))
     for row in range(variant.height):
         cells = []
         for col in range(variant.width):
@@ -39,23 +42,26 @@ def draw_cells(diagram: Diagram, playable: bool) -> SafeString:
             cells.append(
                 f'<div role="gridcell"><button name="cell" value="{name}"{state} '
                 f'tabindex="{0 if (row, col) == start else -1}" '
-                f'aria-label="{name}, {labels.get((row, col), "empty")}"></button></div>'
+                f'aria-label="{name}, {labels.get((row, col), empty)}"></button></div>'
             )
         rows.append(f'<div role="row">{"".join(cells)}</div>')
     return mark_safe("".join(rows))
 
 
 def _labels(diagram: Diagram) -> dict[Cell, str]:
-    """What a screen reader says is on each cell that is not simply empty."""
+    """What a screen reader says is on each cell that is not simply empty, as HTML."""
     variant = diagram.variant
-    names = [escape(piece_name(variant, *seat)) for seat in enumerate(diagram.symbols)]
-    labels = dict.fromkeys(diagram.forbidden, "forbidden")
-    labels |= {cell: f"symmetric to offer {number}" for cell, number in diagram.repeats.items()}
-    labels |= {cell: f"offer {number}" for number, cell in enumerate(diagram.offered, 1)}
+    names = [piece_name(variant, *seat) for seat in enumerate(diagram.symbols)]
+    # Translators: These label a cell for a screen reader. An offer is an offered fifth stone.
+    offered, repeat = _("offer {number}"), _("symmetric to offer {number}")
+    stone = _("{piece}, move {number}") if diagram.numbers else "{piece}"
+    labels = dict.fromkeys(diagram.forbidden, pgettext("a cell", "forbidden"))
+    labels |= {cell: repeat.format(number=n) for cell, n in diagram.repeats.items()}
+    labels |= {cell: offered.format(number=n) for n, cell in enumerate(diagram.offered, 1)}
     for number, move in enumerate(diagram.moves, 1):
         if move:
-            labels[move[:2]] = names[move[2]] + (f", move {number}" if diagram.numbers else "")
-    return labels
+            labels[move[:2]] = stone.format(piece=names[move[2]], number=number)
+    return {cell: escape(label) for cell, label in labels.items()}
 
 
 def coordinates(width: int, height: int) -> tuple[list[str], list[str]]:
@@ -85,7 +91,7 @@ def draw_move_list(
         mark = ' aria-current="step"' if number == current else ""
         items.append(
             f'<li data-cell="{name}"><a href="?move={number}" data-move="{number}" '
-            f'tabindex="-1"{mark}><span>{number}</span> {name}</a></li>'
+            f'tabindex="-1"{mark}><span>{number}</span> {escape(move_name(move, variant))}</a></li>'
         )
         items += [f'<li class="note">{escape(text)}</li>' for n, text in notes if n == number]
     return mark_safe("".join(items))

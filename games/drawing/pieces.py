@@ -5,6 +5,7 @@ from typing import Literal
 
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import pgettext_lazy
 
 from games.rules import DEFAULT_SYMBOLS, Variant
 
@@ -25,6 +26,13 @@ _SHADE = '<circle class="piece-shade" cx=".25" cy=".4" r="4.6"/>'
 _SHINE = '<path class="piece-shine" d="M-3.1-1a3.3 3.3 0 0 1 2.1-2.1"/>'
 _RIM = '<circle class="piece-rim" r="3"/>'
 _COLOURS = {"stones": ("black", "white"), "discs": ("red", "yellow")}
+_COLOUR_NAMES = {
+    # Translators: A colour names the side that plays it, and labels its stones.
+    "black": pgettext_lazy("colour", "black"),
+    "white": pgettext_lazy("colour", "white"),
+    "red": pgettext_lazy("colour", "red"),
+    "yellow": pgettext_lazy("colour", "yellow"),
+}
 
 
 def look_of(variant: Variant) -> Look:
@@ -41,7 +49,7 @@ def piece_name(variant: Variant, seat: int, symbol: str) -> str:
     look = look_of(variant)
     if look == "marks" or bears_symbol(variant, symbol):
         return symbol
-    return _COLOURS[look][seat]
+    return str(_COLOUR_NAMES[_COLOURS[look][seat]])
 
 
 def draw_piece(variant: Variant, seat: int, symbol: str) -> SafeString:

@@ -10,6 +10,8 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from html import escape
 
+from django.utils.translation import gettext as _
+
 from games.drawing.board import Diagram, star_points
 from games.drawing.pieces import GLYPHS, look_of
 from games.rules import Variant
@@ -44,7 +46,8 @@ def draw_for_print(diagram: Diagram, players: Sequence[str], caption: Sequence[s
             y += _LINE_HEIGHT
             parts.append(_text(line, 17, y, 5, ' font-weight="bold"'))
     passes = ", ".join(str(number) for number, move in enumerate(diagram.moves, 1) if not move)
-    for paragraph in (*caption, passes and f"Passes: {passes}."):
+    # Translators: Under a diagram. {numbers} are those of the moves that were passes.
+    for paragraph in (*caption, passes and _("Passes: {numbers}.").format(numbers=passes)):
         for line in _lines(paragraph, _LINE_LETTERS):
             y += _LINE_HEIGHT
             parts.append(_text(line, 9, y, 4.4))

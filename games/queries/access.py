@@ -9,10 +9,12 @@ from django.utils.translation import gettext as _
 
 from games.models import Game, Seat, Viewer
 from games.models.actor import Actor
+from games.models.labels import guest_label
 from games.storage import store
 from games.storage.state import GameState, SeatState
 from players import visibility
 from players.models import Player
+from players.services import closing
 from web.refusals import Refusal
 
 # The audience of a game on one device. Only the browser that holds its seats may see it.
@@ -107,7 +109,20 @@ def disguised(game: GameState, hidden: Collection[int]) -> GameState:
 
 def shown_label(seat: Seat) -> str:
     """The name that a stored seat was played under, unless its account is hidden."""
-    return seat.player.shown_label if seat.player and seat.player.is_hidden else seat.label
+    player = seat.player
+    if player and player.is_hidden:
+        return player.shown_label
+    return seat_label(
+        seat.label, is_guest=bool(seat.guest_key), kind=player.kind if player else None
+    )
+
+
+def seat_label(stored: str, *, is_guest: bool, kind: str | None) -> str:
+    """A seat's label in the reader's language, if the site made it. `kind` is its account's."""
+    if kind is None:
+        return guest_label(stored) if is_guest else stored  # An imported name stays.
+    # games/house/levels.py marks the house's names.
+    return _(stored) if kind == Player.Kind.HOUSE or stored == closing.LABEL else stored
 
 
 def _juniors_in(game: GameState) -> set[int]:

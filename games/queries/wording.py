@@ -8,12 +8,10 @@ from games import narration
 from games.models import Game
 from games.models.challenge import Challenge
 from games.models.game import FAULTS
-from games.models.labels import seat_label
-from games.queries.access import SHARED_DEVICE
+from games.queries.access import SHARED_DEVICE, seat_label
 from games.rules import Variant, cell_name
 from games.rules.values import Step
-from games.storage.state import GameState, SeatState
-from players.models import Player
+from games.storage.state import GameState
 
 _WINS = {
     "line": gettext_lazy("{name} won with {k} in a row"),
@@ -76,8 +74,7 @@ def prompt(game: GameState) -> str:
     if game.audience == SHARED_DEVICE:
         # Translators: {task} is a whole instruction, such as "place stone 4 (white) anywhere".
         return _("{name}, {task}.").format(name=label(game, game.to_move), task=task)
-    # Translators: {task} is a whole instruction. Only the full stop is to be translated.
-    return _("{task}.").format(task=capfirst(task))
+    return _("{sentence}.").format(sentence=capfirst(task))
 
 
 def buttons(game: GameState) -> list[tuple[str, str]]:
@@ -127,12 +124,8 @@ def label(game: GameState, seat: int) -> str:
     """The name of a seat's player. Namesakes are numbered in the order in which they began."""
     holder = game.seats[seat]
     shared = sum(other.label == holder.label for other in game.seats) > 1
-    return f"{_name(holder)} {holder.starting_seat + 1}" if shared else _name(holder)
-
-
-def _name(seat: SeatState) -> str:
-    is_house = seat.kind == Player.Kind.HOUSE
-    return seat_label(seat.label, seat.player_id, is_guest=bool(seat.guest_key), is_house=is_house)
+    name = seat_label(holder.label, is_guest=bool(holder.guest_key), kind=holder.kind)
+    return f"{name} {holder.starting_seat + 1}" if shared else name
 
 
 def names(game: GameState) -> list[str]:

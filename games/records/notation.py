@@ -8,6 +8,7 @@ from games.records.record import RecordError
 from games.rules import Variant
 from games.rules.notation import parse_column
 from games.rules.values import Cell
+from games.rules.words import gettext as _
 
 _POS_TOKEN = re.compile(r"([a-zA-Z])([0-9]{1,2})(?![0-9])|[\s,;-]+|[0-9]{1,4}\.")
 _INTEGER = re.compile(r"[+-]?[0-9]{1,4}")
@@ -45,10 +46,12 @@ def parse_columns(text: str, variant: Variant) -> list[Cell]:
     for word in words:
         col = parse_column(word, variant.width) if word.isalpha() else int(word[:4]) - 1
         if not 0 <= col < variant.width:
-            raise RecordError(f"{word[:12]} is not a column: they count from 1 to {variant.width}")
+            message = _("{text} is not a column: they count from 1 to {last}")
+            raise RecordError(message.format(text=word[:12], last=variant.width))
         stones[col] += 1
         if stones[col] > variant.height:
-            raise RecordError(f"move {len(cells) + 1} is in column {word}, which is full")
+            message = _("move {number} is in column {column}, which is full")
+            raise RecordError(message.format(number=len(cells) + 1, column=word))
         cells.append((variant.height - stones[col], col))
     return cells
 
@@ -64,7 +67,8 @@ def _read_pos(text: str, variant: Variant) -> list[tuple[str, Cell]]:
     while at < len(text):
         token = _POS_TOKEN.match(text, at)
         if token is None:
-            raise RecordError(f"expected a move such as h8, found {text[at : at + 12]!r}")
+            message = _("expected a move such as h8, found {text}")
+            raise RecordError(message.format(text=repr(text[at : at + 12])))
         if token[1]:
             cell = variant.height - int(token[2]), parse_column(token[1], variant.width)
             moves.append((token[0], cell))

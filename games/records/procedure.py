@@ -6,14 +6,14 @@ which step is due, so nothing here depends on which procedure it is.
 
 from collections.abc import Iterable
 
-from games.records.record import GameRecord, Notes, RecordError
+from games.records.record import GameRecord, Notes, RecordError, as_clause
 from games.rules import Game, IllegalMove, Variant, cell_name
 from games.rules.values import COLOURS, Cell, Step
+from games.rules.words import gettext as _
+from games.rules.words import ngettext
 
 # In every procedure that has offers, they are for this stone.
 OFFERED_STONE = 5
-
-_ADVICE = "to keep just the stones, choose a variant without an opening procedure"
 
 
 def notes_of(steps: Iterable[Step], variant: Variant) -> Notes:
@@ -44,7 +44,8 @@ def read_steps(steps: Iterable[Step], variant: Variant) -> GameRecord:
         try:
             game.take(step)
         except IllegalMove as error:
-            raise RecordError(f"step {number} cannot be taken: {str(error).rstrip('.')}") from None
+            message = _("step {number} cannot be taken: {cause}")
+            raise RecordError(message.format(number=number, cause=as_clause(error))) from None
     return GameRecord(tuple(game.move_list), notes=notes_of(game.steps, variant))
 
 
@@ -66,13 +67,17 @@ class Follower:
             try:
                 self._game.take(step)
             except IllegalMove as error:
-                cause = str(error).rstrip(".")
-                raise RecordError(f"{self._name(step)} does not fit: {cause}") from None
+                raise self._misfit(step, as_clause(error)) from None
 
     def finish(self) -> None:
         self.reach_stone(more_stones=False)
         if self._swaps_made < self._marks.count("R"):
-            raise RecordError(f"it gives a swap where this variant has none; {_ADVICE}")
+            raise RecordError(
+                _(
+                    "it gives a swap where this variant has none; "
+                    "to keep just the stones, choose a variant without an opening procedure"
+                )
+            )
         offered = [action.step for action in self._game.log if action.kind == "offer"]
         if any(cell not in offered for cell in self._not_kept):
             raise self._wrong_count(len(offered))
@@ -109,15 +114,22 @@ class Follower:
         return COLOURS[seat]
 
     def _wrong_count(self, wanted: int) -> RecordError:
-        return RecordError(
-            f"the opening needs {wanted} offers for the fifth stone, but the file gives "
-            f"{len(self._offers)}; {_ADVICE}"
+        message = ngettext(
+            "the opening needs {count} offer for the fifth stone, but the file gives {given}; "
+            "to keep just the stones, choose a variant without an opening procedure",
+            "the opening needs {count} offers for the fifth stone, but the file gives {given}; "
+            "to keep just the stones, choose a variant without an opening procedure",
+            wanted,
         )
+        return RecordError(message.format(count=wanted, given=len(self._offers)))
 
-    def _name(self, step: Cell | str) -> str:
+    def _misfit(self, step: Cell | str, cause: str) -> RecordError:
         if isinstance(step, str):
-            return f"the number of offers, {step},"
+            message = _("the number of offers, {count}, does not fit: {cause}")
+            return RecordError(message.format(count=step, cause=cause))
         try:
-            return f"the offer {cell_name(*step, self._game.variant)}"
+            cell = cell_name(*step, self._game.variant)
         except ValueError:
-            return "an offer"
+            return RecordError(_("an offer does not fit: {cause}").format(cause=cause))
+        message = _("the offer {cell} does not fit: {cause}")
+        return RecordError(message.format(cell=cell, cause=cause))

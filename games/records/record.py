@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import NamedTuple
 
-from games.rules import Variant
+from games.rules import IllegalMove, Variant
 from games.rules.values import Cell, Step
 
 NAMELESS = "Unknown"
@@ -29,7 +29,19 @@ _LINE = re.compile(r"[^\n]*\n?")
 
 
 class RecordError(ValueError):
-    """Why a file, or one game in it, cannot be read. The message is shown to the user."""
+    """Why a file, or one game in it, cannot be read. The message is shown to the user.
+
+    It is translated if moves that a player pastes can cause it.
+    """
+
+
+def as_clause(error: IllegalMove) -> str:
+    """The referee's sentence, to end a message that gets its full stop from the page."""
+    return str(error).rstrip(".。")
+
+
+def game_too_long() -> RecordError:
+    return RecordError(f"a game may take {MAX_GAME_LENGTH:,} characters at most")
 
 
 @dataclass(frozen=True)

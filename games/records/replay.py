@@ -12,16 +12,20 @@ from games.records.record import (
     GameRecord,
     RecordError,
     Result,
+    as_clause,
     clean_name,
     stated_reason,
 )
 from games.rules import PASS, Game, IllegalMove, Variant, places_for
+from games.rules.words import gettext as _
+from games.rules.words import gettext_noop, ngettext
 
 _FAULTS = {
-    "out_of_range": "is off the board",
-    "cell_taken": "is on a taken cell",
-    "forbidden_move": "is forbidden",
-    "invalid_choice": "is a pass, which is not allowed there",
+    # Translators: {move} is the subject: "move 3 of 10" or "the last move".
+    "out_of_range": gettext_noop("{move} is off the board"),
+    "cell_taken": gettext_noop("{move} is on a taken cell"),
+    "forbidden_move": gettext_noop("{move} is forbidden"),
+    "invalid_choice": gettext_noop("{move} is a pass, which is not allowed there"),
 }
 
 
@@ -53,22 +57,24 @@ def replay(record: GameRecord, variant: Variant) -> tuple[GameRecord, Game]:
             if mover is None:
                 _check_overrun(record, game, index)
             elif index + 1 < len(record.moves) or not cell:
-                fault = _fault(error, record, game)
-                raise RecordError(f"move {index + 1} of {len(record.moves)} {fault}") from None
+                move = _("move {number} of {total}").format(
+                    number=index + 1, total=len(record.moves)
+                )
+                raise RecordError(_fault(move, error, record, game)) from None
             else:
-                _check_offender(record, mover, _fault(error, record, game))
+                _check_offender(record, mover, _fault(_("the last move"), error, record, game))
             offender = mover
     if follower:
         follower.finish()
     played = len(game.move_list)
     _drop_out(game, leaving, played)
     if leaving:
-        raise RecordError("a drop-out is listed out of order or after the last move")
+        raise RecordError(_("a drop-out is listed out of order or after the last move"))
 
     _check_result(record, game)
     result = _settle(record, game, offender)
     if result is None and not played:
-        raise RecordError("the game has neither a legal move nor a result")
+        raise RecordError(_("the game has neither a legal move nor a result"))
     seats = variant.seats
     checked = replace(
         record,
@@ -91,23 +97,33 @@ def _check_colour(record: GameRecord, game: Game, index: int) -> None:
     # In an opening procedure, a player may place the other's stones.
     due = (game.phase.stone - 1) % 2 if game.phase else game.to_move or 0
     if record.movers[index] != due:
-        raise RecordError(f"move {index + 1} is out of turn: {('Black', 'White')[due]} is on")
+        if due:
+            message = _("move {number} is out of turn: White is on")
+        else:
+            message = _("move {number} is out of turn: Black is on")
+        raise RecordError(message.format(number=index + 1))
 
 
-def _fault(error: IllegalMove, record: GameRecord, game: Game) -> str:
+def _fault(move: str, error: IllegalMove, record: GameRecord, game: Game) -> str:
     if error.code == "forbidden_move" and game.phase:
-        return f"breaks the opening procedure: {str(error).rstrip('.')}"
+        message = _("{move} breaks the opening procedure: {cause}")
+        return message.format(move=move, cause=as_clause(error))
     if error.code == "forbidden_move" and game.variant.gravity and record.names_rows:
-        return "would float; check whether the file counts rows from the top or from the bottom"
-    return _FAULTS.get(error.code, "is illegal")
+        return _(
+            "{move} would float; check whether the file counts rows from the top or from the bottom"
+        ).format(move=move)
+    return (_(_FAULTS[error.code]) if error.code in _FAULTS else _("{move} is illegal")).format(
+        move=move
+    )
 
 
 def _check_claims(record: GameRecord, variant: Variant) -> None:
     if record.size and record.size != (size := (variant.width, variant.height)):
-        sizes = "{}x{}, but this variant's is {}x{}".format(*record.size, *size)
-        raise RecordError(f"the board is {sizes}; choose another variant")
+        given, own = (f"{width}x{height}" for width, height in (record.size, size))
+        message = _("the board is {given}, but this variant's is {own}; choose another variant")
+        raise RecordError(message.format(given=given, own=own))
     if record.variant not in (None, variant):
-        raise RecordError("it was played under other rules; choose the variant that matches")
+        raise RecordError(_("it was played under other rules; choose the variant that matches"))
     if claim := record.rule:
         ours = ""
         if claim.win_rules and variant.rule not in claim.win_rules:
@@ -115,17 +131,24 @@ def _check_claims(record: GameRecord, variant: Variant) -> None:
         elif variant.procedure and claim.openings and variant.opening not in claim.openings:
             ours = variant.procedure.label
         if ours:
-            raise RecordError(
-                f"it gives its rule as {claim.shown}, but this variant's is {ours}; "
+            message = _(
+                "it gives its rule as {given}, but this variant's is {own}; "
                 "choose the variant that matches"
             )
+            raise RecordError(message.format(given=claim.shown, own=ours))
     seats = 2 if record.size or record.movers else len(record.names) or variant.seats
     if seats != variant.seats:
-        raise RecordError(f"it has {seats} players, but this variant has {variant.seats} seats")
+        # Translators: Use a wording that fits any number of seats.
+        message = ngettext(
+            "it has {count} player, but this variant has {seats} seats",
+            "it has {count} players, but this variant has {seats} seats",
+            seats,
+        )
+        raise RecordError(message.format(count=seats, seats=variant.seats))
     if seats == 2 and record.drop_outs:
-        raise RecordError("a game of two has no drop-outs: give its outcome instead")
+        raise RecordError(_("a game of two has no drop-outs: give its outcome instead"))
     if record.result and record.result.winner not in (None, *range(seats)):
-        raise RecordError("the winner is not one of the seats")
+        raise RecordError(_("the winner is not one of the seats"))
 
 
 def _check_overrun(record: GameRecord, game: Game, index: int) -> None:
@@ -133,7 +156,10 @@ def _check_overrun(record: GameRecord, game: Game, index: int) -> None:
     assert game.outcome is not None
     disputed = record.result is not None and record.result.winner != game.outcome.winner
     if disputed or index + 1 < len(record.moves):
-        raise _other_rules("more moves", f"the game ends at move {index} of {len(record.moves)}")
+        found = _("the game ends at move {number} of {total}").format(
+            number=index, total=len(record.moves)
+        )
+        raise _other_rules(_("the file gives more moves"), found)
 
 
 def _check_offender(record: GameRecord, mover: int, fault: str) -> None:
@@ -143,7 +169,7 @@ def _check_offender(record: GameRecord, mover: int, fault: str) -> None:
         return
     # Gomocup's judge stores an engine's answer of -1,-1 as a move, also when that engine won.
     if record.moves[-1] != (-1, -1):
-        raise _other_rules(_in_words(result.winner, record), f"the last move {fault}")
+        raise _other_rules(_file_gives(result.winner, record), fault)
 
 
 def _check_result(record: GameRecord, game: Game) -> None:
@@ -152,47 +178,57 @@ def _check_result(record: GameRecord, game: Game) -> None:
         return
     if outcome is None:
         if stated and stated.on_the_board and record.moves:
-            raise _other_rules("moves that end the game", "they do not")
+            # Translators: "they do not" end the game.
+            raise _other_rules(_("the file gives moves that end the game"), _("they do not"))
     elif stated and stated.winner != outcome.winner:
-        found = _in_words(outcome.winner, record)
-        raise _other_rules(_in_words(stated.winner, record), f"the moves give {found}")
+        found = _moves_give(outcome.winner, record)
+        raise _other_rules(_file_gives(stated.winner, record), found)
     elif record.has_winner and outcome.winner is None:
-        raise _other_rules("a win for one side", "the moves give a draw")
+        raise _other_rules(_("the file gives a win for one side"), _moves_give(None, record))
 
 
 def _other_rules(given: str, found: str) -> RecordError:
-    return RecordError(
-        f"the file gives {given}, but under this variant's rules {found}; "
-        "was it played under others?"
-    )
+    # Translators: Both are whole clauses: "the file gives a draw", "the last move is forbidden".
+    message = _("{given}, but under this variant's rules {found}; was it played under others?")
+    return RecordError(message.format(given=given, found=found))
 
 
-def _in_words(winner: int | None, record: GameRecord) -> str:
+def _file_gives(winner: int | None, record: GameRecord) -> str:
     if winner is None:
-        return "a draw"
-    in_colours = record.movers or record.size
-    return f"a win for {('Black', 'White')[winner] if in_colours else f'seat {winner}'}"
+        return _("the file gives a draw")
+    if not (record.movers or record.size):
+        return _("the file gives a win for seat {seat}").format(seat=winner)
+    return _("the file gives a win for White") if winner else _("the file gives a win for Black")
+
+
+def _moves_give(winner: int | None, record: GameRecord) -> str:
+    if winner is None:
+        return _("the moves give a draw")
+    if not (record.movers or record.size):
+        return _("the moves give a win for seat {seat}").format(seat=winner)
+    return _("the moves give a win for White") if winner else _("the moves give a win for Black")
 
 
 def _drop_out(game: Game, leaving: deque[tuple[int, int, str]], stones: int) -> None:
     while leaving and leaving[0][0] == stones:
-        _, seat, reason = leaving.popleft()
+        _stones, seat, reason = leaving.popleft()
         try:
             game.drop_out(seat, stated_reason(reason))
         except ValueError:
-            raise RecordError(f"a drop-out after move {stones} names a seat not in play") from None
+            message = _("a drop-out after move {number} names a seat not in play")
+            raise RecordError(message.format(number=stones)) from None
 
 
 def _places(record: GameRecord, result: Result, seats: int) -> tuple[int, ...]:
     """A ruling can order three or more seats in any way; otherwise the result implies places."""
     given, winner = record.places, result.winner
     if len(given) == seats and winner is not None and given[winner] != 1:
-        raise RecordError("the places do not fit the winner")
+        raise RecordError(_("the places do not fit the winner"))
     if seats == 2 or not result.is_ruling or len(given) != seats:
         return tuple(places_for(seats, winner, [seat for _, seat, _ in record.drop_outs]))
     alone_first = given.index(1) if given.count(1) == 1 else None
     if winner != alone_first or not all(1 <= place <= seats for place in given):
-        raise RecordError("the places do not fit the winner and the number of seats")
+        raise RecordError(_("the places do not fit the winner and the number of seats"))
     return given
 
 

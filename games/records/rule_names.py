@@ -10,9 +10,8 @@ from games.rules.registry import WIN_RULES
 
 def rule_name(variant: Variant) -> str:
     """Such as "renju" or "renju Soosyrv-8"."""
-    return (
-        f"{variant.rule} {variant.procedure.english_label}" if variant.procedure else variant.rule
-    )
+    procedure = variant.procedure
+    return f"{variant.rule} {procedure.english_label}" if procedure else variant.rule
 
 
 def claim_of(text: str, shown: str) -> RuleClaim:

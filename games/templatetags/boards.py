@@ -6,6 +6,8 @@ from django import template
 from django.urls import reverse
 from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from games.drawing.board import Diagram, draw_board, moves_of
 from games.drawing.cells import coordinates, draw_cells, draw_move_list, ratio_class
@@ -71,12 +73,19 @@ def board_frame(diagram: Diagram, key: str, playable: bool) -> dict[str, Any]:
     """A large board with its coordinates. Its cells are buttons of the form around it."""
     files, ranks = coordinates(diagram.variant.width, diagram.variant.height)
     return {
-        "variant": diagram.variant,
+        "description": _board_description(diagram.variant.width, diagram.variant.height),
         "board": draw_board(diagram, key),
         "cells": draw_cells(diagram, playable),
         "files": files,
         "ranks": ranks,
     }
+
+
+def _board_description(width: int, height: int) -> str:
+    columns = ngettext("{count} column", "{count} columns", width).format(count=width)
+    rows = ngettext("{count} row", "{count} rows", height).format(count=height)
+    # Translators: For a screen reader. {columns} is such as "15 columns", and {rows} "15 rows".
+    return _("Board, {columns} by {rows}").format(columns=columns, rows=rows)
 
 
 @register.simple_tag
@@ -106,7 +115,7 @@ def current_diagram(game: GameState) -> Diagram:
 
 
 def seat_rows(game: GameState) -> list[dict[str, Any]]:
-    now, left = now_ms(), {seat: reason for _, seat, reason in game.drop_outs}
+    now, left = now_ms(), {seat: reason for _stones, seat, reason in game.drop_outs}
     rows = []
     for index, seat in enumerate(game.seats):
         on_turn = game.mover is seat
@@ -121,7 +130,7 @@ def seat_rows(game: GameState) -> list[dict[str, Any]]:
                 "piece": draw_lone_piece(game.variant, index, seat.symbol),
                 "on_turn": on_turn,
                 "clock": "" if time_ms is None else _clock_face(time_ms),
-                "left": index in left and wording.LEAVINGS.get(left[index], "left"),
+                "left": index in left and wording.leaving(left[index]),
             }
         )
     return rows

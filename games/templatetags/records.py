@@ -5,6 +5,7 @@ from typing import Any
 from django import template
 from django.urls import reverse
 from django.utils.http import urlencode
+from django.utils.translation import gettext as _
 
 from games import rules
 from games.models import Game, Variant
@@ -25,12 +26,12 @@ def game_downloads(game: GameState) -> dict[str, Any]:
         for suffix, writer in WRITERS.items()
         if writer.holds(game.variant) and not writer.results_only
     ]
-    return {"lead": "Download this game:", "links": links}
+    return {"lead": _("Download this game:"), "links": links}
 
 
 @register.inclusion_tag("games/download_links.html")
 def event_downloads(event_id: str, variant: Variant) -> dict[str, Any]:
-    return {"lead": "Download the games:", "links": _exports(variant.rules, tournament=event_id)}
+    return {"lead": _("Download the games:"), "links": _exports(variant.rules, tournament=event_id)}
 
 
 @register.inclusion_tag("games/imported_from.html")
@@ -39,7 +40,7 @@ def imported_from(game: GameState) -> dict[str, Any]:
         return {}
     row = ImportedGame.objects.select_related("event").filter(pk=game.id).first()
     links = row and row.event_id and _exports(game.variant, imported_event=row.event_id)
-    return {"imported": row, "lead": "Download this event:", "links": links}
+    return {"imported": row, "lead": _("Download this event:"), "links": links}
 
 
 def _exports(variant: rules.Variant, **query: Any) -> list[tuple[str, str]]:

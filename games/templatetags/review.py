@@ -1,14 +1,17 @@
 """The game page's help: a hint while the game runs, its review afterwards."""
 
-from functools import partial
 from typing import Any
 
 from django import template
 from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from games.drawing.graph import Point, draw_graph
 from games.drawing.pieces import draw_lone_piece
 from games.models.review import Review
+from games.narration import move_name
 from games.queries import wording
 from games.rules import PASS, cell_name
 from games.services.computer.hints import allows_hints
@@ -20,18 +23,24 @@ register.filter("has_hints", allows_hints)
 
 # By what was proved before and after the move. Each says that much and no more.
 _VERDICTS = {
-    ("win", "loss"): "turned a win into a loss",
-    ("win", "draw"): "turned a win into a draw",
-    ("win", "unknown"): "passed over a forced win",
-    ("draw", "loss"): "turned a draw into a loss",
-    ("unknown", "loss"): "left a forced win to the opponent",
+    ("win", "loss"): gettext_noop("<bdi>{player}</bdi> turned a win into a loss."),
+    ("win", "draw"): gettext_noop("<bdi>{player}</bdi> turned a win into a draw."),
+    ("win", "unknown"): gettext_noop("<bdi>{player}</bdi> passed over a forced win."),
+    ("draw", "loss"): gettext_noop("<bdi>{player}</bdi> turned a draw into a loss."),
+    ("unknown", "loss"): gettext_noop("<bdi>{player}</bdi> left a forced win to the opponent."),
 }
 _PROVED = {
-    "win": "{move}: won for {player}",
-    "draw": "{move}: drawn with best play",
-    "loss": "{move}: lost for {player}",
+    # Translators: {move} is a number and a cell, such as "12. h8". The position is proved won.
+    "win": gettext_noop("{move}: won for {player}"),
+    "draw": gettext_noop("{move}: drawn with best play"),
+    "loss": gettext_noop("{move}: lost for {player}"),
 }
-_BETTER = {"win": "{} wins", "draw": "{} draws", "unknown": "Try {}"}
+_BETTER = {
+    # Translators: A button that shows the better move, such as "h8 wins".
+    "win": gettext_noop("{cell} wins"),
+    "draw": gettext_noop("{cell} draws"),
+    "unknown": gettext_noop("Try {cell}"),
+}
 
 
 @register.filter
@@ -52,7 +61,7 @@ def review_graph(game: GameState, review: Review | None) -> dict[str, Any]:
         for one in review.remarks
     ]
     readings = [
-        _reading(names[remark["seat"]], _name(game, remark["cell"]), remark)
+        _reading(names[remark["seat"]], move_name(remark["cell"], game.variant), remark)
         for remark in review.remarks
     ]
     seats = [
@@ -65,18 +74,18 @@ def _reading(player: str, cell: str, remark: dict[str, Any]) -> str:
     """What the graph says of one move."""
     move, estimate = f"{remark['number']}. {cell}{_sign(remark)}", remark["estimate"]
     if remark["after"] in _PROVED:
-        return _PROVED[remark["after"]].format(move=move, player=player)
-    return move if estimate is None else f"{move}: {estimate:.0%} for {player}"
+        return _(_PROVED[remark["after"]]).format(move=move, player=player)
+    if estimate is None:
+        return move
+    # Translators: {estimate} is the player's expected score, in per cent.
+    message = _("{move}: {estimate} for {player}")
+    return message.format(move=move, estimate=f"{estimate:.0%}", player=player)
 
 
 def _sign(remark: dict[str, Any]) -> str:
     if not remark["mark"]:
         return ""
     return "??" if remark["proved"] or remark["after"] == "loss" else "?"
-
-
-def _name(game: GameState, cell: list[int] | None) -> str:
-    return cell_name(cell[0], cell[1], game.variant) if cell else PASS
 
 
 @register.inclusion_tag("games/review.html")
@@ -94,11 +103,12 @@ def review_panel(game: GameState, review: Review | None) -> dict[str, Any]:
 
 def _mark(game: GameState, remark: dict[str, Any]) -> dict[str, Any]:
     page, number, better = reverse("game", args=[game.id]), remark["number"], remark["better"]
-
-    name = partial(_name, game)
+    verdict = _(_VERDICTS[remark["before"], remark["after"]])
 
     def link(stones: int, line: list[list[int]]) -> str:
-        cells = ",".join(map(name, line))
+        cells = ",".join(
+            cell_name(cell[0], cell[1], game.variant) if cell else PASS for cell in line
+        )
         return f"{page}?move={stones}&line={cells}" if line else ""
 
     refuted, refutation = number, remark["refutation"]
@@ -110,11 +120,11 @@ def _mark(game: GameState, remark: dict[str, Any]) -> dict[str, Any]:
         "number": number,
         "url": f"{page}?move={number}",
         "analysis_query": f"game={game.id}&move={number - 1}",
-        "cell": name(remark["cell"]),
-        "player": wording.label(game, remark["seat"]),
+        "cell": move_name(remark["cell"], game.variant),
         "sign": _sign(remark),
-        "verdict": _VERDICTS[remark["before"], remark["after"]],
-        "better": better and _BETTER[remark["before"]].format(name(better)),
+        "verdict": format_html(verdict, player=wording.label(game, remark["seat"])),
+        "better": better
+        and _(_BETTER[remark["before"]]).format(cell=move_name(better, game.variant)),
         "line_url": link(number - 1, remark["line"]),
         "refutation_url": link(refuted, refutation),
     }

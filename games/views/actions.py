@@ -6,6 +6,8 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import path, reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from games.models.actor import Actor
@@ -22,8 +24,8 @@ from web.time import now_ms
 
 # Services word their refusals for programs. These codes get another sentence on a page.
 _FOR_PEOPLE = {
-    "stale_seq": "The game has moved on. Look at the board and try again.",
-    "paused": "The game is paused.",
+    "stale_seq": gettext_lazy("The game has moved on. Look at the board and try again."),
+    "paused": gettext_lazy("The game is paused."),
 }
 
 
@@ -32,9 +34,10 @@ def by_script(request: HttpRequest) -> bool:
 
 
 def refused(request: HttpRequest, game_id: str, refusal: Refusal) -> HttpResponse:
-    detail = _FOR_PEOPLE.get(refusal.code, refusal.detail)
+    detail = str(_FOR_PEOPLE.get(refusal.code, refusal.detail))
     if refusal.code == "not_a_player" and request.user.is_authenticated:
-        detail = f"This browser is signed in as {request.user}, who has no seat in this game."
+        message = _("This browser is signed in as {name}, who has no seat in this game.")
+        detail = message.format(name=request.user)
     if by_script(request):
         return JsonResponse(refusal.document() | {"detail": detail}, status=refusal.status)
     messages.error(request, detail)
@@ -52,7 +55,7 @@ def _move(request: HttpRequest, game: GameState, actor: Actor, arrived_ms: int) 
 def _seq(request: HttpRequest) -> int:
     text = request.POST.get("seq", "")
     if not (text.isascii() and text.isdigit() and len(text) < 10):
-        raise Refusal(400, "invalid", "The form is incomplete. Reload the page.")
+        raise Refusal(400, "invalid", _("The form is incomplete. Reload the page."))
     return int(text)
 
 
@@ -66,9 +69,9 @@ def _drop_rematch(game: GameState, actor: Actor) -> GameState:
 
 def _sign_in_first(request: HttpRequest, game_id: str, refusal: Refusal) -> HttpResponse:
     """Only a player's page has these forms, so a visitor who sends one was signed in before."""
-    detail = "You are signed out. If you have a seat in this game, it is kept for you."
+    detail = _("You are signed out. If you have a seat in this game, it is kept for you.")
     url = reverse("signin", query={"next": reverse("game", args=[game_id])})
-    link = {"text": "Sign in and play on", "url": url}
+    link = {"text": _("Sign in and play on"), "url": url}
     if by_script(request):
         document = refusal.document() | {"detail": detail, "link": link}
         return JsonResponse(document, status=refusal.status)

@@ -8,6 +8,8 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.urls import path, reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from games import narration, rules
 from games.alerts.unread import notifications_of
@@ -30,7 +32,7 @@ from players.pages import fresh_page
 
 # Whether stones show their move numbers. game-view.js sets it too.
 _NUMBERS_COOKIE = "inarow_numbers"
-_COMPILING = (
+_COMPILING = gettext_lazy(
     "The clock is stopped. On a new site, the computer first compiles its search, "
     "which takes a minute or two."
 )
@@ -44,7 +46,7 @@ def game_page(request: HttpRequest, game_id: str) -> HttpResponse:
     numbers = request.GET.get("numbers") or request.COOKIES.get(_NUMBERS_COOKIE)
     diagram = replace(scene.diagram, numbers=numbers == "on")
     my_turn = state.mover is not None and state.to_move in mine
-    title = "Your turn" if my_turn and len(mine) == 1 else wording.summary(state)
+    title = _("Your turn") if my_turn and len(mine) == 1 else wording.summary(state)
     context |= {
         "alert_subject": state.id,
         "scene": scene,
@@ -57,6 +59,7 @@ def game_page(request: HttpRequest, game_id: str) -> HttpResponse:
         "setup": {
             "update": game_update(state),
             "my_players": [state.seats[seat].starting_seat for seat in mine],
+            "names": wording.names(state),
             "piece_names": [piece_name(variant, *seat) for seat in enumerate(diagram.symbols)],
             "shown": scene.shown,
             "branch": {"from": scene.branch_from, "moves": scene.branch} if scene.branch else None,
@@ -124,7 +127,7 @@ def _controls(state: GameState, actor: Actor, mine: list[int]) -> dict[str, Any]
     moved = any(state.has_moved(seat) for seat in held)
     return {
         "in_play": True,
-        "notices": notices.notices_for(state, held) + [_COMPILING] * state.waiting_for_house,
+        "notices": notices.notices_for(state, held) + [str(_COMPILING)] * state.waiting_for_house,
         "offers": offers,
         "can_abort": may_abort(state, actor),
         "has_undo": has_undo,
@@ -158,10 +161,11 @@ def _last_rematch(state: GameState, actor: Actor) -> list[str]:
     challenges.mark_told(last, actor)
     waited = any(party.joined for party in last.parties_of(actor))
     if last.state == Challenge.Status.DECLINED:
-        return [f"{wording.declined(last)}."] if waited else []
+        # Translators: Only the full stop is to be translated.
+        return [_("{sentence}.").format(sentence=wording.declined(last))] if waited else []
     if last.state == Challenge.Status.EXPIRED:
-        return ["The offer of a rematch has lapsed."]
-    return [] if last.maker.is_(actor) else ["The offer of a rematch was withdrawn."]
+        return [_("The offer of a rematch has lapsed.")]
+    return [] if last.maker.is_(actor) else [_("The offer of a rematch was withdrawn.")]
 
 
 urlpatterns = [

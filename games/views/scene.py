@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
 from games import narration, rules
 from games.drawing.board import Diagram, Stone, moves_of
 from games.rules.procedures.registry import FREE
@@ -80,8 +83,10 @@ class Scene:
     @property
     def caption(self) -> str:
         if self.branch:
-            return f"Suggested line after move {self.branch_from}"
-        return "" if self.shown is None else f"Move {self.shown} of {len(self.game.moves)}"
+            return _("Suggested line after move {number}").format(number=self.branch_from)
+        if self.shown is None:
+            return ""
+        return _("Move {number} of {total}").format(number=self.shown, total=len(self.game.moves))
 
     @property
     def query(self) -> str:
@@ -106,13 +111,17 @@ class Scene:
 def _branch(game: GameState, move: int, line: str) -> tuple[Stone | None, ...]:
     names = line.split(",")
     if len(names) > _LONGEST_LINE:
-        raise Refusal(400, "invalid", f"A line has at most {_LONGEST_LINE} moves.")
+        detail = ngettext(
+            "A line has at most {count} move.", "A line has at most {count} moves.", _LONGEST_LINE
+        )
+        raise Refusal(400, "invalid", detail.format(count=_LONGEST_LINE))
     position = _position_at(game, move)
     try:
         for name in names:
             position.take(read_step(name, game.variant))
     except rules.IllegalMove as error:
-        raise Refusal(400, error.code, f"That line cannot be played: {error}") from None
+        detail = _("That line cannot be played: {cause}").format(cause=error)
+        raise Refusal(400, error.code, detail) from None
     return tuple(moves_of(position.move_list, position.board.rows())[move:])
 
 

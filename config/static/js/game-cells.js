@@ -1,10 +1,10 @@
 // The grid of buttons over the board: pointer, touch and arrow keys, and the cells' names.
 
 import { cellName, parseCell, piece, ring } from "./board.js";
+import { fill } from "./words.js";
 
 // A finger cannot be trusted with a smaller cell, so there the first tap only selects.
 const SURE_TAP_PX = 40;
-const VERBS = { offer: "Offer", select: "Keep" };
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 export class Cells {
@@ -20,6 +20,7 @@ export class Cells {
   constructor(variant, names, onPlay, sureTapPx = SURE_TAP_PX) {
     Object.assign(this, { variant, names, onPlay, sureTapPx });
     this.grid = document.querySelector(".cells");
+    this.words = this.grid.dataset;
     this.svg = document.querySelector(".board-area .board");
     this.confirm = document.getElementById("confirm-move");
     this.buttons = [...this.grid.querySelectorAll("button")];
@@ -48,15 +49,17 @@ export class Cells {
     this.#allowed = phase && new Set(phase.cells.map(name));
     this.#stones = new Set(moves.filter(Boolean).map(name));
     this.#forbidden = new Set(forbidden.map(name));
+    const { words } = this;
+    const stone = (piece, number) => (numbers ? fill(words.numbered, { piece, number }) : piece);
     const labels = new Map([
-      ...forbidden.map((cell) => [name(cell), "forbidden"]),
-      ...repeats.map((cell) => [name(cell), `symmetric to offer ${cell[2]}`]),
-      ...offered.map((cell, index) => [name(cell), `offer ${index + 1}`]),
-      ...moves.flatMap((move, index) => (move ? [[name(move), this.names[move[2]] + (numbers ? `, move ${index + 1}` : "")]] : [])),
+      ...forbidden.map((cell) => [name(cell), words.forbidden]),
+      ...repeats.map((cell) => [name(cell), fill(words.repeat, { number: cell[2] })]),
+      ...offered.map((cell, index) => [name(cell), fill(words.offered, { number: index + 1 })]),
+      ...moves.flatMap((move, index) => (move ? [[name(move), stone(this.names[move[2]], index + 1)]] : [])),
     ]);
     const explained = new Set(seat === null ? [] : repeats.map(name));
     for (const button of this.buttons) {
-      const label = `${button.value}, ${labels.get(button.value) ?? "empty"}`;
+      const label = `${button.value}, ${labels.get(button.value) ?? words.empty}`;
       if (button.getAttribute("aria-label") !== label) button.setAttribute("aria-label", label);
       if (this.#landing(button.value) || explained.has(button.value)) button.removeAttribute("aria-disabled");
       else button.setAttribute("aria-disabled", "true");
@@ -100,7 +103,8 @@ export class Cells {
   #select(cell) {
     this.#selected = cell;
     this.confirm.hidden = !cell;
-    if (cell) this.confirm.textContent = `${VERBS[this.#step] ?? "Play"} ${cell}${this.#forbidden.has(cell) ? " and lose" : ""}`;
+    const { offer, select, play, lose } = this.words;
+    if (cell) this.confirm.textContent = fill(this.#forbidden.has(cell) ? lose : ({ offer, select }[this.#step] ?? play), { cell });
     this.#ghost(cell);
   }
 

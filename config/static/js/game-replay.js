@@ -98,7 +98,7 @@ export class Replay {
       link.href = `?move=${link.dataset.move}`;
       link.tabIndex = -1;
       item.dataset.cell = name;
-      link.append(number, ` ${name}`);
+      link.append(number, ` ${name === "pass" ? this.list.dataset.pass : name}`);
       item.append(link);
       this.list.append(item);
     }

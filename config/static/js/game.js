@@ -11,9 +11,11 @@ import { followLastMove, showsNumbers, watchNumbers } from "./game-view.js";
 import { showSeats } from "./seats.js";
 import { watch } from "./socket.js";
 import { changePageTitle } from "./title.js";
+import { fill } from "./words.js";
 
 const byId = (id) => document.getElementById(id);
 const setup = JSON.parse(byId("game-setup").textContent);
+const words = byId("game-words").dataset;
 const root = byId("game");
 const moveForm = byId("move-form");
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -39,21 +41,21 @@ const isMine = (seat) => setup.my_players.includes(seat.starting_seat);
 const isMyTurn = () => game.status === "playing" && !game.paused && game.to_move !== null && isMine(game.seats[game.to_move]);
 const stepsOf = ({ steps, moves }) => steps ?? moves;
 const announce = (text) => (byId("announcer").textContent = text.trim());
-const sentence = (text) => text.replace(/\.?$/, ".");
+const sentence = (text) => (/\p{Sentence_Terminal}$/u.test(text) ? text : `${text}.`);
 
 function describe(moves) {
-  const owner = (seat) => (procedure ? setup.piece_names[seat] : game.seats[seat].label);
-  return moves.map((move) => (move ? `${owner(move[2])} played ${cellName(move, game.variant)}.` : "A pass.")).join(" ");
+  const owner = (seat) => (procedure ? setup.piece_names[seat] : setup.names[seat]);
+  return moves.map((move) => (move ? fill(words.played, { name: owner(move[2]), cell: cellName(move, game.variant) }) : words.passed)).join(" ");
 }
 
 function statusText() {
-  if (replay.branch) return `Suggested line after move ${replay.branch.from}`;
-  if (!replay.isLatest) return `Move ${replay.shown} of ${game.moves.length}`;
+  if (replay.branch) return fill(words.line, { number: replay.branch.from });
+  if (!replay.isLatest) return fill(words.move, { number: replay.shown, total: game.moves.length });
   if (isMyTurn() && procedure?.prompt) return procedure.prompt;
   if (!isMyTurn() || seated > 1) return summary;
   const last = movesOf(game).at(-1);
-  if (game.variant.stones_per_turn === 1 || !last) return "Your turn";
-  return last[2] === game.to_move ? "Your turn: one more stone" : "Your turn: two stones";
+  if (game.variant.stones_per_turn === 1 || !last) return words.yourTurn;
+  return last[2] === game.to_move ? words.oneMoreStone : words.twoStones;
 }
 
 /** Redraws the page, and returns the position that it shows. */
@@ -66,7 +68,7 @@ function render(fresh = false) {
   byId("status").classList.toggle("mine", canMove);
   byId("to-latest").hidden = replay.isLatest;
   if (game.status !== "playing") root.querySelector(".typed-move")?.remove();
-  changePageTitle((title) => title.replace(/^.*? · /, () => `${isMyTurn() && seated === 1 ? "Your turn" : summary} · `));
+  changePageTitle((title) => title.replace(/^.*? · /, () => `${isMyTurn() && seated === 1 ? words.yourTurn : summary} · `));
   root.toggleAttribute("data-playing", game.status === "playing" && game.seats.some((seat) => isMine(seat) && !seat.place));
   root.toggleAttribute("data-phase", Boolean(game.phase));
   root.dataset.seq = game.seq;
@@ -118,7 +120,7 @@ function receive(update) {
     followLastMove();
   }
   if (game.seq !== before.game.seq) {
-    const undone = stepsOf(game).length < known ? "A move was taken back." : "";
+    const undone = stepsOf(game).length < known ? words.takenBack : "";
     const news = procedure ? procedure.sentences.slice(known).slice(-12).join(" ") : describe(added.slice(-8));
     announce(`${undone}${news} ${sentence(statusText())}`);
   }
@@ -141,7 +143,7 @@ async function post(url, body) {
       const headers = { Accept: "application/json" };
       const response = await fetch(url, { method: "POST", body, headers, signal: AbortSignal.timeout(8000) });
       if (response.status < 500) {
-        const answer = await response.json().catch(() => ({ detail: "This page has expired. Reload it." }));
+        const answer = await response.json().catch(() => ({ detail: words.expired }));
         if (!response.ok) return complain(answer.detail, answer.link);
         byId("problem").hidden = true;
         return answer.game.seq > game.seq ? receive(answer) : refreshIfStill(answer);
@@ -149,10 +151,10 @@ async function post(url, body) {
     } catch {
       // Tried again below.
     }
-    complain("No answer from the server yet. Trying again…");
+    complain(words.retrying);
     await pause(1500);
   }
-  complain("That did not reach the server. Try again once you are back online.");
+  complain(words.unsent);
 }
 
 /** An offer changes no `seq`, so an answer to one cannot be ordered against the socket's news. */
@@ -198,7 +200,7 @@ document.addEventListener("inarow:hint", ({ detail }) => {
   hint = Array.isArray(detail.step) ? detail.step : null;
   render();
   followLastMove();
-  announce(`Hint: ${detail.text}`);
+  announce(fill(words.hint, { advice: detail.text }));
 });
 document.addEventListener("inarow:problem", ({ detail }) => complain(detail));
 watchNumbers(render);
@@ -231,6 +233,7 @@ watch(`/api/v1/games/${game.id}/watch/`, {
     if (message.type === "game") receive(message);
     if (message.type !== "watchers") return;
     watchers = message.count;
-    Object.assign(byId("watchers"), { textContent: `${watchers} watching`, hidden: !watchers });
+    const count = watchers.toLocaleString(document.documentElement.lang);
+    Object.assign(byId("watchers"), { textContent: fill(words.watching, { count }), hidden: !watchers });
   },
 });

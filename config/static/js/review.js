@@ -2,9 +2,10 @@
 
 import { fetchFragment, formData, swapParts } from "./fragments.js";
 import { showOnGraph } from "./review-graph.js";
+import { fill } from "./words.js";
 
 const POLL_MS = 1000;
-const NO_ANSWER = "No answer from the server. Try again.";
+const words = document.getElementById("game-words").dataset;
 let polling = false;
 
 async function ask(form) {
@@ -14,7 +15,7 @@ async function ask(form) {
     const answer = await response.json();
     return response.ok ? answer : { problem: answer.detail };
   } catch {
-    return { problem: NO_ANSWER };
+    return { problem: words.noAnswer };
   }
 }
 
@@ -38,7 +39,7 @@ async function follow(url) {
   polling = false;
   markMoves();
   const count = document.querySelectorAll("#review [data-marked]").length;
-  document.getElementById("announcer").textContent = `The review has finished. Moves marked: ${count}.`;
+  document.getElementById("announcer").textContent = fill(words.reviewed, { count });
 }
 
 const complain = (detail) => document.dispatchEvent(new CustomEvent("inarow:problem", { detail }));
@@ -46,7 +47,7 @@ const complain = (detail) => document.dispatchEvent(new CustomEvent("inarow:prob
 async function askForReview(form) {
   const { problem } = await ask(form);
   const fragment = !problem && (await fetchFragment(form.action));
-  if (!fragment) return complain(problem ?? NO_ANSWER);
+  if (!fragment) return complain(problem ?? words.noAnswer);
   swapParts(fragment);
   document.getElementById("review").focus();
   follow(form.action);
@@ -54,7 +55,7 @@ async function askForReview(form) {
 
 async function askForHint(form) {
   const note = form.querySelector("[data-answer]");
-  note.textContent = "Thinking…";
+  note.textContent = words.thinking;
   const answer = await ask(form);
   note.textContent = "";
   if (answer.problem) return complain(answer.problem);

@@ -22,6 +22,8 @@ from games.records.record import (
 )
 from games.rules import InvalidVariant, Variant
 from games.rules.values import Cell
+from games.rules.words import gettext as _
+from games.rules.words import gettext_noop
 
 SIGN = re.compile(r'\{\s*"')
 
@@ -30,7 +32,13 @@ _READ_FIELDS = {
     *("id", "variant", "tournament", "event", "event_year", "round", "ended_at", "seats"),
     *("moves", "steps", "opening_length", "drop_outs", "outcome"),
 }
-_KINDS = {int: "a whole number", str: "text", bool: "true or false", list: "a list"}
+_WRONG_KIND = {
+    int: gettext_noop('"{key}" must be a whole number'),
+    str: gettext_noop('"{key}" must be text'),
+    bool: gettext_noop('"{key}" must be true or false'),
+    list: gettext_noop('"{key}" must be a list'),
+    dict: gettext_noop('"{key}" must be an object'),
+}
 
 
 def write_jsonl(record: GameRecord, variant: Variant) -> str:
@@ -72,16 +80,16 @@ def _read(line: str, chosen: Variant) -> GameRecord:
     try:
         game = json.loads(line)
     except (ValueError, RecursionError):
-        raise RecordError("not JSON: each game must be one object on one line") from None
+        raise RecordError(_("not JSON: each game must be one object on one line")) from None
     if not isinstance(game, dict) or "moves" not in game:
-        raise RecordError('expected an object with "moves"')
+        raise RecordError(_('expected an object with "{key}"').format(key="moves"))
     seats = _field(game, "seats", list, [])
     game_id = _field(game, "id", str, "")
     variant = _variant(_field(game, "variant", dict, None))
     try:
         played_at, details = read_iso_date(_field(game, "ended_at", str, ""))
     except ValueError:
-        raise RecordError('"ended_at" must be a date such as 2027-03-21T18:04:11Z') from None
+        raise RecordError(_('"ended_at" must be a date such as 2027-03-21T18:04:11Z')) from None
     moves, ours = _moves(game), bool(game_id and variant)
     year = _field(game, "event_year", int, None)
     # Without an id, a field of the file's own, such as "board", may be all that marks a game.
@@ -110,7 +118,7 @@ def _read(line: str, chosen: Variant) -> GameRecord:
 def _moves(game: dict[str, Any]) -> tuple[Cell | None, ...]:
     moves = _field(game, "moves", list, [])
     if not all(move is None or _is_row(move, (int, int)) for move in moves):
-        raise RecordError('each of "moves" must be [row, col], or null for a pass')
+        raise RecordError(_('each of "moves" must be [row, col], or null for a pass'))
     return tuple(move and tuple(move) for move in moves)
 
 
@@ -119,10 +127,10 @@ def _notes(game: dict[str, Any], moves: tuple[Cell | None, ...], variant: Varian
     if not (steps and variant.has_choices):
         return Notes()
     if not all(type(step) is str or _is_row(step, (int, int)) for step in steps):
-        raise RecordError('each of "steps" must be [row, col] or a choice such as "black"')
+        raise RecordError(_('each of "steps" must be [row, col] or a choice such as "black"'))
     record = read_steps((step if type(step) is str else tuple(step) for step in steps), variant)
     if record.moves != moves:
-        raise RecordError('"steps" put other stones on the board than "moves"')
+        raise RecordError(_('"steps" put other stones on the board than "moves"'))
     return record.notes
 
 
@@ -130,7 +138,7 @@ def _label(game: dict[str, Any], key: str) -> str:
     """Events and rounds go by a name or by a number."""
     value = game.get(key)
     if value is not None and type(value) not in (str, int, float):
-        raise RecordError(f'"{key}" must be text or a number')
+        raise RecordError(_('"{key}" must be text or a number').format(key=key))
     return "" if value is None else str(value)
 
 
@@ -142,22 +150,22 @@ def _hash_of(value: object) -> str:
     try:
         return short_hash(value)
     except RecursionError:
-        raise RecordError("a field is nested too deeply") from None
+        raise RecordError(_("a field is nested too deeply")) from None
 
 
 def _field(holder: object, key: str, kind: type, default: Any) -> Any:
     if not isinstance(holder, dict):
-        raise RecordError(f'expected an object with "{key}"')
+        raise RecordError(_('expected an object with "{key}"').format(key=key))
     value = holder.get(key)
     if value is not None and type(value) is not kind:
-        raise RecordError(f'"{key}" must be {_KINDS.get(kind, "an object")}')
+        raise RecordError(_(_WRONG_KIND[kind]).format(key=key))
     return default if value is None else value
 
 
 def _rows(game: object, key: str, kinds: tuple[type, ...], shape: str) -> tuple[Any, ...]:
     rows = _field(game, key, list, [])
     if not all(_is_row(row, kinds) for row in rows):
-        raise RecordError(f'each of "{key}" must be {shape}')
+        raise RecordError(_('each of "{key}" must be {shape}').format(key=key, shape=shape))
     return tuple(map(tuple, rows))
 
 
@@ -166,7 +174,7 @@ def _variant(fields: dict[str, Any] | None) -> Variant | None:
         return None
     given = {key: _field(fields, key, kind, None) for key, kind in _RULE_FIELDS.items()}
     if None in (given["width"], given["height"], given["k"]):
-        raise RecordError('"variant" needs width, height and k')
+        raise RecordError(_('"variant" needs width, height and k'))
     try:
         return Variant(**{key: value for key, value in given.items() if value is not None})
     except InvalidVariant as error:
@@ -177,5 +185,5 @@ def _result(outcome: dict[str, Any] | None, ours: bool) -> Result | None:
     if outcome is None or outcome.get("reason") in ("aborted", "voided", UNFINISHED):
         return None
     if "winner" not in outcome:
-        raise RecordError('"outcome" needs "winner": a seat, or null for a draw')
+        raise RecordError(_('"outcome" needs "winner": a seat, or null for a draw'))
     return exported_result(_field(outcome, "winner", int, None), outcome.get("reason"), ours=ours)

@@ -18,10 +18,12 @@ from games.records.record import (
     Notes,
     RecordError,
     Result,
+    game_too_long,
     lines_of,
 )
 from games.rules import PASS, Variant
 from games.rules.values import Cell, Step
+from games.rules.words import gettext as _
 
 SIGN = re.compile(
     r'(?:#.*\s*)*+(?:\[\w+\s+"|"?(?:1\.\s*)?(?:[a-z]\d\d?[\s,;\u2013\uff0c-]*){2}|"?[1-9]{4,}[\s",;]*$)',
@@ -64,7 +66,7 @@ def games_in(name: str, text: str, variant: Variant) -> Iterator[Found]:
         lines += [moves] if moves else []
         first, length = first or number, length + len(line)
         if length > MAX_GAME_LENGTH:
-            raise RecordError(f"a game may take {MAX_GAME_LENGTH:,} characters at most")
+            raise game_too_long()
     if first:
         yield found(1)
 
@@ -103,16 +105,17 @@ def _read(tags: dict[str, str], text: str, variant: Variant) -> GameRecord:
 
 def _result(stated: set[str]) -> Result | None:
     if unknown := stated - _WINNERS.keys():
-        raise RecordError(f"{min(unknown)[:20]!r} is not a result: write 1-0, 0-1, 1/2-1/2 or *")
+        message = _("{text} is not a result: write 1-0, 0-1, 1/2-1/2 or *")
+        raise RecordError(message.format(text=repr(min(unknown)[:20])))
     winners = {_WINNERS[each] for each in stated}
     if len(winners) > 1:
-        raise RecordError("the Result tag and the end of the moves give different results")
+        raise RecordError(_("the Result tag and the end of the moves give different results"))
     return Result(winners.pop()) if winners else None
 
 
 def _steps(text: str, variant: Variant) -> list[Step]:
     if text.strip().isdecimal():
-        raise RecordError("these look like columns, which need a variant with gravity")
+        raise RecordError(_("these look like columns, which need a variant with gravity"))
     steps: list[Step] = []
     for index, part in enumerate(_WORD.split(text)):
         steps += [part.lower()] if index % 2 else parse_pos(part, variant)
@@ -136,7 +139,8 @@ def _read_stones(steps: list[Step], variant: Variant, tagged: bool) -> GameRecor
             chooser_holds = "black" if len(moves) == 5 else "white"
             swaps = "-" * (len(moves) - 1) + ("-" if step == chooser_holds else "R")
         elif step not in (PASS, "--"):
-            raise RecordError(f"expected a move such as h8, found {step!r}")
+            message = _("expected a move such as h8, found {text}")
+            raise RecordError(message.format(text=repr(step)))
         elif before not in ("black", "white"):
             moves.append(None)
     return GameRecord(tuple(moves), notes=Notes(swaps))

@@ -19,9 +19,11 @@ from games.records.record import (
     Written,
     clean_name,
     exported_result,
+    game_too_long,
 )
 from games.rules import Variant
 from games.rules.values import Cell
+from games.rules.words import gettext as _
 
 SCOPE = "two players who place a stone each in turn, with no gravity, swaps or passes"
 SIGN = re.compile(r"piskvorky\s+\d", re.I)
@@ -60,7 +62,7 @@ def read_psq(text: str, file_name: str = "") -> GameRecord:
     lines = _lines(text)
     header = _HEADER.match(lines[0][1]) if lines else None
     if header is None:
-        raise RecordError("not a Piskvork game: the first line should be like 'Piskvorky 15x15'")
+        raise RecordError(_("not a Piskvork game: the first line should be like 'Piskvorky 15x15'"))
     moves, times, trailer = _split(lines[1:], origin=1)
     size = int(header[1]), int(header[2])
     with_names = partial(GameRecord, moves, size=size, details=_details(times, file_name))
@@ -176,7 +178,7 @@ def _judged(record: GameRecord, verdict: re.Match[str]) -> GameRecord:
 
 def _lines(text: str) -> list[tuple[int, str]]:
     if len(text) > MAX_GAME_LENGTH:
-        raise RecordError(f"a game may take {MAX_GAME_LENGTH:,} characters at most")
+        raise game_too_long()
     stripped = enumerate(map(str.strip, text.split("\n")), 1)
     lines = [(number, line) for number, line in stripped if line]
     if all(line.count(",") >= 2 for _, line in lines):  # a spreadsheet pads rows to one width
@@ -189,7 +191,7 @@ def _split(
 ) -> tuple[tuple[Cell, ...], list[str], list[str]]:
     """The moves, the time spent on each, and the lines after them."""
     moves, times = [], []
-    for _, line in lines:
+    for _number, line in lines:
         move = _MOVE.fullmatch(line)
         if move is None:
             break
@@ -202,7 +204,8 @@ def _split(
     later = trailer[1:-2] if trailer[-2:-1] == ["-1"] else trailer[1:]
     if any(map(_MOVE.fullmatch, later)) or (rest and re.match(r"\d+[,;\t]", trailer[0])):
         number, line = rest[0]
-        raise RecordError(f"line {number}: expected a move such as 8,8,0, found {line[:20]!r}")
+        message = _("line {number}: expected a move such as 8,8,0, found {text}")
+        raise RecordError(message.format(number=number, text=repr(line[:20])))
     return tuple(moves), times, trailer
 
 

@@ -31,6 +31,7 @@ from games.records.record import (
     Written,
     clean_name,
     exported_result,
+    game_too_long,
     small_number,
 )
 from games.records.rule_names import claim_of, rule_name
@@ -38,6 +39,7 @@ from games.rules import PASS, Variant, cell_name, opening_of
 from games.rules.procedures.registry import PROCEDURES
 from games.rules.registry import WIN_RULES
 from games.rules.values import Cell
+from games.rules.words import gettext as _
 
 SCOPE = "five in a row on a 15x15 board, with two players and one stone a turn"
 SIGN = re.compile(
@@ -81,9 +83,9 @@ def games_in(name: str, text: str, variant: Variant) -> Iterator[Found]:
     try:
         root = fromstring(text.lstrip())
     except DefusedXmlException:
-        raise RecordError("XML that defines entities is not read; remove its DOCTYPE") from None
+        raise RecordError(_("XML that defines entities is not read; remove its DOCTYPE")) from None
     except ParseError as error:
-        raise RecordError(f"broken XML: {error}") from None
+        raise RecordError(_("broken XML: {cause}").format(cause=error)) from None
     lists = _Lists(_names(_by_id(root, "player")), _by_id(root, "tournament"), _by_id(root, "rule"))
     games = list(root.iter("game"))
     for number, game in enumerate(games, 1):
@@ -147,7 +149,7 @@ def _read(game: Element, lists: _Lists, variant: Variant) -> GameRecord:
 
 def _moves(text: str, variant: Variant) -> tuple[Cell | None, ...]:
     if len(text) > MAX_GAME_LENGTH:
-        raise RecordError(f"a game may take {MAX_GAME_LENGTH:,} characters at most")
+        raise game_too_long()
     moves: list[Cell | None] = []
     for word in text.split():
         moves += [None] if word.lower() in (PASS, "-", "--") else parse_pos(word, variant)
@@ -167,7 +169,8 @@ def _notes(game: Element, moves: tuple[Cell | None, ...], variant: Variant) -> N
 def _player(game: Element, colour: str, lists: _Lists) -> str:
     key = _text(game, colour)
     if key not in ("", "0") and key not in lists.players:
-        raise RecordError(f'{colour}="{key[:20]}" is not in the list of players')
+        message = _("{attribute} is not in the list of players")
+        raise RecordError(message.format(attribute=f'{colour}="{key[:20]}"'))
     return lists.players.get(key, "")
 
 
@@ -178,7 +181,8 @@ def _result(game: Element, ours: bool) -> Result | None:
     # Programs also write 1.0 and 0,5.
     plain = re.sub(r"(?<=[01])\.0+$|(?<=\.5)0+$", "", score[:20].replace(",", "."))
     if plain not in _WINNERS:
-        raise RecordError(f'bresult="{score[:20]}" is not a result: write 1, 0 or 0.5')
+        message = _("{attribute} is not a result: write 1, 0 or 0.5")
+        raise RecordError(message.format(attribute=f'bresult="{score[:20]}"'))
     return exported_result(_WINNERS[plain], _text(game, "reason"), ours=ours)
 
 

@@ -28,12 +28,14 @@ from games.records.record import (
     Result,
     clean_name,
     exported_result,
+    game_too_long,
     small_number,
 )
 from games.records.rule_names import claim_of, rule_name
 from games.rules import PASS, Variant
 from games.rules.notation import parse_column
 from games.rules.values import Cell
+from games.rules.words import gettext as _
 
 Node = dict[str, list[bytes]]
 Turn = tuple[int, Cell | None]
@@ -96,7 +98,7 @@ def _split_games(text: str) -> Iterator[tuple[str, int]]:
                 break
             depth += (token[0] == "(") - (token[0] == ")")
             if token.end() - start.start() > MAX_GAME_LENGTH:
-                raise RecordError(f"a game may take {MAX_GAME_LENGTH:,} characters at most")
+                raise game_too_long()
             if depth == 0:
                 at = token.end()
                 break
@@ -117,10 +119,11 @@ def read_sgf(text: str, variant: Variant) -> GameRecord:
     try:
         nodes = list(sgf_grammar.main_sequence_iter(sgf_grammar.parse_sgf_game(text.encode())))
     except ValueError as error:
-        raise RecordError(f"broken SGF: {error}") from None
+        raise RecordError(_("broken SGF: {cause}").format(cause=error)) from None
     info = {key: values for node in reversed(nodes) for key, values in node.items()}
     if _text(info, "GM") not in ("", "4"):
-        raise RecordError(f"GM[{_text(info, 'GM')[:8]}] is another game; gomoku is GM[4]")
+        message = _("GM[{text}] is another game; gomoku is GM[4]")
+        raise RecordError(message.format(text=_text(info, "GM")[:8]))
     size = _size(_text(info, "SZ"))
     moves = [(seat, _value(value)) for node in nodes for seat, value in _moves_of(node)]
     result = _last_word(*moves[-1]) if moves else None
@@ -132,7 +135,7 @@ def read_sgf(text: str, variant: Variant) -> GameRecord:
     remark = (_text(info, "TE") or _text(info, "GC")).lower()
     stated = _result(_text(info, "RE").lower(), remark, ours)
     if stated and result and stated.winner != result.winner:
-        raise RecordError("RE and the last move give different results")
+        raise RecordError(_("RE and the last move give different results"))
     offers = tuple(_points(info.get("OF", []), variant))
     return GameRecord(
         moves=tuple(cell for _, cell in turns),
@@ -219,7 +222,7 @@ def _size(text: str) -> tuple[int, int] | None:
         return None
     size = _SIZE.fullmatch(text)
     if size is None:
-        raise RecordError(f"SZ[{text[:12]}] is not a board size")
+        raise RecordError(_("SZ[{text}] is not a board size").format(text=text[:12]))
     return int(size[1]), int(size[2] or size[1])
 
 
@@ -249,7 +252,8 @@ def _stones(value: str, variant: Variant) -> list[Cell]:
     if _CELL_NAMES.fullmatch(value):
         return parse_pos(value, variant)
     if not _LETTER_PAIRS.fullmatch(value) or len(value) > 2 * variant.stones_per_turn:
-        raise RecordError(f"expected a point such as [hh], found {value[:12]!r}")
+        message = _("expected a point such as [hh], found {text}")
+        raise RecordError(message.format(text=repr(value[:12])))
     side = max(variant.width, variant.height)
     numbers = [parse_column(letter, side) for letter in value]
     return list(zip(numbers[1::2], numbers[::2], strict=True))
@@ -265,7 +269,7 @@ def _points(values: list[bytes], variant: Variant) -> list[Cell]:
             corners = [(row, col) for row in rows for col in cols]
         cells += corners
         if len(cells) > variant.width * variant.height:
-            raise RecordError("a list of points is longer than the board has room for")
+            raise RecordError(_("a list of points is longer than the board has room for"))
     return cells
 
 
@@ -275,7 +279,7 @@ def _set_up(nodes: list[Node], variant: Variant) -> list[Turn]:
     begun = False
     for node in nodes:
         if "AE" in node or (begun and ("AB" in node or "AW" in node)):
-            raise RecordError("the position is edited in mid-game (AB, AW or AE)")
+            raise RecordError(_("the position is edited in mid-game (AB, AW or AE)"))
         if not begun:
             for key, listed in values.items():
                 listed += node.get(key, ())
@@ -283,9 +287,9 @@ def _set_up(nodes: list[Node], variant: Variant) -> list[Turn]:
     black, white = (_points(listed, variant) for listed in values.values())
     colours = [_colour(index, variant) for index in range(len(black) + len(white))]
     if colours.count(0) != len(black):
-        raise RecordError(
-            f"{len(black)} black and {len(white)} white set-up stones cannot arise in turn"
-        )
+        # Translators: Use a wording that fits any two numbers.
+        message = _("{black} black and {white} white set-up stones cannot arise in turn")
+        raise RecordError(message.format(black=len(black), white=len(white)))
     # Under gravity, a stone can be played only after those below it.
     piles = [
         iter(sorted(cells, reverse=True) if variant.gravity else cells) for cells in (black, white)
@@ -302,7 +306,8 @@ def _result(result: str, remark: str, ours: bool) -> Result | None:
                 return exported_result(winner, remark, ours=ours)
             # c-gomoku-cli writes "Black win by five connection".
             return Result(winner, _reason(result, remark), on_the_board="by five" in remark)
-    raise RecordError(f"RE[{result[:20]}] is not a result: write B+, W+, 0 or ?")
+    message = _("RE[{text}] is not a result: write B+, W+, 0 or ?")
+    raise RecordError(message.format(text=result[:20]))
 
 
 def _reason(result: str, remark: str) -> str:

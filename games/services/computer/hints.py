@@ -1,6 +1,7 @@
 """Hints: house-strong's step for the asker, in casual games against the house."""
 
 from django.conf import settings
+from django.utils.translation import gettext as _
 
 from games.house import STRONGEST, preparation
 from games.models.actor import Actor
@@ -25,19 +26,19 @@ def allows_hints(game: GameState, seats: list[int]) -> bool:
 def give_hint(game: GameState, actor: Actor) -> Step:
     held = seats_still_held(game, actor)
     if not allows_hints(game, game.seats_of(actor)):
-        detail = "Hints are given only in casual games against the computer."
+        detail = _("Hints are given only in casual games against the computer.")
         raise Refusal(403, "hint_not_allowed", detail)
     if game.to_move not in held:
-        raise Refusal(409, "not_your_turn", "Ask for a hint when it is your turn.")
+        raise Refusal(409, "not_your_turn", _("Ask for a hint when it is your turn."))
     cells = game.variant.width * game.variant.height
     if preparation.compiling.is_set() and thinking.needs_search(STRONGEST, cells):
-        detail = "The computer is compiling its search. Ask again in a minute."
+        detail = _("The computer is compiling its search. Ask again in a minute.")
         raise Refusal(429, "hints_busy", detail, retry_after=10)
     try:
         seconds = min(HINT_MS, settings.HOUSE_THINK_MS) / 1000
         step = thinking.hint(thinking.Question(STRONGEST, game.replay(), game.id), seconds)
     except ChildFailed:
-        detail = "The computer is busy. Ask again in a moment."
+        detail = _("The computer is busy. Ask again in a moment.")
         raise Refusal(429, "hints_busy", detail, retry_after=1) from None
     change(game.id, note_hint)
     return step

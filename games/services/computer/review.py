@@ -8,6 +8,8 @@ from django.db import transaction
 from django.db.models import Min
 from django.dispatch import Signal
 from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from games.house import STRONGEST
 from games.models.review import Review
@@ -35,9 +37,9 @@ _one_at_a_time = threading.Lock()
 
 def why_no_review(game: GameState) -> Refusal | None:
     if game.playing:
-        return Refusal(409, "game_running", "A game can be reviewed once it is over.")
+        return Refusal(409, "game_running", _("A game can be reviewed once it is over."))
     if not game.moves:
-        return Refusal(409, "no_moves", "This game has no moves to review.")
+        return Refusal(409, "no_moves", _("This game has no moves to review."))
     return None
 
 
@@ -62,7 +64,11 @@ def request_review(game: GameState, share: str, viewer: Any = None) -> Review:
     pending = Review.objects.filter(status=Review.Status.PENDING)
     theirs = list(pending.filter(asker=asker).values_list("turn", flat=True))
     if len(theirs) >= MAX_PENDING:
-        detail = f"You have {MAX_PENDING} reviews waiting. Ask again in a minute."
+        detail = ngettext(
+            "You have {count} review waiting. Ask again in a minute.",
+            "You have {count} reviews waiting. Ask again in a minute.",
+            MAX_PENDING,
+        ).format(count=MAX_PENDING)
         raise Refusal(429, "reviews_busy", detail, retry_after=60)
     turn = max(theirs) + 1 if theirs else pending.aggregate(now=Min("turn", default=0))["now"]
     place = {"asker": asker, "turn": turn, "asked_at": now()}
@@ -70,7 +76,7 @@ def request_review(game: GameState, share: str, viewer: Any = None) -> Review:
         if review:
             as_read = Review.objects.filter(pk=game.id, asked_at=review.asked_at)
             as_read.update(status=Review.Status.PENDING, attempts=0, taken_until_ms=0, **place)
-        review, _ = Review.objects.get_or_create(game_id=game.id, defaults=place)
+        review, _created = Review.objects.get_or_create(game_id=game.id, defaults=place)
         enqueue("games.tasks.review.make_review")
     return review
 

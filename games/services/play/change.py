@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection
 from functools import partial
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from games.models.actor import Actor
 from games.queries.access import may_see, no_such_game
@@ -132,7 +133,7 @@ def seats_held(game: GameState, actor: Actor) -> list[int]:
     if not seats:
         if not may_see(game.audience, actor.player_id):
             raise no_such_game()
-        raise Refusal(403, "not_a_player", "You have no seat in this game.")
+        raise Refusal(403, "not_a_player", _("You have no seat in this game."))
     if own := [seat for seat in seats if not game.seats[seat].hosted]:
         return own
     detail = "The site plays this seat with the bot's submission, so a token cannot act for it."
@@ -143,8 +144,8 @@ def seats_still_held(game: GameState, actor: Actor) -> list[int]:
     """The actor's seats that are still in a running game, the one on turn first."""
     held = seats_held(game, actor)
     if not game.playing:
-        raise Refusal(409, "game_over", "The game is over.")
+        raise Refusal(409, "game_over", _("The game is over."))
     staying = [seat for seat in game.seats_in() if seat in held]
     if not staying:
-        raise Refusal(409, "game_over", "You have left this game.")
+        raise Refusal(409, "game_over", _("You have left this game."))
     return sorted(staying, key=lambda seat: seat != game.to_move)

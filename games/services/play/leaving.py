@@ -1,5 +1,7 @@
 """Leaving a game before the board decides it."""
 
+from django.utils.translation import gettext as _
+
 from games.models.actor import Actor
 from games.services.play.change import change, seats_held, seats_still_held
 from games.services.play.ending import drop_out, end_unplayed
@@ -31,9 +33,9 @@ def abort(game_id: str, actor: Actor) -> GameState:
             return  # a repeat
         seats_still_held(game, actor)
         if not game.allow_abort:
-            raise Refusal(409, "abort_not_allowed", "A tournament game cannot be aborted.")
+            raise Refusal(409, "abort_not_allowed", _("A tournament game cannot be aborted."))
         if not may_abort(game, actor):
-            detail = "You have moved, so the game cannot be aborted. Resign or offer a draw."
+            detail = _("You have moved, so the game cannot be aborted. Resign or offer a draw.")
             raise Refusal(409, "abort_not_allowed", detail)
         end_unplayed(game)
 

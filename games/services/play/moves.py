@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from games import rules
 from games.models import Move
@@ -91,10 +92,13 @@ def _play(move: Attempt, game: GameState) -> None:
         raise Refusal(409, "stale_seq", f"The game is at seq {game.seq}. Read it again, then move.")
     seat = game.to_move
     if seat is None or seat not in held:
-        raise Refusal(409, "not_your_turn", "It is not your turn.")
+        raise Refusal(409, "not_your_turn", _("It is not your turn."))
     if is_late(game, arrived_ms):
-        detail = "Your time ran out before this move came, unless an earlier one is being stored."
-        raise Refusal(409, "too_late", f"{detail} Read the game again.")
+        detail = _(
+            "Your time ran out before this move came, unless an earlier one is being stored. "
+            "Read the game again."
+        )
+        raise Refusal(409, "too_late", detail)
 
     position = _take_referee(game)
     player = game.seats[seat].starting_seat

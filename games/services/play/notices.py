@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from django.db.models import Exists, OuterRef
+from django.utils.translation import gettext as _
 
 from games.models import Move
 from games.models.notice import Notice
@@ -56,10 +57,14 @@ def notices_for(game: GameState, seats: Sequence[int]) -> list[str]:
 def _worded(game: GameState, notice: Notice, shared: bool) -> str:
     seat, by = game.seat_now(notice.seat), game.seat_now(notice.by)
     other = wording.label(game, by)
-    for offer, kind in _DECLINED.items():
-        if notice.kind == kind:
-            return f"{other} declined the {offer}."
-    taken, given = game.seats[by].symbol, game.seats[seat].symbol
+    if notice.kind == Notice.Kind.DRAW_DECLINED:
+        return _("{name} declined the draw.").format(name=other)
+    if notice.kind == Notice.Kind.UNDO_DECLINED:
+        return _("{name} declined the undo.").format(name=other)
     if shared:
-        return f"{other} has {taken}, so {wording.label(game, seat)} plays as {given}."
-    return f"{other} has {taken}, so you play as {given}."
+        # Translators: {taken} and {given} are symbols, such as X and O.
+        message = _("{other} has {taken}, so {name} plays as {given}.")
+    else:
+        message = _("{other} has {taken}, so you play as {given}.")
+    taken, given = game.seats[by].symbol, game.seats[seat].symbol
+    return message.format(other=other, taken=taken, name=wording.label(game, seat), given=given)

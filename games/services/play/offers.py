@@ -1,5 +1,7 @@
 """Draws and undos. Each needs the consent of every seat still in the game."""
 
+from django.utils.translation import gettext as _
+
 from games import rules
 from games.models import Move
 from games.models.actor import Actor
@@ -26,7 +28,7 @@ def offer_draw(game_id: str, actor: Actor, seq: int | None = None) -> GameState:
         seats = seats_still_held(game, actor)
         _check_open(game, seq)
         if _computer_seats(game):
-            raise Refusal(409, "offer_declined", "The computer plays on: it takes no draws.")
+            raise Refusal(409, "offer_declined", _("The computer plays on: it takes no draws."))
         if _agree(game, "draw", seats):
             charge_turn(game, now_ms())
             leavers = [seat for _, seat, _ in game.drop_outs]
@@ -42,7 +44,7 @@ def offer_undo(game_id: str, actor: Actor, seq: int | None = None) -> GameState:
     def apply(game: GameState) -> None:
         seats = seats_still_held(game, actor)
         if not game.allow_undo:
-            raise Refusal(409, "undo_not_allowed", "Moves cannot be taken back in this game.")
+            raise Refusal(409, "undo_not_allowed", _("Moves cannot be taken back in this game."))
         if _repeats_an_undo(game, seq):
             return
         _check_open(game, seq)
@@ -50,10 +52,12 @@ def offer_undo(game_id: str, actor: Actor, seq: int | None = None) -> GameState:
             # Of several seats on one device, the one that moved last is asking.
             seats.sort(key=game.last_move_of, reverse=True)
             if not game.has_moved(seats[0]):
-                raise Refusal(409, "nothing_to_undo", "You have made no move to take back.")
+                raise Refusal(409, "nothing_to_undo", _("You have made no move to take back."))
         computer = _computer_seats(game)
         if computer and game.rated:
-            raise Refusal(409, "offer_declined", "The computer grants undos only in casual games.")
+            raise Refusal(
+                409, "offer_declined", _("The computer grants undos only in casual games.")
+            )
         asker = game.offers.get("undo", seats)[0]
         if _agree(game, "undo", seats + computer):
             _undo(game, asker)
@@ -112,7 +116,7 @@ def _undo(game: GameState, asker: int) -> None:
     count = len(game.steps) - game.last_move_of(asker)
     standing = Move.objects.filter(game=game.id, taken_back=None)
     records = list(standing.order_by("-seq")[:count])
-    for _ in range(count):
+    for _step in range(count):
         position.undo()
     charge_turn(game, now)
     for record in records if game.left_ms else []:

@@ -1,9 +1,9 @@
 // The tree as a list of moves. Each variation is indented under the move that it replaces.
 
+import { fill } from "../words.js";
+
 const DEEPEST_INDENT = 4;
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
-
-export const fill = (sentence, values) => sentence.replace(/\{(\w+)\}/g, (_, name) => values[name]);
 
 export class MoveList {
   #buttons = new Map();

@@ -3,8 +3,9 @@
 import { cellName } from "../board.js";
 import { followLastMove, showsNumbers, watchNumbers } from "../game-view.js";
 import { StudyBoard } from "../study-board.js";
+import { fill } from "../words.js";
 import { readLink, writeLink } from "./link.js";
-import { fill, MoveList } from "./move-list.js";
+import { MoveList } from "./move-list.js";
 import { OpinionPanel } from "./opinion.js";
 import { MOST_STEPS, Step } from "./tree.js";
 

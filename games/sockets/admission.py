@@ -13,7 +13,6 @@ from games.models.actor import Actor
 from games.queries.access import acquainted, may_see, no_such_game
 from games.queries.visitors import actor_of
 from games.storage import store
-from games.storage.state import GameState
 from players.authentication import digest_of, unknown_token
 from web import validation
 from web.refusals import Refusal
@@ -28,6 +27,7 @@ class View(NamedTuple):
 
     audience: str
     known: frozenset[int]  # the game's players whom it may see by name, listed or not
+    language: str = settings.LANGUAGE_CODE
 
 
 class Admission(NamedTuple):
@@ -46,21 +46,29 @@ def is_own_origin(headers: dict[str, str]) -> bool:
 def admit(scope: dict[str, Any], headers: dict[str, str]) -> Admission:
     """A wall's socket leaves out the games it may not see, and does not count as a watcher."""
     [one] = ROUTE.findall(scope["path"])
-    known = () if one else ("games",)
+    known = ("language",) if one else ("games", "language")
     query = validation.read_query(scope["query_string"].decode("latin-1"), known)
     ids = [one] if one else _listed(query.get("games", ""))
+    language = _offered(query.get("language", settings.LANGUAGE_CODE))
     actor, games = _identify(headers), store.load_many(ids)
     open_to = {
         audience: may_see(audience, actor.player_id) for audience in {g.audience for g in games}
     }
-    views = {g.id: _view(g, actor) for g in games if open_to[g.audience] or g.seats_of(actor)}
+    views = {
+        game.id: View(game.audience, acquainted(game, actor), language)
+        for game in games
+        if open_to[game.audience] or game.seats_of(actor)
+    }
     if not views:
         raise no_such_game()
     return Admission(views, bool(one) and not games[0].seats_of(actor), actor.player_id)
 
 
-def _view(game: GameState, actor: Actor) -> View:
-    return View(game.audience, acquainted(game, actor))
+def _offered(language: str) -> str:
+    offered = dict(settings.LANGUAGES)
+    if language.lower() not in offered:
+        raise Refusal(400, "invalid", f"Give language= one of {', '.join(offered)}.")
+    return language.lower()
 
 
 def _listed(text: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""One feed per watched game reads it once and hands the same text to all its watchers.
+"""One feed per watched game reads it once and hands the same few texts to all its watchers.
 
 Everything here runs on the event loop, except `_read_game`.
 """
@@ -9,6 +9,8 @@ import logging
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from typing import Any, NamedTuple
+
+from django.utils import translation
 
 from games.live import hub
 from games.queries.access import disguised, unlisted_in
@@ -56,8 +58,7 @@ class Watcher:
 class _Reading(NamedTuple):
     version: object
     audience: str
-    unlisted: frozenset[int]
-    texts: dict[frozenset[int], str]  # by the players whom the text disguises
+    texts: dict[View, str]
 
 
 class Feed:
@@ -96,13 +97,13 @@ class Feed:
                 self._woken.clear()
                 newcomers, self._newcomers = self._newcomers, set()
                 views = dict(self.watchers)
-                reading = await self._read({view.known for view in views.values()})
+                reading = await self._read(set(views.values()))
                 changed = bool(reading and sent and reading.version != sent)
                 # Whoever joined during the read is a newcomer of the next.
                 for watcher in views if changed or not reading else newcomers:
                     view = views[watcher]
                     if reading and view.audience == reading.audience:
-                        watcher.queue(self.game_id, reading.texts[reading.unlisted - view.known])
+                        watcher.queue(self.game_id, reading.texts[view])
                     else:
                         watcher.close(RECONNECT)
                 sent = reading and reading.version
@@ -110,24 +111,27 @@ class Feed:
                     await asyncio.sleep(REST_SECONDS + REST_SECONDS_A_WATCHER * len(self.watchers))
                 await self._woken.wait()
 
-    async def _read(self, known: set[frozenset[int]]) -> _Reading | None:
+    async def _read(self, views: set[View]) -> _Reading | None:
         try:
-            return await hub.in_thread(_read_game, self.game_id, known, on=_reader)
+            return await hub.in_thread(_read_game, self.game_id, views, on=_reader)
         except Exception as error:  # its watchers are told to connect again
             logger.warning("Could not read game %s for its watchers: %s", self.game_id, error)
             return None
 
 
-def _read_game(game_id: str, known: set[frozenset[int]]) -> _Reading | None:
+def _read_game(game_id: str, views: set[View]) -> _Reading | None:
     game = store.load(game_id)
     if game is None:
         return None
     unlisted = frozenset(unlisted_in([game]))
-    updates = {
-        hidden: game_update(disguised(game, hidden)) for hidden in {unlisted - k for k in known}
-    }
+    # Views that disguise the same players, in the same language, share a text.
+    forms = {view: (unlisted - view.known, view.language) for view in views}
+    updates = {}
+    for hidden, language in set(forms.values()):
+        with translation.override(language):
+            updates[hidden, language] = game_update(disguised(game, hidden))
     rematch = next(iter(updates.values()))["rematch"]
     aliases = [seat.alias for seat in game.seats]
     version = (game.revision, game.deadline_ms, game.audience, unlisted, aliases, rematch)
-    texts = {hidden: encode(update) for hidden, update in updates.items()}
-    return _Reading(version, game.audience, unlisted, texts)
+    texts = {form: encode(update) for form, update in updates.items()}
+    return _Reading(version, game.audience, {view: texts[forms[view]] for view in views})

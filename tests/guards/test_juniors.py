@@ -84,8 +84,8 @@ def test_an_outsider_meets_a_junior_only_under_the_alias(world):
     game = names["game"]
     for caller in "jvo":
         scope = {"path": f"/api/v1/games/{game}/watch/", "query_string": b""}
-        known = admission.admit(scope, world.headers(caller, by_token=False)).views[game].known
-        [text] = feeds._read_game(game, {known}).texts.values()
+        view = admission.admit(scope, world.headers(caller, by_token=False)).views[game]
+        [text] = feeds._read_game(game, {view}).texts.values()
         assert (bool(SECRETS.search(text)), ALIAS in text) == (caller == "j", caller != "j")
 
     # The quick paths of a move and a poll, which the opponent's bot would use.

@@ -1,6 +1,7 @@
 """The frame of the pages, the alerts and the refusals, in languages other than English."""
 
 import asyncio
+import json
 
 import pytest
 from django.conf import settings
@@ -14,7 +15,7 @@ from games.models.challenge import Challenge
 from games.models.clock import Clock
 from games.services.lobby import challenges
 from games.services.play.start import start_game
-from games.sockets import alert_feeds
+from games.sockets import admission, alert_feeds, feeds
 from web.refusals import Refusal
 
 RUSSIAN = {"Accept-Language": "ru"}
@@ -58,6 +59,24 @@ def test_the_page_and_the_socket_agree_on_the_alerts_version(client, make_player
     for language, _ in settings.LANGUAGES:
         page = client.get("/alerts/", headers={"Accept-Language": language})
         assert f'data-version="{version}"' in page.text
+
+
+def watching(game, query):
+    scope = {"path": f"/api/v1/games/{game.id}/watch/", "query_string": query}
+    return admission.admit(scope, {}).views[game.id]
+
+
+def test_each_watcher_of_a_game_reads_their_own_language(make_player, russian_is):
+    russian_is({"{name} to move": "Ходит {name}"})
+    game = start_game(tictactoe(), [make_player("ada"), make_player()])
+    views = [watching(game, query) for query in (b"", b"language=ru")]
+    texts = feeds._read_game(game.id, set(views)).texts
+    english, russian = (json.loads(texts[view]) for view in views)
+    assert (english["summary"], russian["summary"]) == ("ada to move", "Ходит ada")
+    assert english["game"]["seats"] == russian["game"]["seats"]
+    assert watching(game, b"language=zh-Hans").language == "zh-hans"
+    with pytest.raises(Refusal, match="one of en, "):
+        watching(game, b"language=xx")
 
 
 def test_a_refusal_from_the_event_loop_is_worded_for_its_reader(client, db, russian_is):

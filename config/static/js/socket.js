@@ -7,7 +7,10 @@ const NO_SUCH_GAME = 4404;
 
 /** Follows the socket at `path` until the returned function is called. */
 export function watch(path, { onMessage, onLink }) {
-  const url = location.origin.replace(/^http/, "ws") + path;
+  const url = new URL(path, location.origin.replace(/^http/, "ws"));
+  // The API speaks English unless it is asked for another language.
+  const { lang } = document.documentElement;
+  if (path.startsWith("/api/") && lang !== "en") url.searchParams.set("language", lang);
   const listeners = new AbortController();
   let socket, timer, failures = 0;
 

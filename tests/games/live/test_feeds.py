@@ -47,10 +47,10 @@ def game(monkeypatch):
             {"g": admission.View(stored.audience, frozenset())}, counted=True, player_id=7
         )
 
-    def look(game_id, known):
+    def look(game_id, views):
         stored.reads += 1
         seq = stored.seq
-        return feeds._Reading(seq + 1, stored.audience, frozenset(), {frozenset(): str(seq)})
+        return feeds._Reading(seq + 1, stored.audience, dict.fromkeys(views, str(seq)))
 
     def move():
         stored.seq += 1

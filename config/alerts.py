@@ -20,7 +20,7 @@ def merge_requests(request: HttpRequest) -> Found:
                 Urgency.ANSWER,
                 _("Is this account yours too?"),
                 _("{name} asks to merge it into yours.").format(name=merge.asked_by.label),
-                Button(pgettext("button", "Answer"), merge.get_absolute_url()),
+                Button(pgettext("verb", "Answer"), merge.get_absolute_url()),
                 subject=merge.pk,
             )
             for merge in waiting_for(request.user)

@@ -84,7 +84,8 @@ def _named(rows: QuerySet[Any], text: str) -> list[Any]:
 def _player(player: Player) -> Hit:
     details = [player.name] * (player.label != player.name)
     details += [player.get_kind_display()] * (player.kind != Player.Kind.HUMAN)
-    return Hit("player", player.name, player.label, details, reverse("profile", args=[player.name]))
+    profile = reverse("profile", args=[player.name])
+    return Hit("player", player.name, player.translated_label, details, profile)
 
 
 def _club(club: Club) -> Hit:

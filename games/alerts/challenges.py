@@ -33,5 +33,5 @@ def _alert(found: Challenge) -> Alert:
         button = Button(_("OK"), page, {"action": "dismiss"})
         return Alert(key, Urgency.NEWS, title, terms, button, note, subject=subject)
     asks = _("{name} wants a rematch") if rematch else _("{name} challenges you")
-    title, button = asks.format(name=found.maker), Button(pgettext("button", "Answer"), page)
+    title, button = asks.format(name=found.maker), Button(pgettext("verb", "Answer"), page)
     return Alert(key, Urgency.ANSWER, title, terms, button, subject=subject)

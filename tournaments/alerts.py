@@ -5,7 +5,8 @@ from datetime import timedelta
 from django.db.models import Q
 from django.http import HttpRequest
 from django.urls import reverse
-from django.utils.text import get_text_list
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from games.alerts import Alert, Button, Found, Urgency, source, time_of
 from players.models import Player
@@ -16,6 +17,7 @@ from tournaments.queries.teams.matches import TeamMatchRow, team_match_rows
 from tournaments.queries.teams.squads import teams_near
 from tournaments.services.teams import reports
 from web.time import now
+from web.wording import listed
 
 # Check-in is open from the moment of entering, but is not urged days ahead.
 _CHECK_IN_LEAD = timedelta(hours=12)
@@ -44,20 +46,31 @@ def _ready(row: MatchRow, me: Player) -> Alert:
     awaited = [entry for entry in others if entry.pk not in row.ready]
     until = _forfeit_ms(row)
     if ready:
-        title, text, action = "You are ready", "Not ready", "unready"
-        note = "The board will open here."
+        title, text, action = (
+            _("You are ready"),
+            pgettext("a button: I am no longer ready", "Not ready"),
+            "unready",
+        )
+        note = _("The board will open here.")
     else:
-        title = "Your match waits" if awaited else "Opponent is ready"
-        text, action = "Ready", "ready"
+        title = _("Your match waits") if awaited else _("Opponent is ready")
+        text, action = pgettext("a button: I am ready", "Ready"), "ready"
         # The grace time starts a moment after the match could, and not while a player is busy.
-        grace = f"The grace time is {event.grace_seconds // 60}:{event.grace_seconds % 60:02}."
-        note = f"Be ready by {time_of(until)} or forfeit." if until else grace
-    opponents = get_text_list([entry.label for entry in others], "and")
+        if until:
+            note = _("Be ready by {time} or forfeit.").format(time=time_of(until))
+        else:
+            grace = f"{event.grace_seconds // 60}:{event.grace_seconds % 60:02}"
+            # Translators: How long a match waits for a missing player, such as 5:00.
+            note = _("The grace time is {time}.").format(time=grace)
+    # Translators: {round} is a title such as "Round 2" or "Final".
+    meeting = _("{round} against {opponents}").format(
+        round=row.match.round_title, opponents=listed(entry.label for entry in others)
+    )
     return Alert(
         key=f"match:{row.id}:{row.match.lineup}:{ready}:{bool(awaited)}:{bool(until)}",
         urgency=Urgency.ANSWER if ready else Urgency.DEADLINE,
         title=title,
-        detail=f"{row.match.round_title} against {opponents} · {event.name}",
+        detail=f"{meeting} · {event.name}",
         note=note,
         button=Button(text, _forms_of(event), {"action": action, "match": row.id}),
         until_ms=until,
@@ -88,14 +101,17 @@ def check_ins(request: HttpRequest) -> Found:
 
 def _check_in(event: Tournament, me: Player) -> Alert:
     until = int(event.starts_at.timestamp() * 1000) if event.starts_at else None
-    limit = f"by {time_of(until)}" if until else "before the start"
+    if until:
+        note = _("Check in by {time} to play.").format(time=time_of(until))
+    else:
+        note = _("Check in before the start to play.")
     return Alert(
         key=f"check-in:{event.pk}",
         urgency=Urgency.DEADLINE,
-        title="Check-in is open",
+        title=_("Check-in is open"),
         detail=event.name,
-        note=f"Check in {limit} to play.",
-        button=Button("I am here", _forms_of(event), {"action": "check-in", "player": me.name}),
+        note=note,
+        button=Button(_("I am here"), _forms_of(event), {"action": "check-in", "player": me.name}),
         until_ms=until,
     )
 
@@ -122,9 +138,9 @@ def _report(row: TeamMatchRow, me: Player) -> Alert | None:
     if report is None:
         return None
     if report.disputed_at and report.by_id == me.pk:
-        title, text = "Your report is disputed", "See why"
+        title, text = _("Your report is disputed"), _("See why")
     elif not report.disputed_at and reports.may_answer(me, row):
-        title, text = "A report waits for you", "Check it"
+        title, text = _("A report waits for you"), _("Check it")
     else:
         return None
     teams = " – ".join(team.name for team in row.entries if team)

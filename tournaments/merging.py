@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
 from games.services import reassigning
 from players.services import references
@@ -39,12 +40,12 @@ class Entries(Part):
     def describe(self, preview: Preview) -> None:
         events = list(self._events().order_by("-created_at", "pk"))
         visible = set(self._events().visible_to(preview.viewer).values_list("pk", flat=True))
-        names = {t: t.name if t.pk in visible else "A private event" for t in events}
-        preview.name("entries", "Entries", names.values())
+        names = {t: t.name if t.pk in visible else _("A private event") for t in events}
+        preview.name("entries", _("Entries"), names.values())
         for kind, label, rows in (
-            ("events_organised", "Events that it organises", self.duplicate.tournaments),
-            ("events_helped", "Events that it helps at", self.duplicate.events_helped),
-            ("teams_captained", "Teams that it captains", self.duplicate.teams_captained),
+            ("events_organised", _("Events that it organises"), self.duplicate.tournaments),
+            ("events_helped", _("Events that it helps at"), self.duplicate.events_helped),
+            ("teams_captained", _("Teams that it captains"), self.duplicate.teams_captained),
         ):
             preview.count(kind, label, rows.count())
         shared = Entry.everyone.filter(player=self.kept, tournament__in=self._events())
@@ -56,21 +57,23 @@ class Entries(Part):
         playing = Booking.objects.filter(slot__isnull=False)
         mid_match = playing.filter(player=self.duplicate) | playing.filter(entry__in=shared)
         if mid_match.exists() and "running_game" not in dict(preview.obstacles):
-            preview.refuse("running_game", "A match is being played. Let it end first.")
+            preview.refuse("running_game", _("A match is being played. Let it end first."))
 
     def _describe_shared(self, preview: Preview, t: Tournament, name: str) -> None:
         entries = self._entries_in(t)
         if _can_fold(t, entries):
-            preview.notes.append(f"Both are entered in “{name}”. The two entries become one.")
+            note = _("Both are entered in “{event}”. The two entries become one.")
+            preview.notes.append(note.format(event=name))
         elif t.status not in Tournament.OVER and all(entry.is_active for entry in entries):
-            detail = f"Both are playing in “{name}”. Withdraw one, or wait until it is over."
-            preview.refuse("both_entered", detail)
+            detail = _("Both are playing in “{event}”. Withdraw one, or wait until it is over.")
+            preview.refuse("both_entered", detail.format(event=name))
         else:
             second = _main_first(t, entries)[1].player
-            preview.notes.append(
-                f"Both took part in “{name}”. Its standings stay as they are, "
-                f"with the row of {second} under “Merged account”."
+            note = _(
+                "Both took part in “{event}”. Its standings stay as they are, "
+                "with the row of {name} under “Merged account”."
             )
+            preview.notes.append(note.format(event=name, name=second))
 
     def _entries_in(self, t: Tournament) -> list[Entry]:
         """The kept account's first."""

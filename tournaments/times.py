@@ -1,7 +1,9 @@
 """Times as an organiser writes and reads them: on the wall clock of the event's zone."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta, timezone
 from zoneinfo import ZoneInfo
+
+from web.wording import when
 
 
 class InvalidTime(ValueError):
@@ -17,15 +19,17 @@ def to_utc(moment: datetime, zone: ZoneInfo) -> datetime:
     early, late = (moment.replace(tzinfo=zone, fold=fold) for fold in (0, 1))
     if early.utcoffset() == late.utcoffset():
         return early.astimezone(UTC)
-    when = f"{moment:%H:%M} on {moment.day} {moment:%B %Y}"
+    wall = f"{moment:%H:%M} on {moment.day} {moment:%B %Y}"
     if early.astimezone(UTC) > late.astimezone(UTC):
-        raise InvalidTime(f"{when} does not exist in {zone.key}: the clocks go forward then.")
+        raise InvalidTime(f"{wall} does not exist in {zone.key}: the clocks go forward then.")
     raise InvalidTime(
-        f"{when} happens twice in {zone.key}: the clocks go back then. "
+        f"{wall} happens twice in {zone.key}: the clocks go back then. "
         "Choose another time, or give its offset from UTC."
     )
 
 
 def show(moment: datetime, zone: ZoneInfo) -> str:
     local = moment.astimezone(zone)
-    return f"{local:%a} {local.day} {local:%b %Y, %H:%M %Z}"
+    # Given the zone itself, Django would leave its name out in the hour that the clocks repeat.
+    fixed = timezone(local.utcoffset() or timedelta(), local.tzname() or "")
+    return when(moment, "appointment", fixed)

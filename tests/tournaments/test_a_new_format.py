@@ -21,7 +21,7 @@ ROOT = Path(__file__).parents[2]
 class Simul(Format):
     """The top seed meets each of the others. Of two who are level, the lower seed leads."""
 
-    key, label = "simul", "Simul"
+    key, english_label = "simul", "Simul"
     options = (Option("laps", int, "Laps of the room", 1, most=3), GAMES_PER_MATCH)
 
     def pairings(self, stage):

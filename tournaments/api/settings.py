@@ -32,7 +32,9 @@ _PLAIN = (
 
 def _option_field(option: Option) -> s.Field:
     """The services check the range, since it may differ between formats."""
-    takers = ", ".join(each.label for each in FORMATS.values() if option.name in each.defaults)
+    takers = ", ".join(
+        each.english_label for each in FORMATS.values() if option.name in each.defaults
+    )
     scope = f"For: {takers}. " if takers else ""
     default = option.blank or json.dumps(option.default)
     text = f"{option.label}: {option.allowed}. {scope}Default: {default}. {option.note}"

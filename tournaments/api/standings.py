@@ -16,6 +16,7 @@ from tournaments.queries import blockers, standings
 from tournaments.queries.season.categories import cut_by
 from tournaments.queries.shared_standings import shared_standings
 from tournaments.scoring.tiebreaks.ordering import Explanation
+from tournaments.scoring.tiebreaks.terms import Term
 from tournaments.services import rights
 from web.paging import OffsetPages
 
@@ -96,11 +97,10 @@ class LogEntrySerializer(s.ModelSerializer):
 
 
 def with_opponents(explained: list[Explanation], names: dict[int, str]) -> list[dict[str, Any]]:
-    return [
-        vars(each)
-        | {"terms": [t._asdict() | {"opponent": names.get(t.opponent or 0)} for t in each.terms]}
-        for each in explained
-    ]
+    def named(term: Term) -> dict[str, Any]:
+        return term._asdict() | {"opponent": names.get(term.opponent or 0), "note": term.note}
+
+    return [vars(each) | {"terms": list(map(named, each.terms))} for each in explained]
 
 
 class ListView(EventView):

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.utils.text import get_text_list
+from django.utils.translation import gettext as _
 from icalendar import Calendar, Event
 
 from players import visibility
@@ -15,6 +15,7 @@ from tournaments import times
 from tournaments.models import Entry, Tournament
 from tournaments.queries.agenda import Appointment, agenda_of, timed_rounds
 from web.time import now
+from web.wording import listed
 
 KEPT_FOR = timedelta(days=180)
 MOST_EVENTS = 100
@@ -56,13 +57,16 @@ def _timed_events(player: Player) -> QuerySet[Tournament]:
 
 def _component(t: Tournament, appointment: Appointment, opponents: dict[int, Entry]) -> Event:
     start, end = appointment.starts_at, appointment.due_at
-    lines = [f"Starts on {times.show(start, t.zone)}."] if start else []
-    lines += [f"Due by {times.show(end, t.zone)}."] if end else []
+    lines = [_("Starts on {time}.").format(time=times.show(start, t.zone))] if start else []
+    lines += [_("Due by {time}.").format(time=times.show(end, t.zone))] if end else []
     if appointment.round is None:
         end = t.ends_at
     is_long = bool(start and end and end - start > _LONGEST_SITTING)
     is_deadline = appointment.round is not None and (start is None or is_long)
     summary = _summary(t, appointment, opponents)
+    if is_deadline:
+        # Translators: A calendar's entry at the time by which a round has to be played.
+        summary = _("Due: {summary}").format(summary=summary)
     url = settings.SITE_URL + t.get_absolute_url()
     event = Event()
     # Siblings' feeds may meet in one calendar, so each person's has its own ids.
@@ -70,7 +74,7 @@ def _component(t: Tournament, appointment: Appointment, opponents: dict[int, Ent
     event.add("uid", str(uuid.uuid5(uuid.NAMESPACE_URL, name)))
     event.add("dtstamp", now())
     event.add("sequence", t.revision)  # Every change to the event raises it.
-    event.add("summary", _text(f"Due: {summary}" if is_deadline else summary))
+    event.add("summary", _text(summary))
     event.add("description", "\n".join([*lines, url]))
     event.add("url", url)
     event.add("dtstart", end if is_deadline else start)
@@ -83,7 +87,8 @@ def _component(t: Tournament, appointment: Appointment, opponents: dict[int, Ent
 def _summary(t: Tournament, appointment: Appointment, opponents: dict[int, Entry]) -> str:
     lineup = appointment.match.lineup if appointment.match else []
     if names := [opponents[pk].label for pk in lineup if pk in opponents]:
-        return f"{t.name}: {appointment.title} against {get_text_list(names, 'and')}"
+        meeting = _("{round} against {opponents}")
+        return f"{t.name}: {meeting.format(round=appointment.title, opponents=listed(names))}"
     return f"{t.name}: {appointment.title}" if appointment.round else t.name
 
 

@@ -9,9 +9,12 @@ import hashlib
 import json
 import threading
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from functools import wraps
+from typing import Any, NamedTuple, ParamSpec
 
 from cachetools import LRUCache, cached
+from django.conf import settings
+from django.utils import translation
 from django.utils.module_loading import import_string
 from django.utils.text import slugify
 
@@ -37,6 +40,7 @@ REPORTS["grades"] = ("csv",)
 REPORTS |= dict.fromkeys(keys_with("trf_report"), ("trf",))
 
 _KEPT_BYTES = 64 * 1024 * 1024
+_P = ParamSpec("_P")
 
 
 class Download(NamedTuple):
@@ -45,6 +49,18 @@ class Download(NamedTuple):
     content: bytes
 
 
+def in_english(make: Callable[_P, Download]) -> Callable[_P, Download]:
+    """Programs read these files, and all readers share the copy that is kept."""
+
+    @wraps(make)
+    def made(*args: _P.args, **kwargs: _P.kwargs) -> Download:
+        with translation.override(settings.LANGUAGE_CODE):
+            return make(*args, **kwargs)
+
+    return made
+
+
+@in_english
 def export(
     t: Tournament,
     report: str,

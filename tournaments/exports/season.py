@@ -15,6 +15,7 @@ from web.sheets import Sheet, Value
 REPORTS = ("standings", "prizes")
 
 
+@files.in_english
 def export_series(
     series: Series, report: str, extension: str, *, category: Category | None, viewer: Any
 ) -> files.Download:

@@ -5,9 +5,11 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
+from games.rules.words import gettext as _
 from tournaments.formats import groups, size
 from tournaments.formats.options import GAMES_PER_MATCH, Option
 from tournaments.formats.snapshot import PairedRound, Pairing, QueuedPlayer, Snapshot
+from tournaments.numerals import commas, numeral
 from tournaments.scoring.match_score import game_points
 from tournaments.scoring.ranking import ranked
 from tournaments.scoring.results import BYE
@@ -20,12 +22,13 @@ from tournaments.scoring.tiebreaks.terms import Scores
 
 
 def count(number: int, one: str, many: str = "") -> str:
+    """For what only organisers read, which is not translated."""
     return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
 class Format:
     key: str
-    label: str
+    english_label: str
     options: tuple[Option, ...] = (GAMES_PER_MATCH,)
     """Every format takes `games_per_match`."""
 
@@ -82,6 +85,10 @@ class Format:
     @cached_property
     def defaults(self) -> dict[str, Any]:
         return {option.name: option.default for option in self.options}
+
+    @property
+    def label(self) -> str:
+        return _(self.english_label)
 
     @property
     def has_fixed_schedule(self) -> bool:
@@ -252,11 +259,16 @@ class Format:
     def describe_scoring(self, stage: Snapshot) -> list[str]:
         if self.open_ended:
             return []
-        bye = f", a bye {stage.points.bye:g}" if self.gives_byes else ""
-        order = ", ".join(TIEBREAKS[name].label for name in stage.options.get("tiebreaks", []))
+        if self.gives_byes:
+            scores = _("A match won scores {win}, a draw {draw}, a bye {bye}.")
+        else:
+            scores = _("A match won scores {win}, a draw {draw}.")
+        worth = stage.points
+        order = commas(TIEBREAKS[name].label for name in stage.options.get("tiebreaks", []))
+        ties = _("Tie-breaks, in order: {order}.") if order else _("Level players share a rank.")
         return [
-            f"A match won scores {stage.points.win:g}, a draw {stage.points.draw:g}{bye}.",
-            f"Tie-breaks, in order: {order}." if order else "Level players share a rank.",
+            scores.format(win=numeral(worth.win), draw=numeral(worth.draw), bye=numeral(worth.bye)),
+            ties.format(order=order),
         ]
 
     def round_note(self, method: str, values: Mapping[str, Any]) -> str:

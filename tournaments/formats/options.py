@@ -101,7 +101,7 @@ TIEBREAK_ORDER = Option(
     list,
     "Tie-breaks, in order",
     [],
-    choices={name: tiebreak.label for name, tiebreak in TIEBREAKS.items()},
+    choices={name: tiebreak.english_label for name, tiebreak in TIEBREAKS.items()},
     blank="The usual order",
     item_label="Tie-break",
     editable=True,

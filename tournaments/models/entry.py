@@ -2,6 +2,8 @@ from collections import defaultdict
 from typing import ClassVar
 
 from django.db import models
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext_lazy
 
 from players import likeness, visibility
 from tournaments.models.stage import Stage
@@ -17,8 +19,8 @@ class Entrants(models.Manager["Entry"]):
 class Entry(models.Model):
     class Status(models.TextChoices):
         ACTIVE = "active"
-        WITHDRAWN = "withdrawn"
-        DISQUALIFIED = "disqualified"
+        WITHDRAWN = "withdrawn", pgettext_lazy("an entry's status", "Withdrawn")
+        DISQUALIFIED = "disqualified", pgettext_lazy("an entry's status", "Disqualified")
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entries")
     player = models.ForeignKey("players.Player", models.PROTECT, related_name="entries")
@@ -80,7 +82,7 @@ class Entry(models.Model):
         # A roster's alias is the person's real name, so it is hidden along with the account.
         if self.player.is_hidden or self._alias_is_hidden:
             return self.player.plain_label
-        return self.alias or self.player.label
+        return self.alias or self.player.plain_label
 
     def seat_label(self, t: Tournament) -> str:
         """The name that a game stores, which is the same for every viewer."""
@@ -103,10 +105,10 @@ class Entry(models.Model):
 
     def get_status_display(self) -> str:  # type: ignore[no-redef]
         if self.status == self.Status.WITHDRAWN and self.missed_check_in:
-            return "Missed check-in"
+            return _("Missed check-in")
         if self.status == self.Status.WITHDRAWN and self.hosted_version == "":
-            return "No working submission"
-        return self.Status(self.status).label
+            return _("No working submission")
+        return str(self.Status(self.status).label)
 
 
 def _hides_names(tournament_id: str) -> bool:

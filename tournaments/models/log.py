@@ -1,6 +1,6 @@
 from django.db import models
 
-from tournaments import wording
+from tournaments import log_wording
 from tournaments.models.entry import Entry
 from tournaments.models.match import Match
 from tournaments.models.tournament import Tournament
@@ -16,7 +16,7 @@ class LogEntry(models.Model):
         "players.Player", models.PROTECT, null=True, blank=True, related_name="+"
     )
     action = models.CharField(max_length=20)
-    # See wording.LOG_KINDS.
+    # See log_wording.LOG_KINDS.
     kind = models.CharField(max_length=20, default="text")
     values = models.JSONField(default=dict, blank=True)
     reason = models.TextField(blank=True)
@@ -34,4 +34,9 @@ class LogEntry(models.Model):
 
     @property
     def text(self) -> str:
-        return wording.log_text(self.kind, self.values)
+        return log_wording.log_text(self.kind, self.values)
+
+    @property
+    def shown_reason(self) -> str:
+        """The site's own in the reader's language, and a person's as they wrote it."""
+        return self.reason if self.actor_id else log_wording.site_reason(self.reason)

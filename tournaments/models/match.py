@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.db import models
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from tournaments import wording
 from tournaments.models.entry import Entry
@@ -17,11 +18,11 @@ class Match(models.Model):
         FINISHED = "finished"
 
     class Bracket(models.TextChoices):
-        MAIN = "main", "Main bracket"
-        THIRD_PLACE = "third_place", "Third place"
-        WINNERS = "winners", "Winners' bracket"
-        LOSERS = "losers", "Losers' bracket"
-        GRAND_FINAL = "grand_final", "Grand final"
+        MAIN = "main", gettext_lazy("Main bracket")
+        THIRD_PLACE = "third_place", pgettext_lazy("a knockout's round", "Third place")
+        WINNERS = "winners", gettext_lazy("Winners' bracket")
+        LOSERS = "losers", gettext_lazy("Losers' bracket")
+        GRAND_FINAL = "grand_final", gettext_lazy("Grand final")
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="matches")
     stage = models.ForeignKey(Stage, models.CASCADE, related_name="matches", db_index=False)

@@ -1,10 +1,12 @@
 from typing import Any
 
 from django.db import models
+from django.utils.translation import gettext as _
 
 from tournaments.formats.base import Format
 from tournaments.formats.registry import FORMATS, listed_defaults
 from tournaments.models.tournament import Tournament
+from web.wording import commas
 
 
 class Stage(models.Model):
@@ -37,7 +39,7 @@ class Stage(models.Model):
         indexes = [models.Index(fields=["status"])]
 
     def __str__(self) -> str:
-        return f"Stage {self.number}: {self.rules.label}"
+        return _("Stage {number}: {format}").format(number=self.number, format=self.rules.label)
 
     @property
     def rules(self) -> Format:
@@ -92,7 +94,7 @@ class Round(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"Round {self.number}"
+        return _("Round {round}").format(round=self.number)
 
     @property
     def note(self) -> str:
@@ -100,6 +102,9 @@ class Round(models.Model):
         if "text" in values:  # Older releases stored the sentence itself.
             return str(values["text"])
         if self.method == self.BY_HAND:
-            boards = ", ".join(map(str, values.get("rematch_boards", [])))
-            return "Paired by the organiser." + f" Rematch on board {boards}." * bool(boards)
+            said = [_("Paired by the organiser.")]
+            if boards := values.get("rematch_boards"):
+                # Translators: {boards} is one board's number, or a list of them.
+                said.append(_("Rematch on board {boards}.").format(boards=commas(boards)))
+            return " ".join(said)
         return self.stage.rules.round_note(self.method, values) if values else ""

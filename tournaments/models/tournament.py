@@ -7,6 +7,8 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from games.models.game import new_game_id
 from hosting.queries.contests import DEFAULT_MEMORY_MB
@@ -27,8 +29,8 @@ def between(least: float, most: float) -> list[Any]:
 
 
 class Venue(models.TextChoices):
-    ONLINE = "online", "Online"
-    BOARD = "board", "Over the board"
+    ONLINE = "online", pgettext_lazy("where a match is played", "Online")
+    BOARD = "board", gettext_lazy("Over the board")
 
 
 def _managed_by(user: Any) -> Q:
@@ -82,11 +84,11 @@ class TournamentQuerySet(models.QuerySet["Tournament"]):
 
 class Tournament(models.Model):
     class Status(models.TextChoices):
-        OPEN = "open"
-        RUNNING = "running"
-        PAUSED = "paused"
-        FINISHED = "finished"
-        CANCELLED = "cancelled"
+        OPEN = "open", pgettext_lazy("an event's status", "Open")
+        RUNNING = "running", pgettext_lazy("an event's status", "Running")
+        PAUSED = "paused", pgettext_lazy("an event's status", "Paused")
+        FINISHED = "finished", pgettext_lazy("an event's status", "Finished")
+        CANCELLED = "cancelled", pgettext_lazy("an event's status", "Cancelled")
 
     class Advance(models.TextChoices):
         AUTO = "auto", "As soon as the last round is over"
@@ -98,9 +100,9 @@ class Tournament(models.Model):
         PRIVATE = "private", "Private: only those the organiser enters can see it"
 
     class Admits(models.TextChoices):
-        BOTH = "both", "Humans and bots"
-        HUMANS = "humans", "Humans"
-        BOTS = "bots", "Bots"
+        BOTH = "both", gettext_lazy("Humans and bots")
+        HUMANS = "humans", gettext_lazy("Humans")
+        BOTS = "bots", gettext_lazy("Bots")
 
     id = models.CharField(primary_key=True, max_length=8, default=new_game_id, editable=False)
     name = models.CharField(max_length=100)
@@ -248,4 +250,6 @@ class Tournament(models.Model):
         for stage in self.stages.all():
             if stage.number == wanted:
                 return stage
-        raise Refusal(404, "unknown_stage", f"This event has no stage {wanted}.")
+        raise Refusal(
+            404, "unknown_stage", _("This event has no stage {number}.").format(number=wanted)
+        )

@@ -5,7 +5,6 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from django.db.models import QuerySet
-from django.utils.text import get_text_list
 
 from players import visibility
 from players.models import Notification
@@ -13,6 +12,7 @@ from players.notifications.batch import fetch
 from tournaments import times
 from tournaments.models import Entry, Tournament
 from tournaments.models.entry import namesakes_in
+from web.wording import listed
 
 
 def visible_events() -> QuerySet[Tournament]:
@@ -44,4 +44,4 @@ def labelled(entry_ids: Iterable[int | None]) -> dict[int, Entry]:
 
 def opponents_among(entries: Iterable[Entry]) -> str:
     me = visibility.viewer().pk
-    return get_text_list([entry.label for entry in entries if entry.player_id != me], "and")
+    return listed(entry.label for entry in entries if entry.player_id != me)

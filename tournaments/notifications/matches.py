@@ -5,6 +5,8 @@ from typing import Any
 
 from django.db.models import OuterRef, QuerySet
 from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext
 
 from players.models import Notification
 from players.notifications.batch import fetch, for_all
@@ -12,9 +14,10 @@ from players.notifications.kinds import Text, kind
 from tournaments import wording
 from tournaments.models import Entry, Match, Round, Team, TeamMatch, Tournament
 from tournaments.notifications import event_of, labelled, opponents_among, visible_events, when
+from web.wording import commas
 
 
-@kind("pairing", "I have a new pairing")
+@kind("pairing", gettext_lazy("I have a new pairing"))
 def _pairing(notification: Notification) -> Text | None:
     """Its values name a `match`, or a `team_match` and the reader's `team`."""
     if not (t := event_of(notification)):
@@ -25,23 +28,29 @@ def _pairing(notification: Notification) -> Text | None:
         name, rows = "team_match", _with_times(TeamMatch).prefetch_related("boards")
     match = fetch(notification, rows, lambda each: each.values.get(name))
     if match is None or match.lineup != values["lineup"]:
-        return Text(f"A pairing in {t.name}", "It has since been changed.", page, moot=True)
+        title = _("A pairing in {event}").format(event=t.name)
+        return Text(title, _("It has since been changed."), page, moot=True)
     if match.is_bye:
-        title = "Your team has a bye in {}" if "team" in values else "You have a bye in {}"
-        return Text(title.format(t.name), match.round_title, page, over)
+        title = (
+            _("Your team has a bye in {event}")
+            if "team" in values
+            else _("You have a bye in {event}")
+        )
+        return Text(title.format(event=t.name), match.round_title, page, over)
     if "team" in values:
         opponent = fetch(notification, Team.objects.all(), _other_team)
-        lines = [f"{match.title}: your team meets {opponent}."]
+        lines = [_("{match}: your team meets {team}.").format(match=match.title, team=opponent)]
         page = reverse("tournament-team-match", args=[t.pk, match.pk])
         over = over or any(board.begun for board in match.boards.all())
     else:
-        lines = [f"{match.title}, against {opponents_among(_players(notification))}."]
+        names = opponents_among(_players(notification))
+        lines = [_("{match}, against {opponents}.").format(match=match.title, opponents=names)]
         over = over or match.begun or match.status == Match.Status.FINISHED
     if match.starts_at:
-        lines.append(f"It starts on {when(match.starts_at, t)}.")
+        lines.append(_("It starts on {time}.").format(time=when(match.starts_at, t)))
     if match.due_at:
-        lines.append(f"It is due by {when(match.due_at, t)}.")
-    return Text(f"A new pairing in {t.name}", "\n".join(lines), page, over)
+        lines.append(_("It is due by {time}.").format(time=when(match.due_at, t)))
+    return Text(_("A new pairing in {event}").format(event=t.name), "\n".join(lines), page, over)
 
 
 def _with_times(model: Any) -> QuerySet[Any]:
@@ -65,42 +74,47 @@ def _entries(notifications: Sequence[Notification]) -> dict[int, Entry]:
     return labelled(pk for lineup in lineups for pk in lineup)
 
 
-@kind("correction", "A result of mine is corrected")
+@kind("correction", gettext_lazy("A result of mine is corrected"))
 def _correction(notification: Notification) -> Text | None:
     t, values = event_of(notification), notification.values
     if t is None:
         return None
     title, old, new = wording.match_title(values["title"]), values["old"], values["new"]
-    players = " v ".join(entry.label for entry in _players(notification))
+    versus = pgettext("between the players of a match", " v ")
+    players = versus.join(entry.label for entry in _players(notification))
     if any(new):
-        detail = f"{title}, {players}: the result is now {_results(new)}. It was {_results(old)}."
+        # Translators: {match} is a title, and {new} and {old} are results such as "1-0, draw".
+        message = _("{match}, {players}: the result is now {new}. It was {old}.")
     else:
-        detail = f"{title}, {players}: the result, {_results(old)}, no longer counts."
+        message = _("{match}, {players}: the result, {old}, no longer counts.")
+    detail = message.format(match=title, players=players, new=_results(new), old=_results(old))
     match = fetch(notification, Match.objects.all(), lambda each: each.values["match"])
     corrected_again = (match.results if match else [])[: len(new)] != new
     page = reverse("tournament-log", args=[t.pk])
-    return Text(f"A result was corrected in {t.name}", detail, page, corrected_again)
+    title = _("A result was corrected in {event}").format(event=t.name)
+    return Text(title, detail, page, corrected_again)
 
 
 def _results(results: Sequence[str | None]) -> str:
-    return ", ".join(result or "void" for result in results) or "void"
+    return commas(map(wording.result_text, results or [None]))
 
 
-@kind("forfeited", "I forfeited a match", in_bar=True)
+@kind("forfeited", gettext_lazy("I forfeited a match"), in_bar=True)
 def _forfeited(notification: Notification) -> Text | None:
     ended = Match.objects.filter(tournament__in=visible_events(), status=Match.Status.FINISHED)
     lost = ended.exclude(winner__player=notification.player_id)
     if not (match := fetch(notification, lost.select_related("tournament", "stage"))):
         return None
     t = match.tournament
-    detail = f"You were not ready in time for {match.title} · {t.name}"
-    return Text("You forfeited a match", detail, t.get_absolute_url())
+    detail = _("You were not ready in time for {match}").format(match=match.title)
+    return Text(_("You forfeited a match"), f"{detail} · {t.name}", t.get_absolute_url())
 
 
-@kind("left_out", "I missed a check-in", in_bar=True)
+@kind("left_out", gettext_lazy("I missed a check-in"), in_bar=True)
 def _left_out(notification: Notification) -> Text | None:
     out = Entry.objects.filter(tournament__in=visible_events()).exclude(status=Entry.Status.ACTIVE)
     if not (entry := fetch(notification, out.select_related("tournament"))):
         return None
     t = entry.tournament
-    return Text("You missed the check-in", f"{t.name} began without you", t.get_absolute_url())
+    detail = _("{event} began without you").format(event=t.name)
+    return Text(_("You missed the check-in"), detail, t.get_absolute_url())

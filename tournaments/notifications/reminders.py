@@ -2,6 +2,9 @@
 
 from datetime import datetime, timedelta
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
 from players import visibility
 from players.models import Notification
 from players.notifications.kinds import Level, Text, kind
@@ -14,16 +17,16 @@ from web.time import now
 _WORDED_IN_FULL_FOR = timedelta(days=1)
 
 
-@kind("reminder", "A round or fixture of mine is near", default=Level.MAIL)
+@kind("reminder", gettext_lazy("A round or fixture of mine is near"), default=Level.MAIL)
 def _reminder(notification: Notification) -> Text | None:
     t, values = event_of(notification), notification.values
     if t is None:
         return None
-    title, page = f"Reminder: {t.name}", t.get_absolute_url()
+    title, page = _("Reminder: {event}").format(event=t.name), t.get_absolute_url()
     at = datetime.fromisoformat(values["at"])
     # An agenda takes several queries, and most reminders in a list are long past.
     if t.status in Tournament.OVER or at < now() - _WORDED_IN_FULL_FOR:
-        return Text(title, f"It was for {when(at, t)}.", page, moot=True)
+        return Text(title, _("It was for {time}.").format(time=when(at, t)), page, moot=True)
     agenda = visibility.once_per_viewer(agenda_of, t, notification.player_id)
     appointment = next((each for each in agenda if each.key == values["key"]), None)
     if appointment is None:
@@ -38,13 +41,16 @@ def _reminder(notification: Notification) -> Text | None:
 
 def _lines(t: Tournament, appointment: Appointment, moment: datetime) -> list[str]:
     if appointment.round is None:
-        check_in = ["You must be checked in by then."] if t.check_in else []
-        return [f"The event starts on {when(moment, t)}.", *check_in]
+        check_in = [_("You must be checked in by then.")] if t.check_in else []
+        return [_("The event starts on {time}.").format(time=when(moment, t)), *check_in]
     title, match, lines = appointment.title, appointment.match, []
     if appointment.starts_at and moment <= appointment.starts_at:
-        lines.append(f"{title} starts on {when(appointment.starts_at, t)}.")
+        # Translators: {round} is a title such as "Round 2" or "Final".
+        starts = _("{round} starts on {time}.")
+        lines.append(starts.format(round=title, time=when(appointment.starts_at, t)))
     if appointment.due_at:
-        lines.append(f"{title} is due by {when(appointment.due_at, t)}.")
+        due = _("{round} is due by {time}.")
+        lines.append(due.format(round=title, time=when(appointment.due_at, t)))
     if match and (opponents := opponents_among(labelled(match.lineup).values())):
-        lines.append(f"You play {opponents}.")
+        lines.append(_("You play {opponents}.").format(opponents=opponents))
     return lines

@@ -6,6 +6,7 @@ from random import Random
 
 from games.rules import Game, IllegalMove, Move, Variant
 from games.rules.values import Cell
+from games.rules.words import ngettext
 from tournaments.openings.lists import BadOpenings, Opening
 
 MAX_GENERATED_STONES = 8
@@ -42,10 +43,14 @@ def generate_openings(variant: Variant, count: int, stones: int, random: Random)
             found.append([(move.row, move.col) for move in game.moves])
             misses = 0
     if not found:
-        raise BadOpenings(
-            f"No opening of {stones} stones leaves this variant undecided. "
-            "Ask for fewer stones, or give a list."
+        fault = ngettext(
+            "No opening of {count} stone leaves this variant undecided. "
+            "Ask for fewer stones, or give a list.",
+            "No opening of {count} stones leaves this variant undecided. "
+            "Ask for fewer stones, or give a list.",
+            stones,
         )
+        raise BadOpenings(fault.format(count=stones))
     return found
 
 

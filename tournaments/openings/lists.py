@@ -7,6 +7,9 @@ from games.records.notation import format_offsets, parse_line
 from games.records.record import RecordError
 from games.rules import Game, IllegalMove, Variant, cell_name
 from games.rules.values import Cell
+from games.rules.words import gettext as _
+from games.rules.words import gettext_noop, ngettext
+from tournaments.numerals import numeral
 
 Opening = list[Cell]
 
@@ -15,7 +18,8 @@ MAX_STONES = 60
 # Room for every opening at full length, with comments between.
 MAX_CHARACTERS = 1_000_000
 
-OPENINGS_HELP = (
+# Translators: Keep “rows from top” in English, as the site reads those words.
+OPENINGS_HELP = gettext_noop(
     "One opening a line: as in h8i9j8, in Gomocup's offset notation, or under gravity as columns "
     "such as 4453. Row 1 is the bottom, unless the first line says “rows from top”."
 )
@@ -43,7 +47,12 @@ def read_openings(text: str, variant: Variant) -> list[Opening]:
     After the line `rows from top`, pos notation counts rows from the top.
     """
     if len(text) > MAX_CHARACTERS:
-        raise BadOpenings(f"An opening list can have at most {MAX_CHARACTERS:,} characters.")
+        fault = ngettext(
+            "An opening list can have at most {count} character.",
+            "An opening list can have at most {count} characters.",
+            MAX_CHARACTERS,
+        )
+        raise BadOpenings(fault.format(count=numeral(MAX_CHARACTERS, ",")))
     openings: list[Opening] = []
     from_top = False
     for number, line in enumerate(text.splitlines(), 1):
@@ -55,27 +64,44 @@ def read_openings(text: str, variant: Variant) -> list[Opening]:
             from_top = edge[1].lower() == "top"
             continue
         if len(openings) == MAX_OPENINGS:
-            raise BadOpenings(f"Line {number}: a list can have at most {MAX_OPENINGS:,} openings.")
+            fault = ngettext(
+                "Line {line}: a list can have at most {count} opening.",
+                "Line {line}: a list can have at most {count} openings.",
+                MAX_OPENINGS,
+            )
+            raise BadOpenings(fault.format(line=number, count=numeral(MAX_OPENINGS, ",")))
         try:
             openings.append(check_opening(parse_line(line, variant, from_top), variant))
         except (RecordError, BadOpenings) as error:
-            raise BadOpenings(f"Line {number}: {str(error).rstrip('.')}.") from None
+            # Translators: {fault} is a sentence without its full stop.
+            fault = _("Line {line}: {fault}.").format(line=number, fault=str(error).rstrip(".。"))
+            raise BadOpenings(fault) from None
     if not openings:
-        raise BadOpenings("The list has no openings. Write one a line, as `0,0, 1,-1` or `h8i9`.")
+        raise BadOpenings(
+            _("The list has no openings. Write one a line, as `0,0, 1,-1` or `h8i9`.")
+        )
     return openings
 
 
 def check_opening(cells: Opening, variant: Variant) -> Opening:
     if not 1 <= len(cells) <= MAX_STONES:
-        raise BadOpenings(f"an opening has 1 to {MAX_STONES} stones, and this has {len(cells)}")
+        # Translators: This and the two about a stone follow "Line 3:".
+        fault = ngettext(
+            "an opening has 1 to {most} stone, and this has {count}",
+            "an opening has 1 to {most} stones, and this has {count}",
+            MAX_STONES,
+        )
+        raise BadOpenings(fault.format(most=MAX_STONES, count=len(cells)))
     game = Game(variant)
     for number, (row, col) in enumerate(cells, 1):
         try:
             game.play(row, col)
         except IllegalMove as error:
-            raise BadOpenings(f"stone {number} cannot be played. {error}") from None
+            fault = _("stone {number} cannot be played. {why}").format(number=number, why=error)
+            raise BadOpenings(fault) from None
         if game.outcome:
-            raise BadOpenings(f"stone {number} ({cell_name(row, col, variant)}) ends the game")
+            fault = _("stone {number} ({cell}) ends the game")
+            raise BadOpenings(fault.format(number=number, cell=cell_name(row, col, variant)))
     return cells
 
 

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
+from django.utils.translation import ngettext
+
 from tournaments.formats import size
 from tournaments.formats.registry import FORMATS
 from tournaments.models import Entry, Match, Stage, Tournament, Venue
 from tournaments.queries.history import outline
 from web.refusals import Refusal
 from web.time import now
+from web.wording import number
 
 
 def _fields(stages: Sequence[Stage], players: int) -> Iterator[tuple[Stage, int]]:
@@ -29,10 +32,13 @@ def check_field(t: Tournament, stages: Sequence[Stage], players: int, *, startin
     games = count_games(stages, players)
     if games > size.MAX_GAMES:
         ways = [each.way_to_fewer_games(players, t.variant.seats) for each in FORMATS.values()]
-        detail = (
-            f"With {players:,} entrants this event has {games:,} games; the limit is "
-            f"{size.MAX_GAMES:,}. {' '.join(filter(None, ways))}"
-        )
+        # Translators: {players} is the number of entrants.
+        too_many = ngettext(
+            "With {players} entrants this event has {games} game; the limit is {limit}.",
+            "With {players} entrants this event has {games} games; the limit is {limit}.",
+            games,
+        ).format(players=number(players), games=number(games), limit=number(size.MAX_GAMES))
+        detail = " ".join([too_many, *filter(None, ways)])
         raise Refusal(400, "too_large", detail, games=games, limit=size.MAX_GAMES)
     for stage, field in _fields(stages, players):
         stage.rules.check_field(outline(stage, field), starting=starting)

@@ -9,6 +9,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from django.db.models import F, Q, QuerySet
+from django.utils.translation import gettext as _
 
 from players.models import Player
 from tournaments.models import Absence, Entry, Match, Round, Stage, TeamAbsence, Tournament
@@ -46,7 +47,11 @@ class Appointment:
     @property
     def title(self) -> str:
         title = self.match.round_title if self.match else str(self.round or "")
-        return "{} ({} v {})".format(title, *self.teams) if self.teams else title
+        if not self.teams:
+            return title
+        first, second = self.teams
+        # Translators: A round's title, and the two teams that meet in it.
+        return _("{round} ({first} v {second})").format(round=title, first=first, second=second)
 
 
 def timed_rounds() -> QuerySet[Round]:

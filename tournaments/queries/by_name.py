@@ -4,6 +4,7 @@ from functools import reduce
 from operator import or_
 
 from django.db.models import Q, QuerySet
+from django.utils.translation import ngettext
 
 from players import lookup
 from players.likeness import tagged_name
@@ -27,7 +28,11 @@ def entries_called(t: Tournament, text: str) -> list[int]:
 def matches_of(t: Tournament, text: str) -> QuerySet[Match]:
     entries = entries_called(t, text)
     if len(entries) > MOST_FOUND:
-        detail = f"That fits more than {MOST_FOUND} entrants. Give more of the name."
+        detail = ngettext(
+            "That fits more than {count} entrant. Give more of the name.",
+            "That fits more than {count} entrants. Give more of the name.",
+            MOST_FOUND,
+        ).format(count=MOST_FOUND)
         raise Refusal(400, "invalid", detail)
     seated = (Q(**{f"lineup__{seat}__in": entries}) for seat in range(t.variant.seats))
     return t.matches.filter(reduce(or_, seated)) if entries else t.matches.none()

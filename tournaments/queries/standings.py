@@ -10,6 +10,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext
+
 from tournaments.formats import groups
 from tournaments.formats.snapshot import Snapshot
 from tournaments.models import Entry, Stage, Team, Tournament
@@ -25,10 +28,14 @@ from tournaments.teams import ranking as team_ranking
 
 # By what settled a tie for the last qualifying place, and by whether the player went through.
 _TIE_NOTES = {
-    ("seed", True): "Level on every tie-break, and through as the higher seed",
-    ("seed", False): "Level on every tie-break, and out as the lower seed",
-    ("group", True): "Level with a player of a later group, and through by the groups' order",
-    ("group", False): "Level with a player of an earlier group, and out by the groups' order",
+    ("seed", True): gettext_lazy("Level on every tie-break, and through as the higher seed"),
+    ("seed", False): gettext_lazy("Level on every tie-break, and out as the lower seed"),
+    ("group", True): gettext_lazy(
+        "Level with a player of a later group, and through by the groups' order"
+    ),
+    ("group", False): gettext_lazy(
+        "Level with a player of an earlier group, and out by the groups' order"
+    ),
 }
 
 
@@ -57,14 +64,23 @@ class StandingRow(Standing):
         """What the figures do not say about this place."""
         status = "" if self.entry.is_active else self.entry.get_status_display()
         if status and self.annulled:
-            return f"{status} before playing half; these games count for nobody"
+            return _why_annulled(self.entry)
         notes = [
             status,
-            "Forfeited every match" if self.stayed_away else "",
-            "Nobody won, so first place is vacant" if self.first_is_vacant else "",
-            _TIE_NOTES.get((self.tie_settled_by, bool(self.qualified)), ""),
+            _("Forfeited every match") if self.stayed_away else "",
+            _("Nobody won, so first place is vacant") if self.first_is_vacant else "",
+            str(_TIE_NOTES.get((self.tie_settled_by, bool(self.qualified)), "")),
         ]
-        return ". ".join(filter(None, notes))
+        # Translators: Between two short sentences that have no full stop of their own.
+        return pgettext("between notes", ". ").join(filter(None, notes)) if any(notes) else ""
+
+
+def _why_annulled(entry: Entry | Team) -> str:
+    if entry.status == Entry.Status.DISQUALIFIED:
+        return _("Disqualified before playing half; these games count for nobody")
+    if isinstance(entry, Entry) and entry.hosted_version == "":
+        return _("No working submission before playing half; these games count for nobody")
+    return _("Withdrawn before playing half; these games count for nobody")
 
 
 class Place(NamedTuple):
@@ -258,7 +274,7 @@ def places_in(rows: list[StandingRow]) -> dict[int, Place]:
     """By entry, from the standings of a whole event."""
     # Groups are ranked apart only in the latest stage, from which nobody has qualified.
     placed = [(row.competitor, row.rank, row.group * (row.qualified is None)) for row in rows]
-    sizes = Counter(group for _, rank, group in placed if rank)
+    sizes = Counter(group for _pk, rank, group in placed if rank)
     sizes[0] = sizes.total()
     return {pk: Place(rank, sizes[group], group) for pk, rank, group in placed if rank}
 

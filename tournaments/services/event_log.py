@@ -3,9 +3,9 @@
 from typing import Any
 
 from players.models import Player
+from tournaments.log_wording import LOG_KINDS
 from tournaments.models import Tournament
 from tournaments.services.rights import System, account_of
-from tournaments.wording import LOG_KINDS
 from web.refusals import Refusal
 
 MAX_REASON = 1000

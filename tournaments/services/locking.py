@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from players.models import Player
 from tournaments import store
@@ -18,7 +19,7 @@ def locked(tournament: Tournament | str) -> Iterator[Tournament]:
     tournament_id = tournament if isinstance(tournament, str) else tournament.pk
     with transaction.atomic():
         if not store.lock(tournament_id):
-            raise Refusal(404, "not_found", "This event no longer exists.")
+            raise Refusal(404, "not_found", _("This event no longer exists."))
         fresh = Tournament.objects.select_related("variant").get(pk=tournament_id)
         yield fresh
     if not isinstance(tournament, str):
@@ -35,6 +36,6 @@ def managing(actor: Player | System, t: Tournament) -> AbstractContextManager[To
 def reload(t: Tournament, match_id: int) -> Match:
     match = store.load_match(match_id)
     if match is None:
-        raise Refusal(404, "not_found", "A correction or a new pairing has removed this match.")
+        raise Refusal(404, "not_found", _("A correction or a new pairing has removed this match."))
     match.tournament = match.stage.tournament = t
     return match

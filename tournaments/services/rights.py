@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from django.db.models import Q
+from django.utils.translation import gettext as _
 
 from players.models import Club, Player
 from tournaments.models import Entry, Tournament
@@ -67,26 +68,30 @@ def is_self_or_owner(actor: Player | System | None, player: Player) -> bool:
 
 def require_may_act_for(actor: Player | System | None, t: Tournament, player: Player) -> None:
     if not (is_self_or_owner(actor, player) or manages(actor, t)):
-        raise Refusal(403, "not_yours", "You may do that only for yourself and your own bots.")
+        raise Refusal(403, "not_yours", _("You may do that only for yourself and your own bots."))
 
 
 def require_not_over(t: Tournament) -> None:
-    if t.status in Tournament.OVER:
-        raise Refusal(409, "tournament_over", f"This event is {t.status}.")
+    if t.status == Tournament.Status.FINISHED:
+        raise Refusal(409, "tournament_over", _("This event is finished."))
+    if t.status == Tournament.Status.CANCELLED:
+        raise Refusal(409, "tournament_over", _("This event is cancelled."))
 
 
 def require_open(t: Tournament) -> None:
     if t.status != Tournament.Status.OPEN:
-        raise Refusal(409, "already_started", "That can be done only before the event starts.")
+        raise Refusal(409, "already_started", _("That can be done only before the event starts."))
 
 
 def require_active_accounts(players: Sequence[Player]) -> None:
     """Asks the database, since the accounts were read before the caller took the event's lock."""
     inactive = Player.objects.filter(is_active=False, pk__in=[player.pk for player in players])
     if found := inactive.first():
-        state = "closed" if found.closed_at else "suspended"
-        detail = f"The account {found.name} is {state}, so it cannot take part."
-        raise Refusal(400, "unknown_player", detail)
+        if found.closed_at:
+            detail = _("The account {name} is closed, so it cannot take part.")
+        else:
+            detail = _("The account {name} is suspended, so it cannot take part.")
+        raise Refusal(400, "unknown_player", detail.format(name=found.name))
 
 
 def require_allowance(t: Tournament, player: Player) -> None:
@@ -94,13 +99,15 @@ def require_allowance(t: Tournament, player: Player) -> None:
     if t.max_per_owner is not None:
         theirs = Q(player=player.person_id) | Q(player__owner=player.person_id)
         if t.entries.filter(theirs, status=Entry.Status.ACTIVE).count() >= t.max_per_owner:
-            detail = f"This event takes at most {t.max_per_owner} from one person."
-            raise Refusal(409, "entry_limit", detail)
+            # Translators: {count} is a number of entries.
+            detail = _("This event takes at most {count} from one person.")
+            raise Refusal(409, "entry_limit", detail.format(count=t.max_per_owner))
 
 
 def entry_of(t: Tournament, player: Player) -> Entry:
     entry = t.entries.filter(player=player).first()
     if entry is None:
-        raise Refusal(400, "not_entered", f"{player.name} is not entered in this event.")
+        detail = _("{name} is not entered in this event.").format(name=player.name)
+        raise Refusal(400, "not_entered", detail)
     entry.player = player
     return entry

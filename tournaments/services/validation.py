@@ -9,6 +9,7 @@ from zoneinfo import available_timezones
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils.text import get_text_list
+from django.utils.translation import gettext as _
 
 from tournaments import times
 from tournaments.formats.base import Format
@@ -81,9 +82,11 @@ def read_time(t: Tournament, field: str, moment: datetime | None) -> datetime | 
 
 def require_pairing_by_round(stage: Stage) -> None:
     if not stage.rules.pairs_by_round:
-        detail = (
-            f"That is for a stage that is paired round by round ({formats_with('pairs_by_round')})."
-            f" Stage {stage.number} has the {stage.rules.label} format."
+        detail = _(
+            "That is for a stage that is paired round by round ({formats})."
+            " Stage {number} has the {format} format."
+        ).format(
+            formats=formats_with("pairs_by_round"), number=stage.number, format=stage.rules.label
         )
         raise Refusal(409, "not_swiss", detail)
 
@@ -91,7 +94,8 @@ def require_pairing_by_round(stage: Stage) -> None:
 def check_round(stage: Stage, number: int) -> None:
     last = stage.rounds or (MAX_ROUNDS if stage.rules.pairs_by_round else _MOST_ROUNDS)
     if not 1 <= number <= last:
-        raise Refusal(400, "unknown_round", f"The rounds of this stage run from 1 to {last}.")
+        detail = _("The rounds of this stage run from 1 to {last}.").format(last=last)
+        raise Refusal(400, "unknown_round", detail)
 
 
 def check_settings(t: Tournament, stages: Sequence[Stage]) -> None:

@@ -4,9 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from tournaments.formats.base import Format, count
+from games.rules.words import gettext as _
+from games.rules.words import ngettext
+from tournaments.formats.base import Format
 from tournaments.formats.options import Option
 from tournaments.formats.snapshot import Snapshot
+from tournaments.numerals import commas, numeral
 from tournaments.scoring.scoresheet import Points
 from tournaments.scoring.tiebreaks.catalogue import TIEBREAKS
 from web.refusals import Refusal
@@ -55,38 +58,65 @@ class TeamRules:
         return Points(self.match_win, self.match_draw, bye, self.boards * games_per_board)
 
     def describe(self) -> list[str]:
-        reserves = f", and may have {count(self.reserves, 'reserve')}" * bool(self.reserves)
+        said = [
+            ngettext(
+                "Teams play on {count} board.", "Teams play on {count} boards.", self.boards
+            ).format(count=self.boards)
+        ]
+        if self.reserves:
+            reserves = ngettext(
+                "A team may have {count} reserve.",
+                "A team may have {count} reserves.",
+                self.reserves,
+            )
+            said.append(reserves.format(count=self.reserves))
         return [
-            f"Teams play on {count(self.boards, 'board')}{reserves}. "
-            "A line-up keeps the team's board order.",
-            "The first move alternates down the boards. A short team forfeits the bottom boards.",
+            " ".join([*said, _("A line-up keeps the team's board order.")]),
+            _(
+                "The first move alternates down the boards. "
+                "A short team forfeits the bottom boards."
+            ),
         ]
 
     def describe_scoring(self, rules: Format, stage: Snapshot) -> list[str]:
         if rules.eliminates:
-            by_time = stage.options["decider"] == "less_time"
-            last = "the team that used less time, and then to " * by_time
-            return [
-                "A level team match goes to the lower board count: the sum of each board's number "
-                "times the points scored on it.",
-                "If that is level too, the boards are left out from the bottom until a team leads. "
-                f"Failing that, it goes to {last}the higher seed.",
-            ]
-        worth, scores = stage.points, ["game points", "match points"]
+            return _level_match_rules(by_time=stage.options["decider"] == "less_time")
+        # Translators: In a list of what teams are ranked by.
+        worth, scores = stage.points, [_("game points"), _("match points")]
         others = [name for name in stage.options["tiebreaks"] if name != "game_points"]
         order = scores if self.by_game_points else scores[::-1]
         order += [TIEBREAKS[name].label for name in others]
         said = [
-            f"A team match won scores {count(self.match_win, 'match point')}, "
-            f"and a draw {self.match_draw}.",
-            f"Teams rank by: {', '.join(order)}.",
+            ngettext(
+                "A team match won scores {win} match point, and a draw {draw}.",
+                "A team match won scores {win} match points, and a draw {draw}.",
+                self.match_win,
+            ).format(win=self.match_win, draw=self.match_draw),
+            _("Teams rank by: {order}.").format(order=commas(order)),
         ]
         if rules.gives_byes:
-            games = worth.games_for(worth.bye)
-            said.append(f"A bye scores {worth.bye:g} in match points and {games:g} in game points.")
+            bye = _("A bye scores {match} in match points and {games} in game points.")
+            said.append(
+                bye.format(match=numeral(worth.bye), games=numeral(worth.games_for(worth.bye)))
+            )
         if rules.pairs_by_round:
-            said.append("Rounds are paired by match points.")
+            said.append(_("Rounds are paired by match points."))
         return said
+
+
+def _level_match_rules(*, by_time: bool) -> list[str]:
+    board_count = _(
+        "A level team match goes to the lower board count: the sum of each board's number "
+        "times the points scored on it."
+    )
+    bottom = _("If that is level too, the boards are left out from the bottom until a team leads.")
+    if by_time:
+        last = _(
+            "Failing that, it goes to the team that used less time, and then to the higher seed."
+        )
+    else:
+        last = _("Failing that, it goes to the higher seed.")
+    return [board_count, f"{bottom} {last}"]
 
 
 def settled(given: Mapping[str, Any]) -> dict[str, Any]:

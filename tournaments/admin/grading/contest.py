@@ -35,7 +35,7 @@ _INITIAL = {
     **{"reference-house-random": 30, "reference-house-easy": 30, "reference-house-medium": 20},
 }
 _MOST_OWN_BOTS = 12
-_MEETING = FORMATS[USUAL_FORMAT].label
+_MEETING = FORMATS[USUAL_FORMAT].english_label
 _SECTIONS = {
     "name": ("The contest", "It is private and unrated. The site runs the students' bots."),
     "games": (

@@ -2,11 +2,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from games.rules.words import gettext as _
+from games.rules.words import gettext_noop, ngettext, pgettext
 from tournaments.formats.arena import sheet
 from tournaments.formats.base import Format
 from tournaments.formats.nearest import Pair, Tolerance, pair_nearest, untangled
 from tournaments.formats.options import GAMES_PER_MATCH, MINUTES
 from tournaments.formats.snapshot import QueuedPlayer, Snapshot
+from tournaments.numerals import numeral
 from tournaments.scoring.tally import Standing
 from web.refusals import Refusal
 
@@ -24,7 +27,8 @@ def levels(seeds: Sequence[int], sheets: Mapping[int, str]) -> dict[int, float]:
 
 
 class Arena(Format):
-    key, label = "arena", "Arena"
+    # Translators: A tournament format.
+    key, english_label = "arena", gettext_noop("Arena")
     options = (MINUTES, replace(GAMES_PER_MATCH, most=1))
     open_ended = has_queue = takes_late_entries = is_timed = single_games = True
     # While a game waits for someone who has gone, their opponent scores nothing.
@@ -64,17 +68,27 @@ class Arena(Format):
 
     def describe(self, stage: Snapshot) -> list[str]:
         minutes = round(stage.options["minutes"], 3)
+        if minutes % 1:
+            length = pgettext("a fraction, such as 2.5", "It lasts {minutes} minutes.")
+        else:
+            length = ngettext(
+                "It lasts {minutes} minute.", "It lasts {minutes} minutes.", int(minutes)
+            )
         return [
-            "It lasts 1 minute." if minutes == 1 else f"It lasts {minutes:,.10g} minutes.",
-            "Whoever is free meets someone near in the standings, for one game at a time. "
-            "Join and pause whenever you like.",
+            length.format(minutes=numeral(minutes, ",.10g")),
+            _(
+                "Whoever is free meets someone near in the standings, for one game at a time. "
+                "Join and pause whenever you like."
+            ),
         ]
 
     def describe_scoring(self, stage: Snapshot) -> list[str]:
         return [
-            "A win scores 2 and a draw 1. After two wins in a row each game scores double, "
-            "up to and including the first that is not a win.",
-            "A game that ends after the time does not count. Level players share a rank.",
+            _(
+                "A win scores 2 and a draw 1. After two wins in a row each game scores double, "
+                "up to and including the first that is not a win."
+            ),
+            _("A game that ends after the time does not count. Level players share a rank."),
         ]
 
 

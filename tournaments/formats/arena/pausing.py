@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from django.utils.translation import gettext as _
+
 from players.models import Player
 from players.presence import LINGER_MS
 from tournaments.formats.arena.format import Arena
@@ -25,7 +27,7 @@ _MOST_DOUBLINGS = 10
 def arena_of(t: Tournament) -> Stage:
     stage = t.stage()
     if not isinstance(stage.rules, Arena):
-        raise Refusal(404, "not_an_arena", "This event is not an arena.")
+        raise Refusal(404, "not_an_arena", _("This event is not an arena."))
     return stage
 
 
@@ -37,7 +39,8 @@ def set_paused(actor: Player, tournament: Tournament, player: Player, paused: bo
         rights.require_not_over(t)
         entry = rights.entry_of(t, player)
         if not entry.is_active:
-            raise Refusal(409, "not_entered", f"{player.name} has left this event. Enter again.")
+            detail = _("{name} has left this event. Enter again.").format(name=player.name)
+            raise Refusal(409, "not_entered", detail)
         entry.paused_until_ms = UNTIL_ASKED_MS if paused else 0
         entry.save(update_fields=["paused_until_ms"])
         if not paused:

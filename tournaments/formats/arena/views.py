@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.urls import path
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
@@ -51,6 +52,7 @@ def _progress(event: Tournament, entry: Entry) -> dict[str, Any]:
     seats = Seat.objects.filter(player=entry.player_id, active=True, game__event=event.pk)
     return {
         "row": row,
+        "points": row and sheet.points_of(row.sheet),
         "field": sum(each.rank is not None for each in table),
         "streak": row and sheet.on_streak(row.sheet),
         "missed": row and sheet.forfeits_in_a_row(row.sheet),
@@ -76,7 +78,7 @@ def act(request: HttpRequest, me: Player, tournament_id: str) -> HttpResponse:
     pausing.arena_of(event)
     action = request.POST.get("action")
     if action not in ("here", "pause", "join"):
-        raise Refusal(400, "invalid", "The form names no action. Reload the page and try again.")
+        raise Refusal(400, "invalid", _("The form names no action. Reload the page and try again."))
     if action != "here":
         pausing.set_paused(me, event, me, action == "pause")
     elif event.status not in Tournament.OVER:

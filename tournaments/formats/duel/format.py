@@ -2,10 +2,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from tournaments.formats.base import Format, count
+from games.rules.words import gettext_noop, ngettext
+from tournaments.formats.base import Format
 from tournaments.formats.duel.evidence import MOST_PAIRS, sprt_of
 from tournaments.formats.options import GAMES_PER_MATCH, Option
 from tournaments.formats.snapshot import Snapshot
+from tournaments.numerals import numeral
 from web.refusals import Refusal
 
 TEST_OPTIONS = (
@@ -19,7 +21,8 @@ DEFAULTS = {option.name: option.default for option in TEST_OPTIONS}
 
 
 class Duel(Format):
-    key, label = "duel", "Duel"
+    # Translators: A tournament format, which tests whether one bot is stronger than another.
+    key, english_label = "duel", gettext_noop("Duel")
     options = (replace(GAMES_PER_MATCH, default=2, least=2, most=2), *TEST_OPTIONS)
     open_ended = is_comparison = True
     # Deterministic bots would otherwise repeat one game.
@@ -46,10 +49,15 @@ class Duel(Format):
             raise Refusal(409, "wrong_entry_count", detail)
 
     def describe(self, stage: Snapshot) -> list[str]:
-        return [
+        most = stage.options["max_pairs"]
+        sentence = ngettext(
             "The two sides play pairs of games until a sequential test decides whether the first "
-            f"is stronger, and at most {count(stage.options['max_pairs'], 'pair')}."
-        ]
+            "is stronger, and at most {count} pair.",
+            "The two sides play pairs of games until a sequential test decides whether the first "
+            "is stronger, and at most {count} pairs.",
+            most,
+        )
+        return [sentence.format(count=numeral(most, ","))]
 
 
 FORMATS = [Duel()]

@@ -5,6 +5,8 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from games.models import Variant
 from games.models.clock import Clock
@@ -72,7 +74,7 @@ def _check_sides(actor: Player, candidate: Player, baseline: Player) -> None:
         detail = "A duel is started by the bots' owner. Use your own token, not a bot's."
         raise Refusal(403, "permission_denied", detail)
     if candidate == baseline:
-        detail = "A duel needs two accounts. Create a second bot for the other version."
+        detail = _("A duel needs two accounts. Create a second bot for the other version.")
         raise Refusal(400, "invalid", detail, field="baseline")
     for field, player in (("candidate", candidate), ("baseline", baseline)):
         house = player.kind == Player.Kind.HOUSE and field == "baseline"
@@ -87,5 +89,9 @@ def _check_room(actor: Player) -> None:
     Player.objects.filter(pk=actor.pk).update(kind=actor.kind)
     running = Tournament.objects.filter(organiser=actor, status__in=Tournament.LIVE)
     if not actor.is_organiser and running.count() >= MAX_RUNNING:
-        detail = f"You have {MAX_RUNNING} duels running, the limit. Stop one first."
+        detail = ngettext(
+            "You have {count} duel running, the limit. Stop one first.",
+            "You have {count} duels running, the limit. Stop one first.",
+            MAX_RUNNING,
+        ).format(count=MAX_RUNNING)
         raise Refusal(409, "too_many_duels", detail)

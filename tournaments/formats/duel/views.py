@@ -8,6 +8,9 @@ from django.db.models import Case, Q, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
+from django.utils.text import format_lazy
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from games.house import LEVELS
@@ -21,6 +24,7 @@ from tournaments.formats.duel.format import DEFAULTS, Duel
 from tournaments.formats.duel.queries import progress_of
 from tournaments.formats.duel.starting import start_duel
 from tournaments.models import Tournament
+from tournaments.numerals import numeral
 from tournaments.openings.lists import OPENINGS_HELP
 from tournaments.services.advancing import lifecycle
 from web.forms import refusals_on
@@ -31,30 +35,40 @@ _SCORES = ("0", "½", "1", "1½", "2")
 
 class DuelForm(forms.Form):
     variant = forms.ModelChoiceField(
-        Variant.objects.filter(seats=2), to_field_name="slug", initial="gomoku", empty_label=None
+        Variant.objects.filter(seats=2),
+        label=gettext_lazy("Variant"),
+        to_field_name="slug",
+        initial="gomoku",
+        empty_label=None,
     )
-    seconds = forms.FloatField(label="Seconds a move", initial=2, min_value=0.1, max_value=600)
+    seconds = forms.FloatField(
+        label=gettext_lazy("Seconds a move"), initial=2, min_value=0.1, max_value=600
+    )
     elo1 = forms.FloatField(
-        label="Gain to look for, in Elo",
+        label=gettext_lazy("Gain to look for, in Elo"),
         initial=DEFAULTS["elo1"],
         min_value=1,
         max_value=1000,
-        help_text="Half the gain takes about four times the games.",
+        help_text=gettext_lazy("Half the gain takes about four times the games."),
     )
     max_pairs = forms.IntegerField(
-        label="Most pairs of games",
+        label=gettext_lazy("Most pairs of games"),
         initial=DEFAULTS["max_pairs"],
         min_value=1,
         max_value=MOST_PAIRS,
     )
     openings = forms.CharField(
-        label="Openings (optional)",
+        label=gettext_lazy("Openings (optional)"),
         required=False,
         strip=False,
         widget=forms.Textarea({"rows": 3, "spellcheck": "false"}),
-        help_text=f"{OPENINGS_HELP} Leave it empty for generated ones.",
+        help_text=format_lazy(
+            "{} {}", gettext_lazy(OPENINGS_HELP), gettext_lazy("Leave it empty for generated ones.")
+        ),
     )
-    private = forms.BooleanField(label="Keep the duel and its games private", required=False)
+    private = forms.BooleanField(
+        label=gettext_lazy("Keep the duel and its games private"), required=False
+    )
 
     def __init__(self, owner: Player, *args: Any) -> None:
         super().__init__(*args)
@@ -63,12 +77,12 @@ class DuelForm(forms.Form):
         rivals = players.filter(Q(owner=owner) | Q(kind=Player.Kind.HOUSE))
         self.own_bots = players.filter(owner=owner)
         choice = partial(forms.ModelChoiceField, to_field_name="name", empty_label=None)
-        help_text = (
+        help_text = _(
             "The old version, running as another of your bots, or a house player. "
             "The strongest of those is listed first."
         )
-        self.fields["candidate"] = choice(self.own_bots, label="New version")
-        self.fields["baseline"] = choice(rivals, label="Against", help_text=help_text)
+        self.fields["candidate"] = choice(self.own_bots, label=_("New version"))
+        self.fields["baseline"] = choice(rivals, label=_("Against"), help_text=help_text)
         self.order_fields(["candidate", "baseline"])
         self.initial["baseline"] = rivals[1:2].first()
 
@@ -122,7 +136,7 @@ def panel_context(request: HttpRequest, t: Tournament) -> dict[str, Any]:
         # The mark's place on a scale from the lower bound at 2 to the upper at 98.
         "mark": f"{2 + 96 * min(max((progress.tally.llr - lower) / (upper - lower), 0), 1):.1f}",
         "scores": _SCORES,
-        "risks": [f"{100 * risk:g}%" for risk in (progress.test.alpha, progress.test.beta)],
+        "risks": [f"{numeral(100 * risk)}%" for risk in (progress.test.alpha, progress.test.beta)],
         "superiority": progress.comparison and 100 * progress.comparison.superiority,
         "absent": [s.entry for s in progress.sides if running and not is_present(s.entry.player)],
         "may_stop": t.status in Tournament.LIVE and t.organiser_id == request.user.pk,

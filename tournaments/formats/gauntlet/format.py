@@ -1,6 +1,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from games.rules.words import gettext as _
+from games.rules.words import gettext_noop, ngettext
 from tournaments.formats.base import Format
 from tournaments.formats.options import GAMES_PER_MATCH, QUALIFIERS, REFERENCES, TIEBREAK_ORDER
 from tournaments.formats.snapshot import Pairing, Snapshot
@@ -10,7 +12,8 @@ from tournaments.scoring.scoresheet import Scoresheet
 class Gauntlet(Format):
     """Round n is everyone against reference n, so all get that round's openings against it."""
 
-    key, label = "gauntlet", "Gauntlet"
+    # Translators: A tournament format, in which everyone plays the same reference players.
+    key, english_label = "gauntlet", gettext_noop("Gauntlet")
     options = (
         REFERENCES,
         GAMES_PER_MATCH,
@@ -41,8 +44,14 @@ class Gauntlet(Format):
 
     def describe(self, stage: Snapshot) -> list[str]:
         number = self.count_rounds(stage)
-        whom = "reference player" if number == 1 else f"{number} reference players, one a round"
-        return [f"Everyone meets the same {whom}, and nobody else."]
+        if number == 1:
+            return [_("Everyone meets the same reference player, and nobody else.")]
+        sentence = ngettext(
+            "Everyone meets the same {count} reference player, one a round, and nobody else.",
+            "Everyone meets the same {count} reference players, one a round, and nobody else.",
+            number,
+        )
+        return [sentence.format(count=number)]
 
 
 FORMATS = [Gauntlet()]

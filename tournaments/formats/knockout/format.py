@@ -2,10 +2,13 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from tournaments.formats.base import Format, count
+from games.rules.words import gettext as _
+from games.rules.words import gettext_noop, ngettext
+from tournaments.formats.base import Format
 from tournaments.formats.knockout import bracket, shape
 from tournaments.formats.options import GAMES_PER_MATCH, Option
 from tournaments.formats.snapshot import Pairing, Position, Snapshot
+from tournaments.numerals import numeral
 from tournaments.scoring.tally import Standing
 from web.refusals import Refusal
 
@@ -26,8 +29,14 @@ class Knockout(Format):
 
     def check_field(self, stage: Snapshot, *, starting: bool) -> None:
         if len(stage.seeds) > MAX_PLAYERS:
-            detail = f"A knockout takes at most {MAX_PLAYERS:,} players, not {len(stage.seeds):,}."
-            raise Refusal(400, "too_large", f"{detail} Put a Swiss with qualifiers before it.")
+            detail = ngettext(
+                "A knockout takes at most {most} player, not {count}. "
+                "Put a Swiss with qualifiers before it.",
+                "A knockout takes at most {most} players, not {count}. "
+                "Put a Swiss with qualifiers before it.",
+                MAX_PLAYERS,
+            ).format(most=numeral(MAX_PLAYERS, ","), count=numeral(len(stage.seeds), ","))
+            raise Refusal(400, "too_large", detail)
 
     def warnings(self, stage: Snapshot, *, waiting: bool, online: bool) -> list[str]:
         untimed = waiting and not online and stage.options["decider"] == "less_time"
@@ -59,16 +68,35 @@ class Knockout(Format):
         return bracket.resolve(self.nodes(stage), stage.seeds, decisions)
 
     def describe_scoring(self, stage: Snapshot) -> list[str]:
-        games = stage.options["playoff_games"]
-        playoff = f"a play-off of up to {count(games, 'game')}, and then to " if games else ""
-        by_time = "whoever used less time, or failing that to " * (
-            stage.options["decider"] == "less_time"
-        )
-        return [f"A level match goes to {playoff}{by_time}the higher seed."]
+        games, by_time = stage.options["playoff_games"], stage.options["decider"] == "less_time"
+        if games and by_time:
+            sentence = ngettext(
+                "A level match goes to a play-off of up to {count} game, and then to "
+                "whoever used less time, or failing that to the higher seed.",
+                "A level match goes to a play-off of up to {count} games, and then to "
+                "whoever used less time, or failing that to the higher seed.",
+                games,
+            )
+        elif games:
+            sentence = ngettext(
+                "A level match goes to a play-off of up to {count} game, "
+                "and then to the higher seed.",
+                "A level match goes to a play-off of up to {count} games, "
+                "and then to the higher seed.",
+                games,
+            )
+        elif by_time:
+            sentence = _(
+                "A level match goes to whoever used less time, or failing that to the higher seed."
+            )
+        else:
+            sentence = _("A level match goes to the higher seed.")
+        return [sentence.format(count=games)]
 
 
 class SingleElimination(Knockout):
-    key, label = "single_elimination", "Single elimination"
+    # Translators: A tournament format.
+    key, english_label = "single_elimination", gettext_noop("Single elimination")
     options = (
         *_OPTIONS,
         Option("third_place", bool, "Play a match for third place", False),
@@ -81,12 +109,15 @@ class SingleElimination(Knockout):
         return max(len(stage.seeds) - 1, 0)
 
     def describe(self, stage: Snapshot) -> list[str]:
-        third = " The losing semi-finalists play for third place." * stage.options["third_place"]
-        return [f"One lost match and you are out.{third}"]
+        said = [_("One lost match and you are out.")]
+        if stage.options["third_place"]:
+            said.append(_("The losing semi-finalists play for third place."))
+        return [" ".join(said)]
 
 
 class DoubleElimination(Knockout):
-    key, label = "double_elimination", "Double elimination"
+    # Translators: A tournament format.
+    key, english_label = "double_elimination", gettext_noop("Double elimination")
     options = _OPTIONS
 
     def nodes(self, stage: Snapshot) -> tuple[shape.Node, ...]:
@@ -97,8 +128,10 @@ class DoubleElimination(Knockout):
 
     def describe(self, stage: Snapshot) -> list[str]:
         return [
-            "Two lost matches and you are out, so the grand final is played again "
-            "if the unbeaten player loses it."
+            _(
+                "Two lost matches and you are out, so the grand final is played again "
+                "if the unbeaten player loses it."
+            )
         ]
 
 

@@ -1,6 +1,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from games.rules.words import gettext as _
+from games.rules.words import gettext_noop
 from tournaments.formats.base import Format
 from tournaments.formats.nearest import Pair, Tolerance, pair_nearest
 from tournaments.formats.snapshot import QueuedPlayer, Snapshot
@@ -11,7 +13,8 @@ TOLERANCE = Tolerance(near=150, gap_per_second=50, patience_seconds=10, rematch=
 
 
 class Ladder(Format):
-    key, label = "ladder", "Ladder"
+    # Translators: A ranking with no rounds, which players join and leave freely.
+    key, english_label = "ladder", gettext_noop("Ladder")
     open_ended = has_queue = takes_late_entries = True
     # Points grow with the time spent, so they would not show who is best.
     ranks_by_rating = True
@@ -37,7 +40,9 @@ class Ladder(Format):
         }
 
     def describe(self, stage: Snapshot) -> list[str]:
-        return ["Players who are present keep meeting others of near rating. Come and go freely."]
+        return [
+            _("Players who are present keep meeting others of near rating. Come and go freely.")
+        ]
 
 
 FORMATS = [Ladder()]

@@ -5,6 +5,8 @@ from functools import lru_cache
 from itertools import zip_longest
 from math import comb
 
+from games.rules.words import gettext as _
+from games.rules.words import gettext_noop, ngettext
 from tournaments.formats import groups, size
 from tournaments.formats.base import Format
 from tournaments.formats.options import GAMES_PER_MATCH, QUALIFIERS, TIEBREAK_ORDER, Option
@@ -13,7 +15,8 @@ from tournaments.formats.snapshot import Pairing, Snapshot
 
 
 class RoundRobin(Format):
-    key, label = "round_robin", "Round robin"
+    # Translators: A tournament format.
+    key, english_label = "round_robin", gettext_noop("Round robin")
     options = (
         Option("cycles", int, "Times each pair meets", 1),
         Option("groups", int, "Groups", 1),
@@ -38,7 +41,7 @@ class RoundRobin(Format):
         return tables * int(stage.options["cycles"])
 
     def way_to_fewer_games(self, players: int, seats: int) -> str:
-        return "Split the round robin into more groups."
+        return _("Split the round robin into more groups.")
 
     def pairings(self, stage: Snapshot) -> Iterator[Pairing]:
         plan = _plan(
@@ -63,11 +66,15 @@ class RoundRobin(Format):
 
     def describe(self, stage: Snapshot) -> list[str]:
         cycles, group_count = stage.options["cycles"], stage.options["groups"]
-        times = {1: "once", 2: "twice"}.get(cycles, f"{cycles} times")
-        where = f" within each of {group_count} groups" if group_count > 1 else ""
-        if stage.seats > 2:
-            return [f"Every possible table of {stage.seats} meets {times}{where}."]
-        return [f"Everyone meets everyone {times}{where}."]
+        said = [_who_meets(stage.seats, cycles).format(seats=stage.seats, count=cycles)]
+        if group_count > 1:
+            apart = ngettext(
+                "The field plays in {count} separate group.",
+                "The field plays in {count} separate groups.",
+                group_count,
+            )
+            return [apart.format(count=group_count), *said]
+        return said
 
     def warnings(self, stage: Snapshot, *, waiting: bool, online: bool) -> list[str]:
         games = stage.options["games_per_match"] * stage.options["cycles"]
@@ -77,6 +84,26 @@ class RoundRobin(Format):
             f"With {stage.seats} games a match, each player would take every seat at "
             "each table; now the seats only even out over the whole event."
         ]
+
+
+def _who_meets(seats: int, cycles: int) -> str:
+    if seats == 2:
+        few = {1: _("Everyone meets everyone once."), 2: _("Everyone meets everyone twice.")}
+        return few.get(cycles) or ngettext(
+            "Everyone meets everyone {count} time.",
+            "Everyone meets everyone {count} times.",
+            cycles,
+        )
+    few = {
+        # Translators: A table is a set of {seats} players, from 3 to 8, who play one game.
+        1: _("Every possible table of {seats} meets once."),
+        2: _("Every possible table of {seats} meets twice."),
+    }
+    return few.get(cycles) or ngettext(
+        "Every possible table of {seats} meets {count} time.",
+        "Every possible table of {seats} meets {count} times.",
+        cycles,
+    )
 
 
 @lru_cache(maxsize=4)

@@ -2,30 +2,20 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
+from games.rules.words import gettext_noop, ngettext
 from tournaments.formats import size
-from tournaments.formats.base import Format, count
+from tournaments.formats.base import Format
 from tournaments.formats.options import GAMES_PER_MATCH, QUALIFIERS, TIEBREAK_ORDER, Option
 from tournaments.formats.snapshot import PairedRound, Snapshot
-from tournaments.formats.swiss import rounds
-from tournaments.formats.swiss.rounds import DUTCH_MAX_PLAYERS, DUTCH_SECONDS
+from tournaments.formats.swiss import rounds, sentences
+from tournaments.numerals import numeral
 from tournaments.scoring.results import BYE
 from tournaments.scoring.scoresheet import Bye
 
-_METHODS = {
-    "dutch": "by the FIDE Dutch rules",
-    "matching": "by weighted matching",
-    "hand": "by the organiser",
-}
-_WHY_NOT_DUTCH = {
-    "large_field": f"the field has more than {DUTCH_MAX_PLAYERS} players",
-    "time_limit": f"they took more than {DUTCH_SECONDS:g} seconds",
-    "no_legal_pairing": "they allow no pairing of this round",
-    "engine_failed": "the program that applies them failed",
-}
-
 
 class Swiss(Format):
-    key, label = "swiss", "Swiss"
+    # Translators: A tournament format.
+    key, english_label = "swiss", gettext_noop("Swiss")
     options = (
         Option(
             "rounds",
@@ -54,7 +44,12 @@ class Swiss(Format):
 
     def way_to_fewer_games(self, players: int, seats: int) -> str:
         enough = size.rounds_for_a_winner(players)
-        way = f"A Swiss of {enough} rounds, one game a match, has {enough * (players // 2):,}."
+        # Translators: {games} is its number of games.
+        way = ngettext(
+            "A Swiss of {count} round, one game a match, has {games}.",
+            "A Swiss of {count} rounds, one game a match, has {games}.",
+            enough,
+        ).format(count=enough, games=numeral(enough * (players // 2), ","))
         return way if seats == 2 else ""
 
     def pair_round(
@@ -77,39 +72,12 @@ class Swiss(Format):
         ]
 
     def round_note(self, method: str, values: Mapping[str, Any]) -> str:
-        why = _WHY_NOT_DUTCH[values["why"]]
-        note = f"Paired by weighted matching, not by the FIDE Dutch rules: {why}."
-        if rematches := values["rematches"]:
-            note += f" It has {count(rematches, 'rematch', 'rematches')}, the fewest possible."
-        if values["repeated_bye"]:
-            note += " The bye goes to a player who has already scored without playing."
-        return note
+        return sentences.not_dutch(values)
 
     def describe_rounds(
         self, stage: Snapshot, methods: Mapping[int, str], next_field: int | None
     ) -> list[str]:
-        coming = ""
-        if next_field is not None:
-            coming = "dutch" if next_field <= DUTCH_MAX_PLAYERS else "matching"
-        length = count(stage.rounds, "round") if stage.rounds else "Rounds to suit the field"
-        used = {*methods.values(), coming} - {""}
-        if used in ({"dutch"}, {"matching"}):
-            rules = [f"{length}, pairing players of like score {_METHODS[used.pop()]}."]
-        else:
-            rules = [f"{length} of a Swiss."]
-            for method in dict.fromkeys(methods.values()):
-                *rest, last = (str(number) for number in methods if methods[number] == method)
-                which = f"Rounds {', '.join(rest)} and {last} were" if rest else f"Round {last} was"
-                rules.append(f"{which} paired {_METHODS[method]}.")
-            if coming:
-                rules.append(f"The other rounds pair players of like score {_METHODS[coming]}.")
-        if coming == "matching":
-            rules.append(
-                f"The matching is used for fields of more than {DUTCH_MAX_PLAYERS} players."
-            )
-        elif coming:
-            rules.append("A round that is paired in another way says so, and why.")
-        return rules
+        return sentences.pairing_rules(stage.rounds, methods, next_field)
 
 
 FORMATS = [Swiss()]

@@ -11,6 +11,9 @@ from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
 from players.models import Membership, Player
 from tournaments.models import Entry, PastCategories, Series, Tournament
 from tournaments.models.past_categories import FROM_ROSTERS
@@ -19,6 +22,13 @@ from web.refusals import Refusal
 
 USUAL_PRIZES = 3
 _MAX_LENGTH = 300
+# For FROM_ROSTERS. Any other heading is a club's own text.
+_LABELS = {
+    "club": gettext_lazy("Club: {value}"),
+    "country": gettext_lazy("Country: {value}"),
+    # Translators: A player's title, such as grandmaster.
+    "title": gettext_lazy("Title: {value}"),
+}
 
 
 class Ranked(Protocol):
@@ -43,19 +53,28 @@ class Category:
 
     folded: str
     key: str = field(compare=False)
-    label: str = field(compare=False)
+    heading: str = field(compare=False, default="")
+    value: str = field(compare=False, default="")
 
     @classmethod
     def of(cls, heading: str, value: str) -> "Category":
         key = ":".join(map(folded, f"{heading}:{value}".split(":")))
-        return cls(key, f"{heading}:{value}", f"{heading[:1].upper()}{heading[1:]}: {value}")
+        return cls(key, f"{heading}:{value}", heading, value)
+
+    @property
+    def label(self) -> str:
+        if self == JUNIOR:
+            return _("Juniors")
+        if self.heading in _LABELS:
+            return _LABELS[self.heading].format(value=self.value)
+        return f"{self.heading[:1].upper()}{self.heading[1:]}: {self.value}"
 
     def __str__(self) -> str:
         return self.key
 
 
 # Its empty `folded` sorts it first.
-JUNIOR = Category("", "junior", "Juniors")
+JUNIOR = Category("", "junior")
 
 
 def category_named(text: str | None) -> Category | None:
@@ -64,9 +83,9 @@ def category_named(text: str | None) -> Category | None:
         return None
     if text.casefold() == JUNIOR.key:
         return JUNIOR
-    heading, _, value = map(str.strip, text.partition(":"))
+    heading, _colon, value = map(str.strip, text.partition(":"))
     if not (heading and value) or len(text) > _MAX_LENGTH:
-        detail = "A category is `junior`, or a heading and a value such as `School:Oakfield`."
+        detail = _("A category is `junior`, or a heading and a value such as `School:Oakfield`.")
         raise Refusal(400, "invalid", detail, field="category")
     return Category.of(heading, value)
 

@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from functools import partial
 from itertools import accumulate, groupby
 
-from tournaments.scoring.scoresheet import total
-from tournaments.scoring.tiebreaks.terms import OUTCOME_WORDS, Scores, Term
+from games.rules.words import ngettext
+from tournaments.scoring.scoresheet import CardLine, total
+from tournaments.scoring.tiebreaks.terms import Scores, Term, outcome_label
 
 
 def encounters(scores: Scores, player: int, tied: Collection[int]) -> list[Term]:
@@ -19,12 +21,22 @@ def encounters(scores: Scores, player: int, tied: Collection[int]) -> list[Term]
             line.round,
             line.opponent,
             line.points / len(lines),
-            note=OUTCOME_WORDS[line.outcome]
-            + (f", one of {len(lines)} meetings, which are averaged" if len(lines) > 1 else ""),
+            word=partial(_note, line, len(lines)),
         )
         for lines in by_opponent.values()
         for line in lines
     ]
+
+
+def _note(line: CardLine, meetings: int) -> str:
+    if meetings == 1:
+        return outcome_label(line)
+    # Translators: {outcome} is a label such as "win".
+    return ngettext(
+        "{outcome}, one of {count} meeting, which is averaged",
+        "{outcome}, one of {count} meetings, which are averaged",
+        meetings,
+    ).format(outcome=outcome_label(line), count=meetings)
 
 
 def places(scores: Scores, group: list[int]) -> dict[int, float]:

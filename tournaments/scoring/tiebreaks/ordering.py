@@ -4,6 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from games.rules.words import gettext as _
+from games.rules.words import ngettext
+from tournaments.numerals import numeral
 from tournaments.scoring.scoresheet import total
 from tournaments.scoring.tiebreaks.catalogue import TIEBREAKS
 from tournaments.scoring.tiebreaks.encounter import encounters, places
@@ -67,8 +70,14 @@ def _level_groups(scores: Scores, figures: dict[int, dict[str, float]]) -> Itera
 
 def _direct_note(tied: int, scored: float, place: float) -> str:
     if tied == 1:
-        return "Nobody else is level at this point, so it is not needed."
-    start = f"{tied} players are level at this point; this player scored {scored:g} against them."
+        return _("Nobody else is level at this point, so it is not needed.")
+    start = ngettext(
+        "{count} player is level at this point; this player scored {score} against them.",
+        "{count} players are level at this point; this player scored {score} against them.",
+        tied,
+    ).format(count=tied, score=numeral(scored))
     if place:
-        return f"{start} Their results against each other give place {place:g} of the {tied}."
-    return f"{start} Their results against each other do not separate them."
+        end = _("Their results against each other give place {place} of the {count}.")
+    else:
+        end = _("Their results against each other do not separate them.")
+    return f"{start} {end.format(place=int(place), count=tied)}"

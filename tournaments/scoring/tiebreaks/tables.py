@@ -1,7 +1,10 @@
 """The tie-breaks of tables of three or more, where the FIDE ones have no meaning."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
+from games.rules.words import gettext as _
+from games.rules.words import gettext_noop
 from tournaments.scoring.match_score import game_points
 from tournaments.scoring.scoresheet import total
 from tournaments.scoring.tally import MatchRecord, Standing
@@ -10,8 +13,10 @@ from tournaments.scoring.tiebreaks.ordering import Explanation
 from tournaments.scoring.tiebreaks.terms import Term
 
 _DESCRIPTIONS = {
-    "game_points": "Each game gives the share of the other players beaten, a tie counting half.",
-    "wins": "The tables won outright.",
+    "game_points": gettext_noop(
+        "Each game gives the share of the other players beaten, a tie counting half."
+    ),
+    "wins": gettext_noop("The tables won outright."),
 }
 TABLE_TIEBREAKS = tuple(_DESCRIPTIONS)
 
@@ -29,9 +34,16 @@ def explain_tables(
         if player in match.lineup:
             scored = game_points(match.results, len(match.lineup))[match.lineup.index(player)]
             for name, value in (("game_points", scored), ("wins", int(match.winner_id == player))):
-                terms[name].append(Term(match.round, None, value, True, f"table {match.number}"))
+                terms[name].append(
+                    Term(match.round, None, value, True, partial(_table, match.number))
+                )
     sums = {name: total(term.value for term in terms[name]) for name in order}
     return [
-        Explanation(name, TIEBREAKS[name].label, _DESCRIPTIONS[name], sums[name], terms[name])
+        Explanation(name, TIEBREAKS[name].label, _(_DESCRIPTIONS[name]), sums[name], terms[name])
         for name in order
     ]
+
+
+def _table(number: int) -> str:
+    # Translators: The table at which three or more play one game.
+    return _("table {number}").format(number=number)

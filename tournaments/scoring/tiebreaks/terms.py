@@ -6,19 +6,41 @@ from functools import partial
 from itertools import accumulate, takewhile
 from typing import NamedTuple
 
+from games.rules.words import gettext as _
+from games.rules.words import gettext_noop, pgettext
+from tournaments.numerals import numeral
 from tournaments.scoring.scoresheet import CardLine, Scoresheet, total
 
 _VOLUNTARY = frozenset({"half_bye", "zero_bye", "forfeit_loss"})
-OUTCOME_WORDS = {
-    "win": "win",
-    "draw": "draw",
-    "loss": "loss",
-    "forfeit_win": "won by forfeit",
-    "forfeit_loss": "lost by forfeit",
-    "pairing_bye": "bye",
-    "half_bye": "requested bye",
-    "zero_bye": "not in this round",
-}
+
+_REAL = gettext_noop("opponent's score")
+_ADJUSTED = gettext_noop("opponent's score, with the last rounds they missed counted as draws")
+# Translators: {outcome} is a label such as "bye" or "won by forfeit".
+_DUMMY = gettext_noop("{outcome}: a dummy opponent with the player's own score")
+_CAPPED_AT_DRAWS = gettext_noop(
+    "{outcome}: a dummy opponent with the player's own score, capped at a draw in every round"
+)
+_CAPPED_AT_OPPONENT = gettext_noop(
+    "{outcome}: a dummy opponent with the player's own score, "
+    "capped at the scheduled opponent's score"
+)
+# Translators: {note} says where a term of a tie-break comes from. A cut term does not count.
+_CUT_LOWEST = gettext_noop("{note}; cut as the lowest")
+_CUT_MISSED = gettext_noop("{note}; cut as the lowest of the rounds missed")
+_CUT_HIGHEST = gettext_noop("{note}; cut as the highest")
+
+
+def outcome_label(line: CardLine) -> str:
+    return {
+        "win": pgettext("a player's round", "win"),
+        "draw": pgettext("a player's round", "draw"),
+        "loss": pgettext("a player's round", "loss"),
+        "forfeit_win": pgettext("a player's round", "won by forfeit"),
+        "forfeit_loss": pgettext("a player's round", "lost by forfeit"),
+        "pairing_bye": pgettext("a player's round", "bye"),
+        "half_bye": pgettext("a player's round", "requested bye"),
+        "zero_bye": pgettext("a player's round", "not in this round"),
+    }[line.outcome]
 
 
 class Term(NamedTuple):
@@ -26,7 +48,12 @@ class Term(NamedTuple):
     opponent: int | None
     value: float
     counted: bool = True
-    note: str = ""
+    word: Callable[[], str] = str
+    """Gives the note. A table sums thousands of terms and shows none, so it waits to be asked."""
+
+    @property
+    def note(self) -> str:
+        return self.word()
 
 
 class Scores:
@@ -57,27 +84,26 @@ class Scores:
         return total([self.points[player], *extra])
 
     def opposition(self, player: int, line: CardLine) -> tuple[float, str]:
-        """The score of the round's opponent, real or dummy, and where it comes from."""
+        """The score of the round's opponent, real or dummy, and a message for `_source`."""
         if line.opponent is not None and self.is_game(line):
             score = self.adjusted[line.opponent]
-            if score == self.points[line.opponent]:
-                return score, "opponent's score"
-            return score, "opponent's score, with the last rounds they missed counted as draws"
+            return score, _REAL if score == self.points[line.opponent] else _ADJUSTED
         if line.opponent is None:
-            cap, source = self.bye_cap, "a draw in every round"
+            cap, capped = self.bye_cap, _CAPPED_AT_DRAWS
         else:
-            cap, source = self.adjusted[line.opponent], "the scheduled opponent's score"
-        note = f"{OUTCOME_WORDS[line.outcome]}: a dummy opponent with the player's own score"
-        if cap < self.points[player]:
-            return cap, f"{note}, capped at {source}"
-        return self.points[player], note
+            cap, capped = self.adjusted[line.opponent], _CAPPED_AT_OPPONENT
+        return (cap, capped) if cap < self.points[player] else (self.points[player], _DUMMY)
+
+
+def _source(message: str, line: CardLine) -> str:
+    return _(message).format(outcome=outcome_label(line))
 
 
 def buchholz(scores: Scores, player: int) -> list[Term]:
     terms = []
     for line in scores.cards[player]:
-        score, note = scores.opposition(player, line)
-        terms.append(Term(line.round, line.opponent, score, True, note))
+        score, message = scores.opposition(player, line)
+        terms.append(Term(line.round, line.opponent, score, True, partial(_source, message, line)))
     return terms
 
 
@@ -90,17 +116,18 @@ def buchholz_cut1(scores: Scores, player: int) -> list[Term]:
         at for at, line in enumerate(card) if scores.dummy_opponents and line.outcome in _VOLUNTARY
     ]
     lowest = min(missed or range(len(terms)), key=lambda at: terms[at].value)
-    return _cut(terms, lowest, "the lowest of the rounds missed" if missed else "the lowest")
+    return _cut(terms, lowest, _CUT_MISSED if missed else _CUT_LOWEST)
 
 
 def buchholz_median1(scores: Scores, player: int) -> list[Term]:
     terms = buchholz_cut1(scores, player)
     left = [at for at, term in enumerate(terms) if term.counted]
-    return _cut(terms, max(left, key=lambda at: terms[at].value), "the highest") if left else terms
+    return _cut(terms, max(left, key=lambda at: terms[at].value), _CUT_HIGHEST) if left else terms
 
 
-def _cut(terms: list[Term], at: int, why: str) -> list[Term]:
-    terms[at] = terms[at]._replace(counted=False, note=f"{terms[at].note}; cut as {why}")
+def _cut(terms: list[Term], at: int, message: str) -> list[Term]:
+    whole = terms[at]
+    terms[at] = whole._replace(counted=False, word=lambda: _(message).format(note=whole.note))
     return terms
 
 
@@ -109,22 +136,25 @@ def _sonneborn_berger(scores: Scores, player: int, line: CardLine) -> float:
 
 
 def _describe_product(scores: Scores, player: int, line: CardLine) -> str:
-    score, note = scores.opposition(player, line)
-    return f"{line.points:g} × {score:g} ({note})"
+    score, message = scores.opposition(player, line)
+    return f"{numeral(line.points)} × {numeral(score)} ({_source(message, line)})"
 
 
 def progressive(scores: Scores, player: int) -> list[Term]:
     card = scores.cards[player]
     running = accumulate(line.points for line in card)
     return [
-        Term(line.round, line.opponent, round(score, 6), True, "score after this round")
+        Term(line.round, line.opponent, round(score, 6), True, lambda: _("score after this round"))
         for line, score in zip(card, running, strict=True)
     ]
 
 
 def _describe(scores: Scores, player: int, line: CardLine) -> str:
-    words = OUTCOME_WORDS[line.outcome]
-    return f"{words}, moving {'first' if line.moved_first else 'second'}" if line.played else words
+    if not line.played:
+        return outcome_label(line)
+    # Translators: {outcome} is the label "win", "draw" or "loss".
+    message = _("{outcome}, moving first") if line.moved_first else _("{outcome}, moving second")
+    return message.format(outcome=outcome_label(line))
 
 
 @dataclass(frozen=True)
@@ -137,7 +167,7 @@ class _EachRound:
     def __call__(self, scores: Scores, player: int) -> list[Term]:
         value, note = partial(self.value, scores, player), partial(self.note, scores, player)
         return [
-            Term(line.round, line.opponent, float(value(line)), True, note(line))
+            Term(line.round, line.opponent, float(value(line)), True, partial(note, line))
             for line in scores.cards[player]
         ]
 

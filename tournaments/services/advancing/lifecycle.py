@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.db.models import F, QuerySet
+from django.utils.translation import gettext as _
 
 from players.models import Player
 from players.notifications.telling import Told, tell
@@ -180,12 +181,11 @@ def require_open_ended(t: Tournament) -> None:
     rights.require_not_over(t)
     stage = t.stage()
     if not stage.rules.open_ended or stage.status != Stage.Status.RUNNING:
-        raise Refusal(
-            409,
-            "not_open_ended",
-            f"Only a running event with no last round ({formats_with('open_ended')}) is ended by "
-            "hand. Other events finish with their last result, or can be cancelled.",
+        detail = _(
+            "Only a running event with no last round ({formats}) is ended by "
+            "hand. Other events finish with their last result, or can be cancelled."
         )
+        raise Refusal(409, "not_open_ended", detail.format(formats=formats_with("open_ended")))
 
 
 def _call_off_matches(t: Tournament) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 
 from players.models import Player
+from tournaments.log_wording import ACCOUNT_CLOSED, ACCOUNT_SUSPENDED
 from tournaments.models import Entry, Round, Stage, Tournament
 from tournaments.queries.forecast import Forecast, FreshMatch
 from tournaments.services import jobs
@@ -72,5 +73,5 @@ def mark_inactive(t: Tournament, entries: Iterable[Entry]) -> None:
     for entry in entries:
         entry.status, entry.left_stage = Entry.Status.WITHDRAWN, entry.left_stage or t.current_stage
         entry.save(update_fields=["status", "left_stage"])
-        reason = f"The account was {'closed' if entry.player.closed_at else 'suspended'}."
+        reason = ACCOUNT_CLOSED if entry.player.closed_at else ACCOUNT_SUSPENDED
         log(t, SYSTEM, "withdrawn", entry=entry, reason=reason)

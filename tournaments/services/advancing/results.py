@@ -4,6 +4,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import asdict
 from itertools import zip_longest
 
+from django.utils.translation import gettext as _
+
 from players.models import Player
 from tournaments.models import Match, Tournament, Venue
 from tournaments.queries.outcomes import set_result
@@ -121,8 +123,8 @@ def _changes(match: Match, results: Sequence[str | None]) -> Changes:
     # A first result that goes against the relayed moves is a slip. A correction is a ruling.
     live = match.live_number
     if live in changes and (ending := match_games.how_moves_differ(match, live, changes[live])):
-        detail = f"{ending} Enter that result, or take the last move back first."
-        raise Refusal(409, "result_differs", detail)
+        advice = _("Enter that result, or take the last move back first.")
+        raise Refusal(409, "result_differs", f"{ending} {advice}")
     return changes
 
 

@@ -1,5 +1,7 @@
 """Byes that players ask for in a stage that is paired round by round."""
 
+from django.utils.translation import gettext as _
+
 from players.models import Player
 from tournaments.models import Absence, Stage, Tournament
 from tournaments.services import rights
@@ -28,13 +30,14 @@ def request_absence(
     with locked(tournament) as t:
         chosen, entry = t.stage(stage), rights.entry_of(t, player)
         if t.teams:
-            detail = "In a team event, the captain leaves a player out of the round's line-up."
+            detail = _("In a team event, the captain leaves a player out of the round's line-up.")
             raise Refusal(409, "team_event", detail)
         if same := entry.absences.filter(stage=chosen, round=round, points=points).first():
             return same
         require_unpaired(t, chosen, round)
         if not entry.is_active:
-            raise Refusal(409, "withdrawn", f"{player.name} has left the event. Rejoin first.")
+            detail = _("{name} has left the event. Rejoin first.").format(name=player.name)
+            raise Refusal(409, "withdrawn", detail)
         log(t, actor, "bye_requested", round=round, points=points, entry=entry)
         return Absence.objects.update_or_create(
             stage=chosen, entry=entry, round=round, defaults={"points": points}
@@ -62,6 +65,5 @@ def require_unpaired(t: Tournament, stage: Stage, round: int) -> None:
     require_pairing_by_round(stage)
     check_round(stage, round)
     if round <= stage.rounds_paired:
-        raise Refusal(
-            409, "already_paired", f"Round {round} is already paired. Enter a forfeit instead."
-        )
+        detail = _("Round {round} is already paired. Enter a forfeit instead.").format(round=round)
+        raise Refusal(409, "already_paired", detail)

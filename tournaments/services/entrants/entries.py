@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
 from games.services.play.start import require_able
 from players.models import Player
 from tournaments.formats.size import MAX_ENTRIES
@@ -19,6 +22,7 @@ from tournaments.services.matchplay import programs
 from tournaments.services.rights import System
 from tournaments.services.validation import check_fields, why_refused
 from web.refusals import Refusal
+from web.wording import number
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,8 @@ def enter(
     with locked(tournament) as t:
         if earlier := t.entries.filter(player=player).first():
             if earlier.is_active:
-                raise Refusal(409, "already_entered", f"{player.name} is already entered.")
+                detail = _("{name} is already entered.").format(name=player.name)
+                raise Refusal(409, "already_entered", detail)
             return withdrawals.rejoin(actor, t, player)
         if not (rights.manages(actor, t) or t.teams):
             _check_access(t, player, code)
@@ -132,13 +137,15 @@ def why_closed(t: Tournament) -> str:
 
 def _check_access(t: Tournament, player: Player, code: str) -> None:
     if t.access == Tournament.Access.PRIVATE:
-        raise Refusal(403, "private_event", "Only the organiser enters players in this event.")
+        raise Refusal(403, "private_event", _("Only the organiser enters players in this event."))
     if t.access == Tournament.Access.CODE and not secrets.compare_digest(
         code.strip().casefold().encode(errors="replace"), t.code.casefold().encode()
     ):
-        raise Refusal(403, "wrong_code", "This event needs the invitation code from its organiser.")
+        detail = _("This event needs the invitation code from its organiser.")
+        raise Refusal(403, "wrong_code", detail)
     if not lets_players_enter(t):
-        raise Refusal(409, "entries_closed", "This event has started and takes no late entries.")
+        detail = _("This event has started and takes no late entries.")
+        raise Refusal(409, "entries_closed", detail)
     rights.require_allowance(t, player)
 
 
@@ -147,13 +154,13 @@ def admissible(t: Tournament, entrants: Sequence[Entrant]) -> list[Entry]:
     if not t.teams:
         require_room(t, len(entrants))
     elif not all(each.for_a_team for each in entrants):
-        detail = "This is a team event. Its organiser enters each player as part of a team."
+        detail = _("This is a team event. Its organiser enters each player as part of a team.")
         raise Refusal(409, "team_event", detail)
     rights.require_active_accounts([each.player for each in entrants if each.player.pk])
     references = {entry.player_id for entry in references_in(t).values()}
     for player in (each.player for each in entrants if each.player.pk in references):
-        detail = f"{player.name} is a reference in this event, so it cannot be an entrant too."
-        raise Refusal(409, "is_reference", detail)
+        detail = _("{name} is a reference in this event, so it cannot be an entrant too.")
+        raise Refusal(409, "is_reference", detail.format(name=player.name))
     return [_build(t, entrant) for entrant in entrants]
 
 
@@ -163,14 +170,19 @@ def require_room(t: Tournament, newcomers: int) -> None:
     stages, late = list(t.stages.all()), t.status in Tournament.LIVE
     first = stages[0]
     if late and not first.rules.takes_late_entries:
-        detail = f"The {first.rules.label} format takes no entries after the start."
-        raise Refusal(409, "entries_closed", detail)
+        detail = _("The {format} format takes no entries after the start.")
+        raise Refusal(409, "entries_closed", detail.format(format=first.rules.label))
     if late and (first.status != Stage.Status.RUNNING or first.rounds_paired == first.rounds):
-        raise Refusal(409, "entries_closed", "No round is left that a newcomer could play in.")
+        raise Refusal(409, "entries_closed", _("No round is left that a newcomer could play in."))
     field = t.competitors.filter(status=Entry.Status.ACTIVE).count() + newcomers
     limit = t.max_entries or MAX_ENTRIES
     if field > limit:
-        raise Refusal(409, "tournament_full", f"This event takes at most {limit:,} entrants.")
+        detail = ngettext(
+            "This event takes at most {count} entrant.",
+            "This event takes at most {count} entrants.",
+            limit,
+        ).format(count=number(limit))
+        raise Refusal(409, "tournament_full", detail)
     if late:
         check_field(t, stages, field, starting=False)
 
@@ -194,9 +206,11 @@ def _build(t: Tournament, entrant: Entrant) -> Entry:
     player = entrant.player
     human = player.kind == Player.Kind.HUMAN
     if t.admits == (Tournament.Admits.BOTS if human else Tournament.Admits.HUMANS):
-        raise Refusal(
-            403, "not_admitted", f"This event is for {t.admits}; {player.name} is not one."
-        )
+        if human:
+            detail = _("This event is for bots; {name} is not one.")
+        else:
+            detail = _("This event is for humans; {name} is not one.")
+        raise Refusal(403, "not_admitted", detail.format(name=player.name))
     if not (entrant.provisional or t.hosted):
         require_able(t.variant.rules, [player])
     entry = Entry(

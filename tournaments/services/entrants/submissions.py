@@ -3,6 +3,7 @@
 from typing import Any
 
 from hosting.models import Submission
+from tournaments.log_wording import CHECK_FAILED
 from tournaments.models import Entry, Stage, Tournament
 from tournaments.queries.submissions import awaits_check, lacks_program
 from tournaments.services import jobs
@@ -28,8 +29,7 @@ def take_checked(submission: Submission, **_: Any) -> None:
             # A late entrant can upload only after entering, and may try again.
             if failed := waiting.filter(lacks_program(t), created_at__lte=t.started_at).first():
                 _unseed(t.stage(), failed)
-                reason = "Its submission failed the check."
-                withdrawals.withdraw(SYSTEM, t, submission.player, reason=reason)
+                withdrawals.withdraw(SYSTEM, t, submission.player, reason=CHECK_FAILED)
             if t.stage().rules.pairs_by_round and not awaits_check(t).exists():
                 jobs.pair_stage(t.stage().pk)
 

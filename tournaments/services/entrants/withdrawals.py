@@ -1,8 +1,12 @@
 """Leaving an event, and coming back."""
 
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
 from games.models import Game
 from games.services.play.start import require_able
 from players.models import Player
+from tournaments.log_wording import ACCOUNT_CLOSED
 from tournaments.models import Enrolment, Entry, Match, PastCategories, Stage, Team, Tournament
 from tournaments.queries.history import can_run_again
 from tournaments.services import jobs, references, rights
@@ -166,11 +170,11 @@ def why_no_rejoin(actor: Player | System, t: Tournament, entry: Entry) -> Refusa
     if t.status == Tournament.Status.OPEN or t.teams or rights.manages(actor, t):
         return None
     if stage.rules.eliminates and not entry.bookings.exists():
-        detail = "No match is left to play. Only the organiser can take back a walkover."
+        detail = _("No match is left to play. Only the organiser can take back a walkover.")
         return Refusal(409, "entries_closed", detail)
     last_stage = not t.stages.filter(number__gt=stage.number).exists()
     if stage.rules.pairs_by_round and last_stage and stage.rounds_paired == stage.rounds:
-        return Refusal(409, "entries_closed", "The last round is already paired.")
+        return Refusal(409, "entries_closed", _("The last round is already paired."))
     return None
 
 
@@ -178,15 +182,15 @@ def _check_rejoin(actor: Player | System, t: Tournament, entry: Entry) -> Stage:
     """The stage that the entry would return to, unless it may not. Writes nothing."""
     manages = rights.manages(actor, t)
     if entry.status == Entry.Status.DISQUALIFIED and not manages:
-        raise Refusal(403, "disqualified", "Only the organiser can lift a disqualification.")
+        raise Refusal(403, "disqualified", _("Only the organiser can lift a disqualification."))
     rights.require_active_accounts([entry.player])
     require_able(t.variant.rules, [] if t.hosted else [entry.player])
     programs.require_program(t, entry)
     if entry.team:
         rights.require_not_over(t)
         if not entry.team.is_active:
-            detail = f"{entry.team} has left the event. The organiser can bring the team back."
-            raise Refusal(409, "withdrawn", detail)
+            detail = _("{team} has left the event. The organiser can bring the team back.")
+            raise Refusal(409, "withdrawn", detail.format(team=entry.team))
         return t.stage()
     stage = stage_to_return_to(t, entry) if manages else None
     if stage is None:
@@ -195,12 +199,16 @@ def _check_rejoin(actor: Player | System, t: Tournament, entry: Entry) -> Stage:
     if not manages:
         rights.require_allowance(t, entry.player)
     if t.max_entries and t.entries.filter(status=Entry.Status.ACTIVE).count() >= t.max_entries:
-        raise Refusal(409, "tournament_full", f"This event takes {t.max_entries} entrants.")
+        detail = ngettext(
+            "This event takes {count} entrant.", "This event takes {count} entrants.", t.max_entries
+        ).format(count=t.max_entries)
+        raise Refusal(409, "tournament_full", detail)
     if t.status in Tournament.LIVE and entry.pk not in stage.seeds:
         # They were out when the stage began, so coming back is a late entry.
         allowed = stage.rules.takes_late_entries and (t.late_entry or rights.helps(actor, t))
         if stage.number > 1 or not (allowed or stage.rules.has_queue):
-            raise Refusal(409, "entries_closed", f"This stage began without {entry.player.name}.")
+            detail = _("This stage began without {name}.").format(name=entry.player.name)
+            raise Refusal(409, "entries_closed", detail)
     return stage
 
 
@@ -253,7 +261,7 @@ def forget_player(player: Player) -> None:
     """For a closed account: leave every event that is not over, and drop the names given there."""
     entered = Tournament.objects.filter(pk__in=player.entries.values("tournament"))
     for t in entered.exclude(status__in=Tournament.OVER):
-        withdraw(SYSTEM, t, player, reason="The account was closed.")
+        withdraw(SYSTEM, t, player, reason=ACCOUNT_CLOSED)
     _forfeit_as_reference(player)
     references.forget_reference(player)
     player.entries.update(alias="")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from django.db import connection
 from django.db.models import F, QuerySet
+from django.utils.translation import gettext as _
 
 from games.models import Game, Seat
 from games.models.clock import Clock
@@ -140,9 +141,10 @@ def how_moves_differ(match: Match, number: int, text: str | None) -> str:
     if shown is None or shown.winner == result.winner:
         return ""
     if shown.winner is None:
-        return f"The moves of game {number + 1} end in a draw."
+        return _("The moves of game {number} end in a draw.").format(number=number + 1)
     winner = store.lineup_of(match)[shown.winner]
-    return f"The moves of game {number + 1} end in a win for {winner.label}."
+    ending = _("The moves of game {number} end in a win for {name}.")
+    return ending.format(number=number + 1, name=winner.label)
 
 
 def fits_a_game(result: Result) -> bool:

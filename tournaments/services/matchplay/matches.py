@@ -1,5 +1,7 @@
 """What players and organisers do to one match before it is played."""
 
+from django.utils.translation import gettext as _
+
 from players.models import Player
 from tournaments.models import Entry, Match, Venue
 from tournaments.services import jobs, rights
@@ -16,16 +18,15 @@ def declare_ready(actor: Player, match: Match, ready: bool = True) -> None:
         match = reload(t, match.pk)
         known = [entry for entry in match.lineup if entry is not None]
         if not Entry.everyone.filter(player=actor, pk__in=known).exists():
-            raise Refusal(403, "not_a_player", "You are not playing in this match.")
+            raise Refusal(403, "not_a_player", _("You are not playing in this match."))
         rights.require_not_over(t)
         if match.status == Match.Status.FINISHED:
-            raise Refusal(409, "match_over", "This match is over.")
+            raise Refusal(409, "match_over", _("This match is over."))
         if match.venue == Venue.BOARD:
-            raise Refusal(409, "over_the_board", "This match is played over the board.")
+            raise Refusal(409, "over_the_board", _("This match is played over the board."))
         if ready and match.status == Match.Status.WAITING:
-            raise Refusal(
-                409, "match_not_ready", "This match still waits for an opponent or its start time."
-            )
+            detail = _("This match still waits for an opponent or its start time.")
+            raise Refusal(409, "match_not_ready", detail)
         match.bookings.filter(player=actor).update(ready_at_ms=now_ms() if ready else None)
         if ready:
             jobs.serve_players([actor.pk])

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from django.utils.translation import gettext as _
+
 from hosting.models import Submission
 from players.models import Player
 from tournaments.models import Entry, Tournament
@@ -40,5 +42,5 @@ def pin_at_start(t: Tournament) -> None:
 def require_program(t: Tournament, entry: Entry) -> None:
     running = t.hosted and t.status != Tournament.Status.OPEN
     if running and t.entries.filter(lacks_program(t), pk=entry.pk).exists():
-        detail = f"{entry.player.name} has no working submission. Upload one first."
-        raise Refusal(409, "no_submission", detail)
+        detail = _("{name} has no working submission. Upload one first.")
+        raise Refusal(409, "no_submission", detail.format(name=entry.player.name))

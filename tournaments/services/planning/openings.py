@@ -3,6 +3,8 @@
 from random import Random
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from games import rules
 from games.models import Variant
 from tournaments.openings.generated import MAX_GENERATED_STONES, generate_openings, usual_stones
@@ -25,10 +27,11 @@ def build_openings(variant: Variant, spec: Any) -> list[list[list[int]]]:
         return []
     try:
         if procedure := variant.rules.procedure:
-            raise BadOpenings(
-                f"The players make their own opening in {procedure.label}, "
+            fault = _(
+                "The players make their own opening in {procedure}, "
                 "so this variant takes no opening list."
             )
+            raise BadOpenings(fault.format(procedure=procedure.label))
         if variant.seats != 2:
             raise BadOpenings("Openings are played from both sides, so they need two seats.")
         openings = _build(variant.rules, spec)

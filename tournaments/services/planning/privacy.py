@@ -41,4 +41,4 @@ def rename_comparisons(player: Player, **_: Any) -> None:
     if player.closed_at is None:
         events = events.exclude(access=Tournament.Access.PRIVATE)
     for key in keys_with("is_comparison"):
-        events.filter(stages__format=key).update(name=FORMATS[key].label, description="")
+        events.filter(stages__format=key).update(name=FORMATS[key].english_label, description="")

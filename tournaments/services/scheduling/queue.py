@@ -1,5 +1,7 @@
 """Keeping the present players of a stage with a queue in games."""
 
+from django.utils.translation import gettext as _
+
 from games.models import Seat
 from players.models import Player
 from tournaments.models import Booking, Entry, Stage, Tournament
@@ -20,9 +22,9 @@ def look_for_game(t: Tournament, player: Player) -> str | None:
     """The id of this person's running game in the event; until there is one, offer them."""
     entry = rights.entry_of(t, player)
     if not entry.is_active:
-        raise Refusal(409, "not_entered", "You have left this event. Join it again to play.")
+        raise Refusal(409, "not_entered", _("You have left this event. Join it again to play."))
     if entry.is_paused:
-        raise Refusal(409, "entry_paused", "You are paused. Join again on the event's page.")
+        raise Refusal(409, "entry_paused", _("You are paused. Join again on the event's page."))
     running = Seat.objects.filter(player=player, active=True, game__event=t.pk)
     game_id = running.values_list("game", flat=True).first()
     until = 0 if game_id else now_ms() + LOOKING_MS

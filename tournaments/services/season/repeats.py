@@ -11,6 +11,7 @@ from django.db.models import F
 
 from players.models import Club, Player
 from players.notifications.telling import Told, tell
+from tournaments.log_wording import NEVER_STARTED
 from tournaments.models import Occurrence, Repeat, Tournament
 from tournaments.recurrence import PERIODS
 from tournaments.services import rights
@@ -216,7 +217,7 @@ def _close_the_one_before(repeat: Repeat) -> None:
         # A start that fails clears `starts_at`. With check-ins, results may yet come from paper.
         missed = t.status == Tournament.Status.OPEN and not t.starts_at
         if missed and not t.entries.filter(checked_in=True).exists():
-            lifecycle.cancel(rights.SYSTEM, t, reason="It had not started when the next was due.")
+            lifecycle.cancel(rights.SYSTEM, t, reason=NEVER_STARTED)
 
 
 def _give_up(repeat: Repeat, why: str, **values: Any) -> None:

@@ -1,5 +1,7 @@
 """A whole team sitting out a round, leaving the event, and coming back."""
 
+from django.utils.translation import gettext as _
+
 from players.models import Player
 from tournaments.models import Entry, Team, TeamAbsence, Tournament
 from tournaments.services import jobs, rights
@@ -92,7 +94,8 @@ def request_absence(
             return same
         require_unpaired(t, chosen, round)
         if not team.is_active:
-            raise Refusal(409, "withdrawn", f"{team} has left the event. Bring it back first.")
+            detail = _("{team} has left the event. Bring it back first.").format(team=team)
+            raise Refusal(409, "withdrawn", detail)
         log(t, actor, "team_bye_requested", team=team.name, round=round, points=points)
         return team.absences.update_or_create(
             stage=chosen, round=round, defaults={"points": points}

@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
 from players.models import Player
 from tournaments.models import Entry, Stage, Team, Tournament
 from tournaments.queries.outcomes import can_play
@@ -12,6 +15,7 @@ from tournaments.services.locking import locked
 from tournaments.services.team_access import require_captain, team_in
 from tournaments.services.validation import check_round, invalid
 from web.refusals import Refusal
+from web.wording import commas
 
 _ROUNDS_OFFERED = 12
 
@@ -52,27 +56,33 @@ def require_changeable(t: Tournament, stage: Stage, team: Team, round: int) -> N
     rights.require_not_over(t)
     check_round(stage, round)
     if not team.is_active:
-        raise Refusal(409, "withdrawn", f"{team} has left the event.")
+        raise Refusal(409, "withdrawn", _("{team} has left the event.").format(team=team))
     for match in stage.team_matches.filter(step=round).prefetch_related("boards"):
         if team.pk in match.lineup and match.has_two_teams:
             if all(board.outcome for board in match.boards.all()):
-                raise Refusal(409, "match_begun", f"{match.title} is over, so its line-ups stand.")
-            if match.begun:
-                detail = f"{match.title} has begun or been reported, so its line-ups stand."
+                detail = _("{match} is over, so its line-ups stand.").format(match=match.title)
                 raise Refusal(409, "match_begun", detail)
+            if match.begun:
+                detail = _("{match} has begun or been reported, so its line-ups stand.")
+                raise Refusal(409, "match_begun", detail.format(match=match.title))
 
 
 def _check_players(t: Tournament, team: Team, picked: list[int]) -> None:
     boards = t.team_rules.boards
     if not 1 <= len(picked) <= boards:
-        raise invalid("players", f"Choose 1 to {boards} players, one for each board.")
+        detail = ngettext(
+            "Choose 1 to {count} player, one for each board.",
+            "Choose 1 to {count} players, one for each board.",
+            boards,
+        )
+        raise invalid("players", detail.format(count=boards))
     members: dict[int, Entry] = {entry.pk: entry for entry in team.players}
     if not members.keys() >= set(picked):
-        raise invalid("players", f"Choose only players of {team}.")
+        raise invalid("players", _("Choose only players of {team}.").format(team=team))
     for entry in (members[pk] for pk in picked if not can_play(members[pk])):
-        raise invalid("players", f"{entry.label} has left the event.")
+        raise invalid("players", _("{name} has left the event.").format(name=entry.label))
     in_order = [pk for pk in members if pk in picked]
     if picked != in_order:
-        order = ", ".join(members[pk].label for pk in in_order)
-        detail = f"A line-up names each player once, and keeps the board order: {order}."
-        raise Refusal(400, "board_order", detail, field="players")
+        order = commas(members[pk].label for pk in in_order)
+        detail = _("A line-up names each player once, and keeps the board order: {order}.")
+        raise Refusal(400, "board_order", detail.format(order=order), field="players")

@@ -2,9 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
 from games import alerts
 from games.models.actor import Actor
 from players.models import Player
+from tournaments.log_wording import FROM_THE_CAPTAINS
 from tournaments.models import Report, Team, TeamMatch, Tournament
 from tournaments.queries.teams.matches import TeamMatchRow, team_match_rows
 from tournaments.scoring.results import InvalidResult
@@ -17,6 +21,7 @@ from tournaments.services.rights import SYSTEM
 from tournaments.services.validation import invalid
 from web.refusals import Refusal, or_404
 from web.time import now
+from web.wording import commas
 
 MAX_OBJECTION = 500
 
@@ -29,7 +34,7 @@ def report(actor: Player, match: TeamMatch, boards: Mapping[int, Sequence[str]])
     with locked(match.tournament_id) as t:
         row = _reload(t, match)
         if not (led := row.led_by(actor)):
-            raise Refusal(403, "not_the_captain", "Only the two captains report a team match.")
+            raise Refusal(403, "not_the_captain", _("Only the two captains report a team match."))
         rights.require_not_over(t)
         given, earlier = _read(row, boards), row.report
         if earlier and earlier.results == given:
@@ -58,7 +63,12 @@ def confirm(actor: Player, match: TeamMatch, report_id: int) -> None:
 def dispute(actor: Player, match: TeamMatch, report_id: int, reason: str = "") -> None:
     """Either captain can then report again, or the organiser enters the results."""
     if len(reason) > MAX_OBJECTION:
-        raise invalid("reason", f"Keep the reason to {MAX_OBJECTION} characters.")
+        detail = ngettext(
+            "Keep the reason to {count} character.",
+            "Keep the reason to {count} characters.",
+            MAX_OBJECTION,
+        )
+        raise invalid("reason", detail.format(count=MAX_OBJECTION))
     with locked(match.tournament_id) as t:
         row = _reload(t, match)
         seen = _to_answer(actor, t, row, report_id)
@@ -100,20 +110,21 @@ def _other_team(row: TeamMatchRow, seen: Report) -> Team:
 
 def _reload(t: Tournament, match: TeamMatch) -> TeamMatchRow:
     found = t.team_matches.filter(pk=match.pk).first()
-    return team_match_rows([or_404(found, "A correction has removed this team match.")])[0]
+    return team_match_rows([or_404(found, _("A correction has removed this team match."))])[0]
 
 
 def _read(row: TeamMatchRow, boards: Mapping[int, Sequence[str]]) -> dict[str, list[str]]:
     wanted = [board.number for board in row.open_boards]
     if not wanted:
-        detail = f"{row.title} has no board that is played over the board and waits for a result."
-        raise Refusal(409, "nothing_to_report", detail)
+        detail = _("{match} has no board that is played over the board and waits for a result.")
+        raise Refusal(409, "nothing_to_report", detail.format(match=row.title))
     if sorted(boards) != wanted:
-        numbers = ", ".join(map(str, wanted))
-        raise invalid("boards", f"Give a result for each of these boards, and no other: {numbers}.")
+        detail = _("Give a result for each of these boards, and no other: {boards}.")
+        raise invalid("boards", detail.format(boards=commas(wanted)))
     games = row.match.stage.options["games_per_match"]
     if any(len(texts) != games for texts in boards.values()):
-        raise invalid("boards", f"Give a result for each game. A board has {games}.")
+        detail = _("Give a result for each game. A board has {count}.")
+        raise invalid("boards", detail.format(count=games))
     try:
         return {str(n): [str(read_result(text, 2)) for text in boards[n]] for n in wanted}
     except InvalidResult as error:
@@ -122,12 +133,13 @@ def _read(row: TeamMatchRow, boards: Mapping[int, Sequence[str]]) -> dict[str, l
 
 def _to_answer(actor: Player, t: Tournament, row: TeamMatchRow, report_id: int) -> Report:
     if not (rights.helps(actor, t) or row.led_by(actor)):
-        raise Refusal(403, "not_the_captain", "Only the other captain answers a report.")
+        raise Refusal(403, "not_the_captain", _("Only the other captain answers a report."))
     if row.report is None or row.report.pk != report_id:
-        detail = "That report has been changed or settled. Look at the match again."
+        detail = _("That report has been changed or settled. Look at the match again.")
         raise Refusal(409, "changed", detail)
     if not may_settle(actor, t, row):
-        raise Refusal(403, "not_the_captain", "The other team's captain has to answer this report.")
+        detail = _("The other team's captain has to answer this report.")
+        raise Refusal(403, "not_the_captain", detail)
     rights.require_not_over(t)
     return row.report
 
@@ -141,7 +153,7 @@ def _confirm(actor: Player, t: Tournament, row: TeamMatchRow, seen: Report) -> N
         if reported := seen.results.get(str(board.number)):
             stored = [*board.row.results, *[None] * len(reported)]
             merged = [known or text for known, text in zip(stored, reported, strict=False)]
-            results.enter_results(SYSTEM, board.row.match, merged, reason="From the captains.")
+            results.enter_results(SYSTEM, board.row.match, merged, reason=FROM_THE_CAPTAINS)
 
 
 def _log(

@@ -1,0 +1,163 @@
+"""What an event stores, caches and exports is the same whichever language its reader has."""
+
+from datetime import UTC, datetime
+from functools import partial
+from io import BytesIO
+from zipfile import ZipFile
+from zoneinfo import ZoneInfo
+
+import pytest
+from django.contrib.auth.models import AnonymousUser
+from django.utils import translation
+from django.utils.translation import trans_real
+
+from games.models import Variant
+from players.models import Player
+from tests.tournaments.conftest import event  # noqa: F401
+from tournaments import log_wording, times
+from tournaments.exports import files
+from tournaments.exports.season import export_series
+from tournaments.formats.duel.starting import start_duel
+from tournaments.models import LogEntry, Series
+from tournaments.numerals import numeral
+from tournaments.queries.season.categories import JUNIOR
+from tournaments.queries.shared_standings import shared_standings
+from tournaments.scoring.scoresheet import Meeting, Scoresheet
+from tournaments.scoring.tiebreaks import ordering
+from tournaments.scoring.tiebreaks.catalogue import TIEBREAKS
+from tournaments.scoring.tiebreaks.terms import Scores
+from tournaments.services.entrants import withdrawals
+from tournaments.services.planning import privacy, setup
+
+MARK = "ж"
+
+
+@pytest.fixture(autouse=True)
+def asked(monkeypatch):
+    """Russian that adds a letter to each message, whatever the catalogue has; and the messages."""
+    russian, messages = trans_real.translation("ru"), []
+
+    def gettext(message):
+        messages.append(message)
+        signs = {"decimal separator\x04.": ",", "thousands separator\x04,": " "}
+        return signs.get(message) or message.rpartition("\x04")[2] + MARK
+
+    monkeypatch.setattr(russian, "gettext", gettext)
+    monkeypatch.setattr(russian, "ngettext", lambda one, many, n: gettext(one if n == 1 else many))
+    return messages
+
+
+@pytest.fixture
+def cup(event):  # noqa: F811
+    """A finished Swiss, which one player left and another is hidden in."""
+    cup = event(4, [{"format": "swiss", "rounds": 2}]).start()
+    cup.play_out(rounds=1)
+    withdrawals.withdraw(cup.organiser, cup.model, cup.player("p4"))
+    cup.settle()
+    cup.play_out()
+    Player.objects.filter(name="p3").update(listed=False)
+    return cup.model
+
+
+def in_each_language(make):
+    found = []
+    for language in ("ru", "en"):
+        files._made_once.cache_clear()
+        with translation.override(language):
+            found.append(make())
+    return found
+
+
+def test_every_file_is_the_same_in_every_language(cup):
+    series = Series.objects.create(name="Season", organiser=cup.organiser)
+    series.tournaments.add(cup)
+    visitor = AnonymousUser()
+
+    def downloads():
+        made = [files.export(cup, "grades", "csv", stage=None, viewer=cup.organiser)]
+        for report in ("standings", "results", "prizes", "swiss"):
+            for kind in files.REPORTS[report]:
+                made.append(files.export(cup, report, kind, stage=None, viewer=visitor))
+        for cut in (None, JUNIOR):
+            made.append(export_series(series, "standings", "csv", category=cut, viewer=visitor))
+        return [(name, contents(name, content)) for name, _, content in made]
+
+    russian, english = in_each_language(downloads)
+    assert russian == english
+    assert b"Withdrawn" in dict(russian)["cup-standings.csv"]
+
+
+def contents(name, content):
+    """A workbook also holds the time at which it was written."""
+    if not name.endswith(".xlsx"):
+        return content
+    with ZipFile(BytesIO(content)) as book:
+        return {part: book.read(part) for part in book.namelist() if part != "docProps/core.xml"}
+
+
+def test_shared_standings_keep_no_words_of_their_first_reader(cup):
+    def notes():
+        return [row.note for row in shared_standings(cup) if row.note]
+
+    assert in_each_language(notes) == [["Withdrawn" + MARK], ["Withdrawn"]]
+
+
+def test_a_table_words_no_tie_break_until_it_is_explained(asked):
+    meetings = [Meeting(1, 1, 2, "draw"), Meeting(1, 3, 4, "1-0 forfeit")]
+    scores = Scores(Scoresheet([1, 2, 3, 4], meetings, total_rounds=1), dummy_opponents=True)
+    with translation.override("ru"):
+        ordering.figures_of(scores, ["direct_encounter", *TIEBREAKS])
+        assert asked == []
+        for each in ordering.explain(scores, list(TIEBREAKS), 1):
+            texts = [each.label, each.description, *(term.note for term in each.terms)]
+            assert all(MARK in text for text in texts), texts
+
+
+def test_a_duel_is_stored_under_an_english_name(make_player, settle):
+    owner = make_player("ada")
+    old, new = (Player.objects.create(name=name, kind="bot", owner=owner) for name in ("v1", "v2"))
+    with translation.override("ru"):
+        duel = start_duel(owner, new, old, Variant.objects.get(slug="tictactoe"), openings="b2")
+        assert duel.name == "v2 against v1"
+        privacy.rename_comparisons(new)
+    duel.refresh_from_db()
+    assert duel.name == "Duel"
+
+
+def test_every_setting_that_the_log_can_name_is_translated():
+    for setting in (*setup.EDITABLE_WHILE_RUNNING, "teams", "stages"):
+        with translation.override("ru"):
+            assert setting + MARK in log_wording.log_text("edited", {"settings": [setting]})
+
+
+def test_every_kind_of_log_entry_can_be_worded():
+    title = {"kind": "main", "round": 2, "number": 3, "board": 1}
+    values = dict.fromkeys(("match", "team_match", "voided", "corrected"), title)
+    values |= dict.fromkeys(("round", "game", "needed", "events", "downtime"), 2)
+    values |= {"entrants": 1200, "points": 0.5, "team": "{Owls}", "settings": [], "text": "{x}"}
+    for kind in log_wording.LOG_KINDS.keys() - {"text"}:
+        russian, english = in_each_language(partial(log_wording.log_text, kind, values))
+        assert russian.endswith(MARK) and MARK not in english
+    assert log_wording.log_text("text", values) == "{x}"
+    assert log_wording.log_text("bye_requested", values) == "Sits out round 2 for 0.5."
+    assert log_wording.log_text("too_many_to_start", values).endswith(
+        " 1,200 entrants are too many."
+    )
+
+
+def test_only_the_sites_own_reasons_are_translated():
+    reason = log_wording.ACCOUNT_CLOSED
+    with translation.override("ru"):
+        assert LogEntry(reason=reason).shown_reason == reason + MARK
+        assert LogEntry(reason=reason, actor_id=1).shown_reason == reason
+        assert LogEntry(reason="Final").shown_reason == "Final"
+
+
+def test_a_pure_part_writes_numbers_with_the_readers_separators():
+    assert in_each_language(lambda: numeral(1234.5, ",g")) == ["1 234,5", "1,234.5"]
+
+
+def test_a_time_in_the_hour_that_the_clocks_repeat_names_its_zone():
+    moments = (datetime(2030, 10, 27, hour, 30, tzinfo=UTC) for hour in (0, 1))
+    shown = [times.show(moment, ZoneInfo("Europe/Berlin")) for moment in moments]
+    assert shown == ["Sun 27 Oct 2030, 02:30 CEST", "Sun 27 Oct 2030, 02:30 CET"]

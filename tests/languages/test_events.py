@@ -13,9 +13,11 @@ from django.utils.translation import trans_real
 
 from games.models import Variant
 from players.models import Player
+from tests.notifications.conftest import in_hours
 from tests.tournaments.conftest import event  # noqa: F401
 from tournaments import log_wording, times
 from tournaments.exports import files
+from tournaments.exports.calendar import calendar_of
 from tournaments.exports.season import export_series
 from tournaments.formats.duel.starting import start_duel
 from tournaments.models import LogEntry, Series
@@ -111,6 +113,16 @@ def test_a_table_words_no_tie_break_until_it_is_explained(asked):
         for each in ordering.explain(scores, list(TIEBREAKS), 1):
             texts = [each.label, each.description, *(term.note for term in each.terms)]
             assert all(MARK in text for text in texts), texts
+
+
+def test_a_calendar_is_in_its_owners_language_whoever_fetches_it(event, now):  # noqa: F811
+    cup = event(2, "round_robin").start()
+    cup.do("times", round=1, due_at=in_hours(5))
+    Player.objects.filter(name="p1").update(language="ru")
+    assert MARK in calendar_of(cup.player("p1")).decode()
+    with translation.override("ru"):
+        english = calendar_of(cup.player("p2")).decode()
+    assert "Due: Cup: Round 1 against p1" in english and MARK not in english
 
 
 def test_a_duel_is_stored_under_an_english_name(make_player, settle):

@@ -6,11 +6,13 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import translation
 from django.utils.translation import gettext as _
 from icalendar import Calendar, Event
 
 from players import visibility
 from players.models import Player
+from players.services import languages
 from tournaments import times
 from tournaments.models import Entry, Tournament
 from tournaments.queries.agenda import Appointment, agenda_of, timed_rounds
@@ -33,7 +35,8 @@ def calendar_of(player: Player) -> bytes:
     for name in ("name", "x-wr-calname"):  # RFC 7986's, and the one that most programs read
         calendar.add(name, _text(f"{settings.SITE_NAME}: {player.label}"))
     calendar.add("refresh-interval", _REFRESH, parameters={"VALUE": "DURATION"})
-    with visibility.seen_by(lambda: player):
+    # A calendar program names no language, or its server's.
+    with visibility.seen_by(lambda: player), translation.override(languages.of_letters(player)):
         for t in _timed_events(player):
             agenda = agenda_of(t, player.pk)
             lineups = [each.match.lineup for each in agenda if each.match]

@@ -23,7 +23,7 @@ from tournaments.queries.matches import MatchRow
 from tournaments.scoring.match_score import as_text, marks
 from tournaments.scoring.tiebreaks.catalogue import TIEBREAKS
 from tournaments.views import rulebook
-from tournaments.wording import DECIDED
+from tournaments.wording import DECIDED, result_text
 from web import time
 from web.wording import commas, listed, place, when
 
@@ -200,15 +200,7 @@ def game_links(row: MatchRow) -> list[tuple[int, str]]:
 
 @register.filter
 def results_text(results: list[str | None] | None) -> str:
-    return commas(map(_result_text, results)) if results else _("no result")
-
-
-def _result_text(result: str | None) -> str:
-    if not result:
-        return pgettext("a game that does not count", "void")
-    if result.endswith(" forfeit"):
-        return _("{score} forfeit").format(score=result.removesuffix(" forfeit"))
-    return _("draw") if result == "draw" else result
+    return commas(map(result_text, results)) if results else _("no result")
 
 
 @register.filter

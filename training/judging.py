@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.house.patterns.network import BRIGHTEST, FINE_BITS, ODDS, UNIT_BITS
+from games.house.layers import BRIGHTEST, FINE_BITS, ODDS, UNIT_BITS
 from games.house.patterns.state import FEATURES, WIDTH
 from training.descent import Arrays
 from training.samples import Sample

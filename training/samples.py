@@ -9,7 +9,7 @@ import numpy as np
 from games.house import Budget
 from games.house.engines.pattern import PatternEngine
 from games.house.kernels import CELL, SIZE, WON
-from games.house.patterns.network import ODDS
+from games.house.layers import ODDS
 from games.house.patterns.ordering import situation
 from games.house.patterns.position import place
 from games.house.patterns.search import list_candidates

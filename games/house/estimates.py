@@ -7,15 +7,15 @@ from games.house.budget import Budget
 from games.house.engines.base import Engine
 from games.house.engines.choice import engine_for
 from games.house.engines.window import WindowEngine
+from games.house.layers import ODDS
 from games.rules import Game, Variant
 from games.rules.values import Cell
 
 PROVED = {"win": 1.0, "draw": 0.5, "loss": 0.0}
 DOUBT = 0.01  # Only a proof gives 0 or 1.
 
-# The score that stands for odds of e to 1. The pattern and bitboard searches are trained to one
-# scale. The window search's are fitted to its own games, by tests/benchmarks/bench_estimates.py.
-TRAINED_SCALE = 300
+# The scores that stand for odds of e to 1 in the window search, as `ODDS` does in the others. They
+# are fitted to its own games, by tests/benchmarks/bench_estimates.py.
 # With many seats the games say only that a score tells little, so that scale is merely wide.
 SCALES = {"many seats": 2000, "gravity": 220, "two stones": 260, "other": 120}
 
@@ -30,7 +30,7 @@ def kind_of(variant: Variant) -> str:
 
 
 def expected_score(engine: Engine, score: int) -> float:
-    scale = SCALES[kind_of(engine.variant)] if isinstance(engine, WindowEngine) else TRAINED_SCALE
+    scale = SCALES[kind_of(engine.variant)] if isinstance(engine, WindowEngine) else ODDS
     if len(engine.game.seats_in()) > 2:
         # The search has all the others play as one, and nearly every seat would lose to that.
         score = max(score, -scale // 2)

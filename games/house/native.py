@@ -79,9 +79,8 @@ def _version(program: Program) -> str:
     modules = {sys.modules[entry.__module__] for entry in program.entries}
     packages = {Path(str(module.__file__)).parent for module in modules}
     here = Path(__file__).parent
-    sources = [
-        here / name for name in ("kernels.py", "lanes.py", "transpositions.py", "compiler.py")
-    ]
+    shared = ("kernels", "lanes", "layers", "transpositions", "compiler")
+    sources = [here / f"{name}.py" for name in shared]
     sources += sorted(path for package in packages for path in package.glob("*.py"))
     texts = [path.read_bytes() for path in (Path(grid.__file__), *sources)]
     facts = (texts, sys.version, sys.platform, platform.machine(), version("numba"))

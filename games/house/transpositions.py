@@ -16,14 +16,17 @@ def recall(s: State) -> int:
 
 
 @kernel
-def remember(s: State, depth: int, score: int, alpha: int, beta: int, cell: int) -> None:
-    """Keep the result of a search between `alpha` and `beta`."""
+def entry_of(depth: int, score: int, alpha: int, beta: int, cell: int) -> int:
+    """The result of a search between `alpha` and `beta`."""
     bound = (AT_LEAST if score > alpha else 0) | (AT_MOST if score < beta else 0)
+    return (score + INFINITY) << _SCORE_SHIFT | max(depth, 0) << _DEPTH_SHIFT | bound | cell
+
+
+@kernel
+def remember(s: State, depth: int, score: int, alpha: int, beta: int, cell: int) -> None:
     slot = 2 * (s.hash & (TABLE_SLOTS - 1))
     s.table[slot] = s.hash
-    s.table[slot + 1] = (
-        (score + INFINITY) << _SCORE_SHIFT | max(depth, 0) << _DEPTH_SHIFT | bound | cell
-    )
+    s.table[slot + 1] = entry_of(depth, score, alpha, beta, cell)
 
 
 @kernel

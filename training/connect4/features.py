@@ -13,7 +13,7 @@ from games.house.bitboards.judgement import weigh
 from games.house.budget import Budget
 from games.house.engines.bitboard import BitboardEngine
 from games.house.engines.solver import Position
-from games.house.patterns.network import ODDS
+from games.house.layers import ODDS
 from games.house.weights import Weights
 from training.connect4.games import result_of, safe_at
 

@@ -12,7 +12,7 @@ from games.house.budget import Budget
 from games.house.engines.bitboard import BitboardEngine
 from games.house.engines.solver import Position, Solver, Unsettled, bits
 from games.house.kernels import INFINITY, WON
-from games.house.patterns.network import ODDS
+from games.house.layers import ODDS
 
 DEPTH = 3
 OPENING = range(2, 9)  # The random stones that begin a game.

@@ -1,7 +1,7 @@
-"""Judges a position on the usual board with a small network, in whole numbers.
+"""Judges a position on the usual board with a small network.
 
 Its inputs are planes: sets of cells, such as a seat's threats. The first layer adds up a row of
-weights for each cell of each plane. The later layers depend on the seat on turn.
+weights for each cell of each plane.
 """
 
 from games.house.bitboards.position import (
@@ -16,11 +16,7 @@ from games.house.bitboards.position import (
 )
 from games.house.kernels import kernel
 from games.house.lanes import LANES, add_lanes, copy_lanes
-
-# The units are those of the pattern search's network, so that one trainer serves both.
-UNIT_BITS = 8
-FINE_BITS = 4
-BRIGHTEST = 8 << UNIT_BITS
+from games.house.layers import lead
 
 
 @kernel
@@ -51,26 +47,18 @@ def describe(s: Bitboards, at: int, stones: int, taken: int, own: int, other: in
 
 @kernel
 def evaluate(s: Bitboards, mine: int, taken: int, danger: int, empties: int) -> int:
-    """The mover's prospects. 300 is odds of e to 1."""
+    """The mover's lead."""
     seat, chances = empties & 1, threats(s, mine, taken)
     describe(s, seat * SEAT_PLANES, mine, taken, chances, danger)
     describe(s, (1 - seat) * SEAT_PLANES, taken ^ mine, taken, danger, chances)
     s.planes[PLANES - 1] = (taken + s.bottom) & s.board
-    copy_lanes(s.first_layer, 0, s.first_biases, 0)
-    copy_lanes(s.first_layer, LANES, s.first_biases, LANES)
+    copy_lanes(s.sums, 0, s.first_biases, 0)
+    copy_lanes(s.sums, LANES, s.first_biases, LANES)
     for plane in range(PLANES):
         cells = s.planes[plane]
         while cells:
             row = (plane * PLANE + count(~cells & (cells - 1))) * LANES
-            add_lanes(s.first_layer, 0, s.first_weights, row, 1)
-            add_lanes(s.first_layer, LANES, s.first_weights, INPUTS * LANES + row, 1)
+            add_lanes(s.sums, 0, s.first_weights, row, 1)
+            add_lanes(s.sums, LANES, s.first_weights, INPUTS * LANES + row, 1)
             cells &= cells - 1
-    copy_lanes(s.second_layer, 0, s.second_biases, seat * LANES)
-    for unit in range(2 * LANES):
-        lit = min(max(s.first_layer[unit ^ seat * LANES] >> FINE_BITS, 0), BRIGHTEST)
-        add_lanes(s.second_layer, 0, s.second_weights, (seat * 2 * LANES + unit) * LANES, lit)
-    total = s.last_biases[seat]
-    for unit in range(LANES):
-        lit = min(max(s.second_layer[unit] >> UNIT_BITS, 0), BRIGHTEST)
-        total += lit * s.last_weights[seat * LANES + unit]
-    return total >> UNIT_BITS
+    return lead(s, seat, 0)

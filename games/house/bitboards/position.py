@@ -16,8 +16,9 @@ empty cells that would complete its four, and `danger` is the threats of the sea
 kernel is given a position in which the seat on turn can win at once.
 """
 
-from games.house.kernels import State, array, kernel
+from games.house.kernels import array, kernel
 from games.house.lanes import LANES
+from games.house.layers import Network
 
 BITS = 63  # The sign bit stays clear.
 MOST_COLUMNS = 16
@@ -36,7 +37,7 @@ SLOTS = 524_287
 ESTIMATE_SLOTS = 131_071
 
 
-class Bitboards(State):
+class Bitboards(Network):
     exact_seats: int  # Both are 0, as only freestyle is played.
     caro: int
     width: int
@@ -58,13 +59,6 @@ class Bitboards(State):
     weights = array("i8", 2 * WEIGHTS)  # With the first seat on turn, and then with the second.
     planes = array("i8", PLANES)
     first_weights = array("i4", 2 * INPUTS * LANES)  # By half of the layer, and input.
-    first_biases = array("i4", 2 * LANES)
-    first_layer = array("i4", 2 * LANES)
-    second_weights = array("i4", 4 * LANES * LANES)  # These and the rest are by seat on turn.
-    second_biases = array("i4", 2 * LANES)
-    second_layer = array("i4", LANES)
-    last_weights = array("i8", 2 * LANES)
-    last_biases = array("i8", 2)
     solved = array("i8", 2 * SLOTS)
     estimates = array("i8", 2 * ESTIMATE_SLOTS)
 

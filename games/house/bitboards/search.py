@@ -11,13 +11,8 @@ from games.house.bitboards.position import (
 )
 from games.house.bitboards.zugzwang import NO_CEILING, ceiling
 from games.house.kernels import CELL, INFINITY, WON, kernel, take_best
+from games.house.transpositions import entry_of, score_of, settles
 
-# An entry packs, from the top: a score, a depth, the two kinds of bound and a column.
-_COLUMN = MOST_COLUMNS - 1
-_AT_LEAST = MOST_COLUMNS
-_AT_MOST = 2 * MOST_COLUMNS
-_DEPTH_SHIFT = 6
-_SCORE_SHIFT = 14
 CAREFUL_DEPTH = 3  # From here up, a good order of moves saves more than it costs.
 
 
@@ -52,13 +47,11 @@ def search(
     key = key_of(s, mine, taken)
     slot, start = 2 * (key % ESTIMATE_SLOTS), empties * MOST_COLUMNS
     entry = s.estimates[slot + 1] if s.estimates[slot] == key else 0
-    if (entry >> _DEPTH_SHIFT) & 255 >= depth:
-        known = (entry >> _SCORE_SHIFT) - INFINITY
-        if (entry & _AT_LEAST or known <= alpha) and (entry & _AT_MOST or known >= beta):
-            return known
+    if settles(entry, depth, alpha, beta):
+        return score_of(entry)
     end = list_moves(s, mine, taken, safe, empties, depth >= CAREFUL_DEPTH)
     for index in range(start, end):
-        if entry and s.moves[index] & CELL == entry & _COLUMN:
+        if entry and s.moves[index] & CELL == entry & CELL:
             s.moves[index] += 1 << 50
     best, best_column = -INFINITY, 0
     for index in range(start, end):
@@ -76,9 +69,6 @@ def search(
             if best >= beta:
                 break
     best = min(best, most)
-    bounds = (_AT_LEAST if best > alpha else 0) | (_AT_MOST if best < beta else 0)
     s.estimates[slot] = key
-    s.estimates[slot + 1] = (
-        (best + INFINITY) << _SCORE_SHIFT | depth << _DEPTH_SHIFT | bounds | best_column
-    )
+    s.estimates[slot + 1] = entry_of(depth, best, alpha, beta, best_column)
     return best

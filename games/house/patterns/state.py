@@ -1,7 +1,8 @@
 """The state of the pattern search, and the names of what a stone can make."""
 
-from games.house.kernels import SIZE, State, array
+from games.house.kernels import SIZE, array
 from games.house.lanes import LANES
+from games.house.layers import Network
 
 # Shapes: what a stone makes along one line. One more stone makes a closed shape the next closed
 # one, and an open shape the next open one; "wide" and "widest" have more ways to get there.
@@ -68,7 +69,7 @@ CHANGES = 2 + 16 * REACH  # The most slots that a stone changes.
 LONGEST_LOG = SIZE * CHANGES
 
 
-class Patterns(State):
+class Patterns(Network):
     reach: int  # How far the variant's rule looks along a line; at most REACH.
     exact_seats: int  # A bit for each seat whose line must be exactly k.
     caro: int
@@ -89,7 +90,6 @@ class Patterns(State):
     log_ends = array("i8", SIZE)
     played = array("i8", SIZE)
     sums = array("i4", SIZE * 2 * WIDTH)  # Each seat's first layer.
-    second_layer = array("i4", WIDTH)
     summed: int  # `sums` is right from this many empty cells upwards.
 
     # What the search learns as it goes.
@@ -98,11 +98,6 @@ class Patterns(State):
 
     # The weights, as `training` writes them. Each is by seat first.
     first_weights = array("i4", 2 * FEATURES * WIDTH)
-    first_biases = array("i4", 2 * WIDTH)
-    second_weights = array("i4", 2 * 2 * WIDTH * WIDTH)
-    second_biases = array("i4", 2 * WIDTH)
-    last_weights = array("i4", 2 * WIDTH)
-    last_biases = array("i4", 2)
     appeal_weights = array("i4", 2 * FEATURES * APPEALS)
     meeting_weights = array("i4", 2 * 16 * 16)  # By the threats that a move makes and spoils.
     situation_weights = array("i4", 2 * SITUATIONS * 2 * 16)

@@ -7,7 +7,8 @@ import pytest
 
 from games.house.engines.pattern import PatternEngine
 from games.house.kernels import CELL, CELL_BITS
-from games.house.patterns.network import ODDS, evaluate
+from games.house.layers import ODDS
+from games.house.patterns.network import evaluate
 from games.house.patterns.ordering import NEUTRAL, ORDER_ODDS
 from games.rules import BUILT_IN, Game
 from ratings.maths.sprt import Sprt

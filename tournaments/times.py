@@ -1,6 +1,6 @@
 """Times as an organiser writes and reads them: on the wall clock of the event's zone."""
 
-from datetime import UTC, datetime, timedelta, timezone
+from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 from web.wording import when
@@ -29,7 +29,4 @@ def to_utc(moment: datetime, zone: ZoneInfo) -> datetime:
 
 
 def show(moment: datetime, zone: ZoneInfo) -> str:
-    local = moment.astimezone(zone)
-    # Given the zone itself, Django would leave its name out in the hour that the clocks repeat.
-    fixed = timezone(local.utcoffset() or timedelta(), local.tzname() or "")
-    return when(moment, "appointment", fixed)
+    return when(moment, "appointment", zone)

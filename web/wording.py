@@ -44,7 +44,10 @@ def when(
     if not moment:
         return ""
     if isinstance(moment, datetime.datetime):
-        moment = timezone.localtime(moment, zone)
+        local = timezone.localtime(moment, zone)
+        # Given the zone itself, Django would leave its name out in the hour that the clocks repeat.
+        fixed = datetime.timezone(local.utcoffset() or datetime.timedelta(), local.tzname() or "")
+        moment = local.replace(tzinfo=fixed)
     return dateformat.format(moment, str(_DATES[style]))
 
 

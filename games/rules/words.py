@@ -1,8 +1,9 @@
 """Translation for the parts that know no framework, under the names that gettext gives it.
 
-They speak English until a site lends them its translator.
+They speak English until a site lends them its translator. All else uses Django and `web.wording`.
 """
 
+from collections.abc import Iterable
 from gettext import NullTranslations
 from typing import Any
 
@@ -34,3 +35,16 @@ def gettext_noop(message: str) -> str:
 def pgettext_noop(context: str, message: str) -> str:
     """The same, for a constant that is passed to `pgettext` with this context."""
     return message
+
+
+def numeral(value: float, spec: str = "g") -> str:
+    """`format(value, spec)`, with the reader's separators."""
+    separators = {
+        ord("."): pgettext("decimal separator", "."),
+        ord(","): pgettext("thousands separator", ","),
+    }
+    return format(value, spec).translate(separators)
+
+
+def commas(items: Iterable[object]) -> str:
+    return pgettext("between the items of a list", ", ").join(map(str, items))

@@ -11,9 +11,9 @@ from contextlib import suppress
 from pathlib import PurePosixPath
 
 from games.rules.words import gettext as _
-from games.rules.words import ngettext
+from games.rules.words import ngettext, numeral
 from hosting.faults import BadSource
-from hosting.sources.wording import grouped, quoted
+from hosting.sources.wording import quoted
 
 MB = 1024 * 1024
 MOST_FILES = 1000
@@ -44,7 +44,7 @@ def unzip(
             "The zip has more than {count} file.",
             "The zip has more than {count} files.",
             most_files,
-        ).format(count=grouped(most_files))
+        ).format(count=numeral(most_files, ","))
     )
     # Listing the entries of a hostile zip takes seconds, so their signatures are counted first.
     if data.count(b"PK\1\2") > most_files * _ENTRIES_FOR_EACH_FILE:

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 
 from games.rules.words import gettext as _
-from games.rules.words import ngettext
+from games.rules.words import ngettext, numeral
 from hosting.faults import BadSource
-from hosting.sources.wording import grouped, quoted
+from hosting.sources.wording import quoted
 from web.text import decode
 
 NAME = "bot.toml"
@@ -36,7 +36,7 @@ def read_manifest(data: bytes) -> Manifest:
             "bot.toml is longer than {count} bytes.",
             _MOST_BYTES,
         )
-        raise BadSource(detail.format(count=grouped(_MOST_BYTES)))
+        raise BadSource(detail.format(count=numeral(_MOST_BYTES, ",")))
     try:
         # Text that is pasted from a course's page often has no-break spaces.
         values = tomllib.loads("\n".join(decode(data).text.replace("\xa0", " ").splitlines()))

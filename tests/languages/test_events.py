@@ -12,6 +12,7 @@ from django.utils import translation
 from django.utils.translation import trans_real
 
 from games.models import Variant
+from games.rules.words import numeral
 from players.models import Player
 from tests.notifications.conftest import in_hours
 from tests.tournaments.conftest import event  # noqa: F401
@@ -21,7 +22,6 @@ from tournaments.exports.calendar import calendar_of
 from tournaments.exports.season import export_series
 from tournaments.formats.duel.starting import start_duel
 from tournaments.models import LogEntry, Series
-from tournaments.numerals import numeral
 from tournaments.queries.season.categories import JUNIOR
 from tournaments.queries.shared_standings import shared_standings
 from tournaments.scoring.scoresheet import Meeting, Scoresheet

@@ -15,6 +15,7 @@ WORD = re.compile(r"[A-Za-z]{2,}")
 # In a tag's argument or a data attribute, this tells words for people from a name for a program.
 PROSE = re.compile(r"^\W*[A-Z][a-z]+\b")
 LITERAL = re.compile(r"""(_\(|when:)?(?:"([^"]*)"|'([^']*)')""")
+ATTRIBUTE_BLOCK = re.compile(r" tab_|_class$")
 UNTRANSLATED = re.compile(r"\|(pluralize|ordinal|date:\"(?![cU]\"|Y-m-d\"))")
 
 
@@ -42,8 +43,8 @@ def unmarked(source):
     text, found, inside = [], [], False
     for token in Lexer(source).tokenize():
         tag = token.contents.split()[0] if token.token_type is TokenType.BLOCK else ""
-        is_class = tag == "block" and token.contents.endswith("_class")
-        opens = is_class or tag in ("blocktranslate", "comment")
+        in_a_tag = tag == "block" and ATTRIBUTE_BLOCK.search(token.contents) is not None
+        opens = in_a_tag or tag in ("blocktranslate", "comment")
         inside = opens or (inside and not tag.startswith("end"))
         text.append(token.contents if token.token_type is TokenType.TEXT and not inside else " ")
         if token.token_type in (TokenType.BLOCK, TokenType.VAR) and tag != "translate":

@@ -5,11 +5,11 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
+from games.rules.words import commas, numeral
 from games.rules.words import gettext as _
 from tournaments.formats import groups, size
 from tournaments.formats.options import GAMES_PER_MATCH, Option
 from tournaments.formats.snapshot import PairedRound, Pairing, QueuedPlayer, Snapshot
-from tournaments.numerals import commas, numeral
 from tournaments.scoring.match_score import game_points
 from tournaments.scoring.ranking import ranked
 from tournaments.scoring.results import BYE

@@ -8,8 +8,7 @@ from games.records.record import RecordError
 from games.rules import Game, IllegalMove, Variant, cell_name
 from games.rules.values import Cell
 from games.rules.words import gettext as _
-from games.rules.words import gettext_noop, ngettext
-from tournaments.numerals import numeral
+from games.rules.words import gettext_noop, ngettext, numeral
 
 Opening = list[Cell]
 

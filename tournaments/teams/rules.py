@@ -4,12 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from games.rules.words import commas, ngettext, numeral
 from games.rules.words import gettext as _
-from games.rules.words import ngettext
 from tournaments.formats.base import Format
 from tournaments.formats.options import Option
 from tournaments.formats.snapshot import Snapshot
-from tournaments.numerals import commas, numeral
 from tournaments.scoring.scoresheet import Points
 from tournaments.scoring.tiebreaks.catalogue import TIEBREAKS
 from web.refusals import Refusal

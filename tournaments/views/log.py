@@ -31,7 +31,9 @@ def log_page(page: EventPage) -> HttpResponse:
             # Naming the student would say whose the bot is.
             line.actor = line.entry.player if hides_owner(line.entry.player_id) else line.actor
         explained = manages or (line.action in _EXPLAINED_TO_PLAYERS and (page.mine or page.helps))
-        lines.append((line, players, line.action in _CORRECTIONS, line.reason if explained else ""))
+        lines.append(
+            (line, players, line.action in _CORRECTIONS, line.shown_reason if explained else "")
+        )
     query = "only=corrections&" if corrections_only else ""
     next_url = f"?{query}before={shown[-1].pk}" if len(found) > _PAGE_SIZE else ""
     return page.render("log", lines=lines, corrections_only=corrections_only, next_url=next_url)

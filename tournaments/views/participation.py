@@ -18,6 +18,7 @@ from tournaments.services.entrants import absences, entries, withdrawals
 from tournaments.services.matchplay import matches
 from tournaments.services.scheduling import scheduler
 from tournaments.views.frame import EventPage, find_event, number_in
+from web.forms import refusal_as_json
 from web.refusals import Refusal
 
 # An organiser may own a whole field of bots; the control page is the place for those.
@@ -132,7 +133,7 @@ def join(request: HttpRequest, me: Player, tournament_id: str) -> HttpResponse:
         done = _act(request, me, event)
     except Refusal as refusal:
         if by_script(request):
-            return JsonResponse(refusal.document(), status=refusal.status)
+            return refusal_as_json(refusal)
         messages.error(request, refusal.detail)
         return redirect(event)
     if by_script(request):

@@ -3,13 +3,12 @@ from dataclasses import replace
 from typing import Any
 
 from games.rules.words import gettext as _
-from games.rules.words import gettext_noop, ngettext, pgettext
+from games.rules.words import gettext_noop, ngettext, numeral, pgettext
 from tournaments.formats.arena import sheet
 from tournaments.formats.base import Format
 from tournaments.formats.nearest import Pair, Tolerance, pair_nearest, untangled
 from tournaments.formats.options import GAMES_PER_MATCH, MINUTES
 from tournaments.formats.snapshot import QueuedPlayer, Snapshot
-from tournaments.numerals import numeral
 from tournaments.scoring.tally import Standing
 from web.refusals import Refusal
 

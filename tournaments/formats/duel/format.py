@@ -2,12 +2,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from games.rules.words import gettext_noop, ngettext
+from games.rules.words import gettext_noop, ngettext, numeral
 from tournaments.formats.base import Format
 from tournaments.formats.duel.evidence import MOST_PAIRS, sprt_of
 from tournaments.formats.options import GAMES_PER_MATCH, Option
 from tournaments.formats.snapshot import Snapshot
-from tournaments.numerals import numeral
 from web.refusals import Refusal
 
 TEST_OPTIONS = (

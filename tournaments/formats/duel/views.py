@@ -16,6 +16,7 @@ from django.views.decorators.http import require_POST
 from games.house import LEVELS
 from games.models import Variant
 from games.models.clock import Clock
+from games.rules.words import numeral
 from players.models import Player
 from players.pages import personal_page
 from players.presence import is_present
@@ -24,7 +25,6 @@ from tournaments.formats.duel.format import DEFAULTS, Duel
 from tournaments.formats.duel.queries import progress_of
 from tournaments.formats.duel.starting import start_duel
 from tournaments.models import Tournament
-from tournaments.numerals import numeral
 from tournaments.openings.lists import OPENINGS_HELP
 from tournaments.services.advancing import lifecycle
 from web.forms import refusals_on

@@ -3,12 +3,11 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from games.rules.words import gettext as _
-from games.rules.words import gettext_noop, ngettext
+from games.rules.words import gettext_noop, ngettext, numeral
 from tournaments.formats.base import Format
 from tournaments.formats.knockout import bracket, shape
 from tournaments.formats.options import GAMES_PER_MATCH, Option
 from tournaments.formats.snapshot import Pairing, Position, Snapshot
-from tournaments.numerals import numeral
 from tournaments.scoring.tally import Standing
 from web.refusals import Refusal
 

@@ -2,13 +2,12 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
-from games.rules.words import gettext_noop, ngettext
+from games.rules.words import gettext_noop, ngettext, numeral
 from tournaments.formats import size
 from tournaments.formats.base import Format
 from tournaments.formats.options import GAMES_PER_MATCH, QUALIFIERS, TIEBREAK_ORDER, Option
 from tournaments.formats.snapshot import PairedRound, Snapshot
 from tournaments.formats.swiss import rounds, sentences
-from tournaments.numerals import numeral
 from tournaments.scoring.results import BYE
 from tournaments.scoring.scoresheet import Bye
 

@@ -3,10 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from games.rules.words import commas, ngettext, numeral
 from games.rules.words import gettext as _
-from games.rules.words import ngettext
 from tournaments.formats.swiss.rounds import DUTCH_MAX_PLAYERS, DUTCH_SECONDS
-from tournaments.numerals import commas, numeral
 
 
 def not_dutch(values: Mapping[str, Any]) -> str:

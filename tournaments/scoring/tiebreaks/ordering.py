@@ -5,8 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from games.rules.words import gettext as _
-from games.rules.words import ngettext
-from tournaments.numerals import numeral
+from games.rules.words import ngettext, numeral
 from tournaments.scoring.scoresheet import total
 from tournaments.scoring.tiebreaks.catalogue import TIEBREAKS
 from tournaments.scoring.tiebreaks.encounter import encounters, places

@@ -7,8 +7,7 @@ from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from games.rules.words import gettext as _
-from games.rules.words import gettext_noop, pgettext
-from tournaments.numerals import numeral
+from games.rules.words import gettext_noop, numeral, pgettext
 from tournaments.scoring.scoresheet import CardLine, Scoresheet, total
 
 _VOLUNTARY = frozenset({"half_bye", "zero_bye", "forfeit_loss"})

@@ -44,6 +44,10 @@ _open_exports = Lane(10_000, per_share=32, per_part=32)
 _HINT = re.compile(r"(/api/v1)?/games/\w+/hint/").fullmatch
 _hints = Threads("hint", _django, 1)
 
+# These wait for the sign-on provider, which must not hold up other pages when it is slow.
+_SIGN_ON = "/sso/"
+_sign_ons = Threads("sign-on", _django, 4, per_share=3, per_part=3)
+
 # `/healthz` needs no database, so it must not wait behind a monitor that does.
 _monitors = {path: Threads(path[1:], _django, 1) for path in settings.MONITOR_PATHS}
 
@@ -82,6 +86,8 @@ async def _to_django(scope: Scope, body: Body, receive: Receive, send: Send) -> 
             await _players.serve(await identify(scope), scope, body, receive, send)
     elif _HINT(path):
         await _hints.serve(await identify(scope), scope, body, receive, send, only_reads=True)
+    elif path.startswith(_SIGN_ON):
+        await _sign_ons.serve(await identify(scope), scope, body, receive, send)
     elif _EXPORT(path):
         caller = await identify(scope)
         async with _open_exports.place(caller):

@@ -56,4 +56,4 @@ class RefusalPages(MiddlewareMixin):
 
 
 def site_context(request: HttpRequest) -> dict[str, str]:
-    return {"site_name": settings.SITE_NAME}
+    return {"site_name": settings.SITE_NAME, "sign_on_name": settings.OIDC_NAME}

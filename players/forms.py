@@ -17,8 +17,11 @@ from web.widgets import LongSelect
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
-# The session's key for when it came in by a one-time link. Its holder may not know the password.
+# The session's key for when its holder, who may not know the password, used a one-time link or
+# signed in at the sign-on provider.
 PROVEN_AT = "proven_by_link_at"
+# The session's key for the provider's subject by which it came in, or which it connected.
+SIGNED_ON_AS = "signed_on_as"
 _PROOF_MS = 30 * 60_000
 _NAME_RULE = _("Letters a to z, digits, '-', '_' and '.'.")
 

@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from players.models import Membership, Merge, Player, Preferences
+from players.models import Identity, Membership, Merge, Player, Preferences
 from players.models.player import AFFILIATION
 from players.notifications import preferences
 from players.services import accounts, closing, juniors, mail, managed_accounts
@@ -37,7 +37,7 @@ class Accounts(Part):
         # Translators: In a merge, {duplicate} and {kept} are the names of two accounts.
         yield _("{duplicate} is closed, and its sign-in links, tokens and sessions end.")
         yield _("A roster that gives the name or address of {duplicate} finds {kept}.")
-        if self._passes_to_holder:
+        if _passes_to_holder(kept, duplicate):
             yield _(
                 "No organiser looks after {duplicate}, so none will look after {kept}. It takes "
                 "the password and address of {duplicate}, and its own links and tokens end."
@@ -70,14 +70,9 @@ class Accounts(Part):
             preview.refuse("merging", detail)
 
     @property
-    def _passes_to_holder(self) -> bool:
-        """Otherwise an administrator's merge would hand a person's own account to an organiser."""
-        return _keeper(self.kept) is not None and _keeper(self.duplicate) is None
-
-    @property
     def _takes_address(self) -> bool:
         """Whoever chose the address could have a new password mailed to it."""
-        same_hands = _keeper(self.duplicate) in (None, _keeper(self.kept))
+        same_hands = _same_hands(self.kept, self.duplicate)
         return same_hands and bool(self.duplicate.email) and not self.kept.email
 
     def begin(self) -> None:
@@ -104,7 +99,7 @@ class Accounts(Part):
 
     def _settle_ways_in(self) -> None:
         kept, duplicate = self.kept, self.duplicate
-        if self._passes_to_holder:
+        if _passes_to_holder(kept, duplicate):
             managed_accounts.make_independent(kept)
             mail.change_email(kept, "")
             kept.password = duplicate.password
@@ -132,6 +127,16 @@ def _keeper(account: Player) -> tuple[str, int] | None:
     if account.managing_club_id:
         return "club", account.managing_club_id
     return ("organiser", account.created_by_id) if account.created_by_id else None
+
+
+def _passes_to_holder(kept: Player, duplicate: Player) -> bool:
+    """Otherwise an administrator's merge would hand a person's own account to an organiser."""
+    return _keeper(kept) is not None and _keeper(duplicate) is None
+
+
+def _same_hands(kept: Player, duplicate: Player) -> bool:
+    """Whether everyone who looks after the duplicate looks after the kept account too."""
+    return _keeper(duplicate) in (None, _keeper(kept))
 
 
 def _trusted_address(account: Player) -> str:
@@ -166,4 +171,32 @@ def _in_words(membership: Membership) -> str:
     return " · ".join([membership.club.name, membership.get_role_display(), *details])
 
 
-PARTS = [Memberships, Accounts]
+class SignOn(Part):
+    """A connection passes on as an address does. This runs before `Accounts` changes the hands."""
+
+    def describe(self, preview: Preview) -> None:
+        kept, duplicate, moves = self.kept, self.duplicate, self._moves
+        if _is_connected(loser := kept if moves else duplicate):
+            preview.notes.append(_("The single sign-on of {account} ends.").format(account=loser))
+        if moves and _is_connected(duplicate):
+            note = _("{kept} takes the single sign-on of {duplicate}.")
+            preview.notes.append(note.format(kept=kept, duplicate=duplicate))
+
+    @property
+    def _moves(self) -> bool:
+        if _passes_to_holder(self.kept, self.duplicate):
+            return True
+        has_own = Identity.objects.filter(player=self.kept).exists()
+        return _same_hands(self.kept, self.duplicate) and not (has_own or self.kept.organises)
+
+    def begin(self) -> None:
+        if self._moves:
+            Identity.objects.filter(player=self.kept).delete()
+            Identity.objects.filter(player=self.duplicate).update(player=self.kept)
+
+
+def _is_connected(account: Player) -> bool:
+    return any(each.is_connected for each in Identity.objects.filter(player=account))
+
+
+PARTS = [Memberships, SignOn, Accounts]

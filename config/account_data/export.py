@@ -13,7 +13,7 @@ from games.models import Seat
 from games.queries.access import seen_from_seat
 from games.storage import store
 from hosting.queries.files import exported_logs, exported_submissions
-from players.models import Player
+from players.models import Identity, Player
 from players.models.player import AFFILIATION
 from players.notifications import preferences
 from players.services.tokens import tokens_of
@@ -67,6 +67,11 @@ def _account(player: Player) -> dict[str, Any]:
     return {
         **{field: getattr(player, field) for field in _FIELDS},
         "tokens": list(tokens_of(player).values(id=F("token_key"), created_at=F("created"))),
+        "single_sign_on": list(
+            Identity.objects.filter(player=player).values(
+                "issuer", "subject", "email", "connected_at"
+            )
+        ),
         "keyholders": list(player.keyholders.values("since", name=F("holder__name"))),
         "notifications": list(
             player.notifications.order_by("pk").values(

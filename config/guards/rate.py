@@ -27,7 +27,8 @@ ADDRESS_FACTOR = 3
 ORGANISER_FACTOR = 10
 
 _PLAY = {"api-move", "api-moves", "api-choice", "api-turns"}
-_UNCOUNTED = {*_PLAY, "signin", "link", "healthz", "readyz"}
+_SIGNING_IN = {"signin", "link", "sign-on", "sign-on-callback", "sign-on-choose"}
+_UNCOUNTED = {*_PLAY, *_SIGNING_IN, "healthz", "readyz"}
 
 _buckets = Buckets()
 

@@ -7,5 +7,6 @@ from config.settings.house import *  # noqa: F403
 from config.settings.languages import *  # noqa: F403
 from config.settings.limits import *  # noqa: F403
 from config.settings.logs import *  # noqa: F403
+from config.settings.sign_on import *  # noqa: F403
 from config.settings.storage import *  # noqa: F403
 from config.settings.web import *  # noqa: F403

@@ -2,6 +2,7 @@
 
 from typing import Any, cast
 
+from django.conf import settings
 from django.contrib import admin, messages
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.db import transaction
@@ -36,7 +37,7 @@ class AccountAdmin(ReadOnly, admin.ModelAdmin):
     ordering = ["name"]
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
-    actions = ["hand_out"]
+    actions = ["hand_out", "disconnect"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Player]:
         return managed_accounts.managed_by(_actor(request))
@@ -52,6 +53,9 @@ class AccountAdmin(ReadOnly, admin.ModelAdmin):
 
     has_module_permission = has_change_permission = has_view_permission
     has_add_permission = ReadOnly.has_view_permission
+
+    def has_sign_on_permission(self, request: HttpRequest) -> bool:
+        return bool(settings.OIDC_ISSUER)
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         # Django would otherwise filter on any column, the password hash included.
@@ -128,6 +132,18 @@ class AccountAdmin(ReadOnly, admin.ModelAdmin):
             messages.error(request, f"Select 1 to {_MOST_AT_ONCE} accounts that are not suspended.")
             return None
         return _hand_out(request, chosen)
+
+    @admin.action(
+        description="Disconnect single sign-on, and sign out everywhere", permissions=["sign_on"]
+    )
+    def disconnect(self, request: HttpRequest, queryset: QuerySet[Player]) -> None:
+        """One at a time, since the account also loses its password and tokens."""
+        chosen = list(queryset[:2])
+        if len(chosen) != 1 or chosen[0] == request.user or not hasattr(chosen[0], "identity"):
+            messages.error(request, "Select one other person's account that has used sign-on.")
+            return
+        managed_accounts.sign_out_everywhere(_actor(request), chosen[0])
+        messages.success(request, f"{chosen[0]} is signed out, and is found by its address again.")
 
 
 @transaction.atomic

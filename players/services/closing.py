@@ -4,7 +4,7 @@ from django.db import transaction
 from django.utils.translation import gettext_noop
 
 from players.account_names import CLOSED_PREFIX
-from players.models import Player, Preferences
+from players.models import Identity, Player, Preferences
 from players.services import namesakes, tokens
 from web import time
 
@@ -37,6 +37,7 @@ def erase(player: Player, merged_into: Player | None = None) -> None:
         namesakes.refresh([player])
         tokens.tokens_of(player).delete()
         player.links.all().delete()
+        Identity.objects.filter(player=player).delete()
         if not merged_into:
             player.keyholders.all().delete()
             player.keys_held.all().delete()

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from knox.models import AuthToken
 
-from players.models import Keyholder, Link, Player, Preferences
+from players.models import Identity, Keyholder, Link, Player, Preferences
 from players.services import tokens
 
 
@@ -69,6 +69,7 @@ def sign_out(player: Player) -> None:
     player.last_login = None  # They need a link again, as one who never signed in does.
     player.save(update_fields=["password", "last_login"])
     Link.objects.filter(player=player, email="").delete()
+    Identity.objects.filter(player=player).delete()
     accounts = [player, *player.bots.all()]
     AuthToken.objects.filter(user__in=accounts).delete()
     Keyholder.objects.filter(account__in=accounts).delete()

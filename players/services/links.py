@@ -86,6 +86,11 @@ def use_link(link: Link) -> Player:
     return player
 
 
+def confirm_address(player: Player) -> None:
+    """As a mailed link would. The caller has other proof of the address, and a transaction."""
+    _confirm(Link(player=player, email=player.email))
+
+
 def _confirm(link: Link) -> bool:
     player, sharing = link.player, Player.objects.filter(email=link.email)
     # Writing the rows makes two confirmations of one address take turns, on either database.

@@ -12,7 +12,7 @@ from django.db.models import Q, QuerySet
 from django.dispatch import Signal
 from django.utils.translation import gettext as _
 
-from players.models import Club, Link, Membership, Player, Preferences
+from players.models import Club, Identity, Link, Membership, Player, Preferences
 from players.models.player import AFFILIATION
 from players.services import keyholders, links, mail, names, tokens
 from web.refusals import Refusal
@@ -182,6 +182,7 @@ def set_organiser(actor: Player, player: Player, organiser: bool) -> None:
             make_independent(player)
             mail.change_email(player, "")
             player.set_unusable_password()
+            Identity.objects.filter(player=player).delete()
         player.is_organiser = organiser
         player.save(update_fields=["is_organiser", "password"])
 

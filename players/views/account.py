@@ -12,6 +12,7 @@ from players import forms, language_choice
 from players.models import Player
 from players.pages import personal_page, posted
 from players.services import accounts, mail, managed_accounts, passwords
+from players.sign_on import connections
 from web.forms import refusals_on
 
 
@@ -37,6 +38,9 @@ def account(request: HttpRequest, player: Player) -> HttpResponse:
         return _ask_to_confirm(request, player)
     if posted(request, "take-charge"):
         managed_accounts.make_independent(player)
+        # Whoever looked after the account could sign in to it, and connect it to themselves.
+        if connections.keep_only(player, request.session.get(forms.SIGNED_ON_AS, "")):
+            messages.info(request, _("This account is no longer connected for single sign-on."))
         messages.success(request, _("Only you look after this account now."))
         return redirect("account")
     if posted(request, "clear-affiliation"):

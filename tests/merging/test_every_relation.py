@@ -28,6 +28,7 @@ TWIN_IS_DELETED = {
     "tournaments.Tournament_helpers.player",
 }
 HAS_A_PART = {
+    "players.Identity.player",
     "players.Membership.player",
     "players.Merge.duplicate",
     "players.Preferences.player",

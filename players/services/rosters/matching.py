@@ -77,7 +77,7 @@ class Accounts:
             folded__in=[name.lower() for name in wanted if name.isascii() and name.isprintable()]
         )
         self.by_account: dict[str, Player] = {
-            one.name.lower(): one for one in called.select_related("owner")
+            one.name.lower(): one for one in called.select_related("identity", "owner__identity")
         }
         humans = visible.filter(kind=Player.Kind.HUMAN)
         self._by_email: dict[str, list[Player]] = defaultdict(list)
@@ -162,7 +162,8 @@ class Accounts:
         was_merged = person.account.lower() in self._former.by_account
         known = holder in sharing or holder.pk in self._aliases or was_merged
         # A stranger may have signed up under a student's username, and would see a private event.
-        signed_up = holder.created_by_id is None and holder.has_usable_password()
+        has_way_in = holder.has_usable_password() or hasattr(holder, "identity")
+        signed_up = holder.created_by_id is None and has_way_in
         merely_listed = only_account and not person.email and not (self._private and signed_up)
         if sharing and holder not in sharing:
             doubt = f"The address belongs to the account {sharing[0]}, not to {named}."

@@ -37,8 +37,8 @@ def keep_in_browser(request: HttpRequest, response: HttpResponse, code: str) -> 
             code,
             max_age=settings.LANGUAGE_COOKIE_AGE,
             secure=settings.LANGUAGE_COOKIE_SECURE,
-            httponly=settings.LANGUAGE_COOKIE_HTTPONLY,
-            samesite=settings.LANGUAGE_COOKIE_SAMESITE,
+            httponly=True,
+            samesite="Lax",
         )
     elif request.COOKIES.pop(name, None) is not None:
         response.delete_cookie(name)

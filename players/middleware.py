@@ -4,13 +4,13 @@ from urllib.parse import unquote
 
 from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse
-from django.utils import timezone, translation
+from django.utils import timezone
 
 from players import language_choice, visibility
 from players.models import Player
 from players.services import languages
 from players.services.accounts import time_zones
-from web.languages import is_translated
+from web.languages import current, is_translated
 
 # Set by js/zone.js.
 _BROWSER_ZONE_COOKIE = "inarow_zone"
@@ -50,7 +50,7 @@ def follow_account(
             elif _browser_opens_a_page(request):
                 # A database that takes no writes can still show the page. The next one tries again.
                 with suppress(DatabaseError):
-                    languages.note_browser(request.user, translation.get_language())
+                    languages.note_browser(request.user, current())
         return get_response(request)
 
     return middleware

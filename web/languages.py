@@ -11,6 +11,10 @@ from django.utils.cache import patch_vary_headers
 _ENGLISH_PATHS = ("/api/", "/admin/")
 
 
+def current() -> str:
+    return translation.get_language() or settings.LANGUAGE_CODE
+
+
 def is_translated(request: HttpRequest) -> bool:
     return not request.path_info.startswith(_ENGLISH_PATHS)
 
@@ -30,7 +34,7 @@ def follow_browser(
                 return get_response(request)
         with translation.override(translation.get_language_from_request(request)):
             response = get_response(request)
-            response.headers.setdefault("Content-Language", translation.get_language())
+            response.headers.setdefault("Content-Language", current())
         patch_vary_headers(response, ["Accept-Language", "Cookie"])
         return response
 

@@ -9,7 +9,9 @@ from collections.abc import Iterable
 from django import template
 from django.template.defaultfilters import floatformat
 from django.utils import dateformat, timezone
-from django.utils.translation import get_language, gettext, pgettext, pgettext_lazy, to_locale
+from django.utils.translation import gettext, pgettext, pgettext_lazy, to_locale
+
+from web.languages import current
 
 register = template.Library()
 
@@ -33,7 +35,7 @@ _DATES = {
 @register.simple_tag
 def language_tag() -> str:
     """The reader's language for a `lang` attribute: zh-Hans, where Django writes zh-hans."""
-    return to_locale(get_language()).replace("_", "-")
+    return to_locale(current()).replace("_", "-")
 
 
 @register.filter

@@ -48,8 +48,8 @@ class _Message(EmailMessage):
     And it leaves ASCII as it is, so a mail program would decode a name like `=?utf-8?q?…?=`.
     """
 
-    def message(self) -> Any:
-        message, subject = super().message(), str(self.subject)
+    def message(self, **options: Any) -> Any:
+        message, subject = super().message(**options), str(self.subject)
         if not subject.isascii() or "=?" in subject:
             header = Header(subject, "utf-8", header_name="Subject")
             message.replace_header("Subject", header.encode(maxlinelen=76))

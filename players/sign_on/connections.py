@@ -74,6 +74,6 @@ def _hold(player: Player) -> None:
 def _store(proof: Proof, player: Player) -> None:
     person = {"issuer": settings.OIDC_ISSUER, "subject": proof.subject}
     Identity.objects.filter(player=player).exclude(**person).delete()
-    Identity.objects.update_or_create({"email": proof.email}, player=player, **person)
+    Identity.objects.update_or_create({"email": proof.email, **person}, player=player)
     if proof.email and proof.email == player.email and not player.email_confirmed:
         links.confirm_address(player)

@@ -9,7 +9,6 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
@@ -21,6 +20,7 @@ from players.pages import form_page, next_url
 from players.services import accounts, languages, links, mail
 from web import time
 from web.forms import refusals_on
+from web.languages import current
 from web.refusals import Refusal
 
 
@@ -50,7 +50,7 @@ def signup(request: HttpRequest) -> HttpResponse:
         with refusals_on(form):
             player = accounts.sign_up(**form.cleaned_data)
             # Before the first letter, which a worker may send ahead of the next page.
-            languages.note_browser(player, get_language())
+            languages.note_browser(player, current())
             if chosen := language_choice.in_force(request):
                 accounts.update_profile(player, language=chosen)
             response = lockout.sign_in(request, player, redirect(next_url(request) or "/"))

@@ -49,7 +49,7 @@ def test_every_link_works_in_the_repository_too():
 
 def test_the_site_s_own_links_into_the_manual_work(client):
     templates = "".join(path.read_text() for path in (ROOT / "templates").rglob("*.html"))
-    links = set(re.findall(r"{% url 'manual' '([\w-]+)' %}(?:#([\w-]+))?", templates))
+    links = set(re.findall(r"{% url 'manual' '([\w-]+)' (?:as \w+ )?%}(?:#([\w-]+))?", templates))
     assert {"player", "bots", "organiser"} <= {page for page, _ in links}
     for page, anchor in links:
         answer = client.get(f"/manual/{page}/")

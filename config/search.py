@@ -94,9 +94,8 @@ def _club(club: Club) -> Hit:
 
 def _event(event: Tournament) -> Hit:
     details = [str(event.variant), event.get_status_display(), when(event.started_at)]
-    return Hit(
-        "tournament", event.pk, event.name, [*filter(None, details)], event.get_absolute_url()
-    )
+    url = event.get_absolute_url()
+    return Hit("tournament", event.pk, event.shown_name, [*filter(None, details)], url)
 
 
 def _series(series: Series) -> Hit:

@@ -6,7 +6,7 @@ from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
 from django.utils.functional import cached_property
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_lazy, pgettext_lazy
 
 from players import aliases, likeness, visibility
 from players.account_names import check_name
@@ -65,8 +65,8 @@ class LookField(models.CharField):
 class Player(AbstractBaseUser):
     class Kind(models.TextChoices):
         HUMAN = "human"
-        BOT = "bot"
-        HOUSE = "house"
+        BOT = "bot", gettext_lazy("Bot")
+        HOUSE = "house", pgettext_lazy("kind of player", "House")
 
     class Controller(models.TextChoices):
         """Who makes a player's moves."""

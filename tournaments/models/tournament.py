@@ -14,6 +14,7 @@ from games.models.game import new_game_id
 from hosting.queries.contests import DEFAULT_MEMORY_MB
 from players.models import Club, Membership, Player
 from players.models.club import clubs_with_role
+from tournaments.formats.registry import FORMATS
 from tournaments.formats.size import MAX_ENTRIES
 from tournaments.teams.rules import TeamRules
 from web.kept_sql import kept_sql
@@ -174,6 +175,22 @@ class Tournament(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("tournament", args=[self.pk])
+
+    @property
+    def shown_name(self) -> str:
+        """The site names a comparison itself, in English. Any other name is its organiser's."""
+        match self.name.split():
+            case [player, "against", opponent]:
+                name = _("%(player)s against %(opponent)s") % {
+                    "player": player,
+                    "opponent": opponent,
+                }
+            case _:
+                formats = (each for each in FORMATS.values() if each.is_comparison)
+                name = next((f.label for f in formats if f.english_label == self.name), self.name)
+        if name != self.name and any(FORMATS[s.format].is_comparison for s in self.stages.all()):
+            return name
+        return self.name
 
     @property
     def audience(self) -> str:

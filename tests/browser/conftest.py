@@ -6,6 +6,7 @@ import pytest
 from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.overflow import overflow_in
 from tests.harness import missing
 
 QUIET = [
@@ -21,27 +22,6 @@ ONLY_SERIOUS_RULES = """() => axe.configure({
     .filter((rule) => ["minor", "moderate"].includes(rule.impact))
     .map((rule) => ({id: rule.id, enabled: false})),
 })"""
-# The texts that a box around them cuts off. What can be scrolled to is not cut, and what is clipped
-# away whole is meant for screen readers.
-CUT_TEXT = """() => {
-  const cut = [], texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
-  while (texts.nextNode()) {
-    const text = texts.currentNode, range = new Range(), boxes = [];
-    if (!text.data.trim() || !text.parentElement.checkVisibility()) continue;
-    if (text.parentElement.closest("svg")) continue;
-    for (let box = text.parentElement; box; box = box.parentElement) boxes.push(box);
-    if (boxes.some((box) => getComputedStyle(box).clipPath !== "none")) continue;
-    range.selectNode(text);
-    const {left, right} = range.getBoundingClientRect();
-    for (const box of boxes) {
-      const overflow = getComputedStyle(box).overflowX, edges = box.getBoundingClientRect();
-      if (overflow === "auto" || overflow === "scroll") break;
-      if (overflow === "visible" || edges.width <= 1) continue;
-      if (left < edges.left - 1 || right > edges.right + 1) cut.push(text.data.trim());
-    }
-  }
-  return cut;
-}"""
 
 
 # Not for the whole session: Playwright's event loop would be in the way of Django and asyncio.
@@ -65,13 +45,16 @@ def visit(browser):
         if "Content Security Policy" in message.text:
             faults.append(message.text)
 
-    def open_page(url, width=1280, height=None, dark=False, javascript=True, touch=False):
+    def open_page(
+        url, width=1280, height=None, dark=False, javascript=True, touch=False, language=None
+    ):
         context = browser.new_context(
             base_url=url,
             viewport={"width": width, "height": height or (640 if width < 600 else 800)},
             color_scheme="dark" if dark else "light",
             java_script_enabled=javascript,
             has_touch=touch,
+            locale=language,
             reduced_motion="reduce",
         )
         contexts.append(context)
@@ -103,9 +86,7 @@ def check_page():
     """`check_page(page)`: nothing is cut off or scrolls sideways, and axe finds nothing serious."""
 
     def check(page):
-        overflow = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
-        assert page.evaluate(overflow) <= 0, f"{page.url} scrolls sideways"
-        assert not (cut := page.evaluate(CUT_TEXT)), f"{page.url} cuts text off: {cut}"
+        assert not (faults := overflow_in(page)), f"{page.url}: {faults}"
         if not page.evaluate("'axe' in window"):
             page.evaluate(AXE_SCRIPT)  # evaluated through the debugger, which the CSP does not bind
             page.evaluate(ONLY_SERIOUS_RULES)

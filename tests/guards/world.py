@@ -52,6 +52,10 @@ class Answer:
     text: str
     refused: bool
     wrote: bool
+    body: str = ""
+    content_type: str = ""
+    # The messages that it shows, or leaves for the next page.
+    notes: tuple[str, ...] = ()
 
 
 class Writes:
@@ -378,7 +382,7 @@ class World:
             or response.get("Location", "").startswith(("/signin/", "/admin/login/"))
             or any(note.level >= WARNING for note in notes)
         )
-        text = " ".join(
-            [content.decode(errors="replace"), *response.headers.values(), *map(str, notes)]
-        )
-        return Answer(response.status_code, text, refused, writes.count > 0)
+        shown, notes = content.decode(errors="replace"), tuple(map(str, notes))
+        text = " ".join([shown, *response.headers.values(), *notes])
+        kind = response.get("Content-Type", "")
+        return Answer(response.status_code, text, refused, writes.count > 0, shown, kind, notes)

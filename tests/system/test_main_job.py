@@ -14,6 +14,7 @@ import pytest
 
 from tests.harness import ROOT, missing
 from tests.harness.site import FROM_CHECKOUT, SUITE_POSTGRES, Site
+from tests.languages.catalogues import TRANSLATED, path_of
 from tests.system import contest
 
 BOTS = 8
@@ -37,6 +38,9 @@ def install(folder, *what):
 def from_wheel(folder):
     run(sys.executable, "-m", "build", "--wheel", "--outdir", folder / "dist", ROOT)
     [wheel] = (folder / "dist").iterdir()
+    compiled = {path_of(code).with_suffix(".mo").relative_to(ROOT) for code in TRANSLATED}
+    with zipfile.ZipFile(wheel) as archive:
+        assert {Path(name) for name in archive.namelist() if name.endswith(".mo")} == compiled
     return install(folder / "env", f"{wheel}[scale]" if SUITE_POSTGRES else wheel)
 
 

@@ -3,7 +3,6 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import translation
-from django.utils.translation.trans_real import DjangoTranslation
 
 from games.house.opinion import Opinion
 from games.models import Variant
@@ -12,16 +11,9 @@ from games.workers import thinking
 from hosting.models import LogPart
 from hosting.services import availability, submissions
 from study.models import Search
+from tests.languages.pseudo import ASKS_FOR_PSEUDO, PSEUDO, accented
 
-RUSSIAN = {"Accept-Language": "ru"}
-
-
-@pytest.fixture(autouse=True)
-def russian_in_brackets(monkeypatch):
-    def gettext(catalogue, message):
-        return f"«{message}»" if catalogue.language() == "ru" else message
-
-    monkeypatch.setattr(DjangoTranslation, "gettext", gettext)
+pytestmark = pytest.mark.usefixtures("pseudo")
 
 
 @pytest.fixture
@@ -37,29 +29,29 @@ def test_one_search_is_worded_for_each_reader(db, client, settle, monkeypatch):
     def ask(**headers):
         return client.post("/study/analysis/opinion/", {"moves": "h8"}, headers=headers).json()
 
-    ask(**RUSSIAN)
+    ask(**ASKS_FOR_PSEUDO)
     settle(["analysis"])
     assert ask()["opinion"]["verdict"] == "A draw with best play"
-    assert ask(**RUSSIAN)["opinion"]["verdict"] == "«A draw with best play»"
+    assert ask(**ASKS_FOR_PSEUDO)["opinion"]["verdict"] == accented("A draw with best play")
     assert Search.objects.count() == 1
 
 
 def test_an_upload_is_refused_in_the_readers_language(client, bot):
     client.force_login(bot.owner)
     form = {"action": "upload", "file": SimpleUploadedFile("{bot}.rar", b"Rar!")}
-    page = client.post("/account/bots/ada-bot/submissions/", form, headers=RUSSIAN)
+    page = client.post("/account/bots/ada-bot/submissions/", form, headers=ASKS_FOR_PSEUDO)
     assert page.context["form"].errors["file"] == [
-        "«'{bot}.rar' is an archive. Send the bot's files in one plain zip.»"
+        "'{bot}.rar'" + accented(" is an archive. Send the bot's files in one plain zip.")
     ]
 
 
 def test_a_refusal_that_is_stored_as_a_log_stays_english(client, bot):
-    with translation.override("ru"):
+    with translation.override(PSEUDO):
         failed = submissions.submit(bot.owner, bot, "bot.py", b" ", record_refused=True)
     client.force_login(bot.owner)
-    page = client.get(failed.get_absolute_url(), headers=RUSSIAN)
+    page = client.get(failed.get_absolute_url(), headers=ASKS_FOR_PSEUDO)
     assert '<span lang="en">The file is empty.</span>' in page.text
-    assert "«All submissions»" in page.text
+    assert accented("All submissions") in page.text
 
 
 def test_a_games_log_is_shown_as_written_beside_a_link_to_its_version(client, bot, make_player):
@@ -69,6 +61,7 @@ def test_a_games_log_is_shown_as_written_beside_a_link_to_its_version(client, bo
     game = start_game(Variant.objects.named("gomoku"), [bot, make_player()], rated=False)
     LogPart.objects.create(game_id=game.id, player=bot, step=0, text="Thinking <hard>")
     client.force_login(bot.owner)
-    page = client.get(f"/games/{game.id}/log/", headers=RUSSIAN).text
+    page = client.get(f"/games/{game.id}/log/", headers=ASKS_FOR_PSEUDO).text
     assert '<pre class="log" lang="en">Thinking &lt;hard&gt;</pre>' in page
-    assert f'This bot plays as <a href="{sent.get_absolute_url()}">{sent.version}</a>.»' in page
+    link = f'<a href="{sent.get_absolute_url()}">{sent.version}</a>'
+    assert accented("This bot plays as {}.").format(link) in page

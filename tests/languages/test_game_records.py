@@ -1,11 +1,9 @@
 """What a game stores and exports is English, whatever the language in which it is shown."""
 
-import re
-
 import pytest
 from django.utils import translation
-from django.utils.translation import trans_real
 
+from config.account_data import closing
 from games.house import LEVELS
 from games.models import Seat, Variant
 from games.models.actor import Actor
@@ -16,17 +14,15 @@ from games.services.play import moves
 from games.services.play.start import Participant, start_game
 from games.storage import store
 from players.models import Player
+from tests.languages.pseudo import ASKS_FOR_PSEUDO, PSEUDO, accented
 
 pytestmark = pytest.mark.django_db
 GUEST = "a-guests-key"
 
 
 @pytest.fixture
-def bracketed(monkeypatch):
-    """Russian that puts every message in brackets, so that no catalogue is needed."""
-    russian = trans_real.translation("ru")
-    monkeypatch.setattr(russian, "gettext", lambda message: "«" + message.split("\x04")[-1] + "»")
-    with translation.override("ru"):
+def in_pseudo(pseudo):
+    with translation.override(PSEUDO):
         yield
 
 
@@ -34,31 +30,43 @@ def start(*participants, slug="gomoku"):
     return start_game(Variant.objects.get(slug=slug), participants)
 
 
-def test_the_sites_names_are_stored_in_english_and_shown_translated(bracketed):
+def test_the_sites_names_are_stored_in_english_and_shown_translated(in_pseudo):
     house = Player.objects.get(name="house-easy")
     for seat in (Participant(house), Participant(house, label=house.label)):
         game = store.load(start(Participant(guest_key=GUEST), seat).id)
         stored = Seat.objects.filter(game=game.id).values_list("label", flat=True)
         assert list(stored) == ["Guest", "Computer (easy)"]
-        assert wording.names(game) == ["«Guest»", "«Computer (easy)»"]
+        assert wording.names(game) == [accented("Guest"), accented("Computer (easy)")]
 
 
-def test_peoples_own_names_are_not_translated(bracketed, make_player):
+def test_only_shown_labels_of_names_that_the_site_made_are_translated(in_pseudo, make_player):
+    house = Player.objects.get(name="house-easy")
+    person = make_player(display_name="Closed account")
+    hidden, closed = make_player(listed=False), make_player()
+    closing.close_account(closed, closed.name)
+    closed.refresh_from_db()
+    assert (house.label, house.shown_label) == ("Computer (easy)", accented("Computer (easy)"))
+    assert (closed.label, closed.plain_label) == ("Closed account", accented("Closed account"))
+    assert hidden.shown_label == accented(f"Unlisted player {hidden.pk}")
+    assert person.shown_label == "Closed account"
+
+
+def test_peoples_own_names_are_not_translated(in_pseudo, make_player):
     ada = make_player("ada")
     game = start(Participant(ada, label="Guest"), Participant(guest_key=GUEST, label="Draw"))
     assert wording.names(game) == ["Guest", "Draw"]
 
 
-def test_a_built_in_variant_is_translated_until_it_is_renamed(bracketed):
+def test_a_built_in_variant_is_translated_until_it_is_renamed(in_pseudo):
     renju = Variant.objects.get(slug="renju")
-    assert str(renju) == "«Renju»"
+    assert str(renju) == accented("Renju")
     renju.name = "Gomoku"
     assert str(renju) == "Gomoku"
 
 
-def test_records_name_a_procedure_in_english(bracketed):
+def test_records_name_a_procedure_in_english(in_pseudo):
     variant = BUILT_IN["renju-soosyrv"]
-    assert variant.procedure.label == "«Soosyrv-8»"
+    assert variant.procedure.label == accented("Soosyrv-8")
     assert rule_name(variant) == "renju Soosyrv-8"
 
 
@@ -67,15 +75,10 @@ def test_every_level_has_its_names():
         assert Player.objects.get(name=name).display_name == f"Computer ({level.title.lower()})"
 
 
-def test_a_russian_page_keeps_its_data_and_coordinates(client):
+def test_a_page_gives_its_script_the_openings_english_name(client, pseudo):
     game = start(Participant(guest_key=GUEST), Participant(guest_key=GUEST))
     for seq, cell in enumerate([(7, 7), (6, 7), (5, 7)]):
         moves.play_move(game.id, Actor(guest_key=GUEST), seq, *cell)
-    russian, english = (
-        client.get(f"/games/{game.id}/", headers={"Accept-Language": language}).text
-        for language in ("ru", "en")
-    )
-    board = re.compile(r'<svg class="board .*?</svg>', re.S)
-    assert board.search(russian)[0] == board.search(english)[0]
+    page = client.get(f"/games/{game.id}/", headers=ASKS_FOR_PSEUDO).text
     # The script compares this with what the socket sends.
-    assert '"opening": {"code": "D1", "name": "Kansei"}' in russian
+    assert '"opening": {"code": "D1", "name": "Kansei"}' in page

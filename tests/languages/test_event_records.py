@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 from functools import partial
 from io import BytesIO
+from unittest.mock import Mock
 from zipfile import ZipFile
 from zoneinfo import ZoneInfo
 
@@ -14,6 +15,8 @@ from django.utils.translation import trans_real
 from games.models import Variant
 from games.rules.words import numeral
 from players.models import Player
+from tests.languages.english import english_in_text
+from tests.languages.pseudo import ACCENTED, PSEUDO, accented
 from tests.notifications.conftest import in_hours
 from tests.tournaments.conftest import event  # noqa: F401
 from tournaments import log_wording, times
@@ -31,22 +34,7 @@ from tournaments.scoring.tiebreaks.terms import Scores
 from tournaments.services.entrants import withdrawals
 from tournaments.services.planning import privacy, setup
 
-MARK = "ж"
-
-
-@pytest.fixture(autouse=True)
-def asked(monkeypatch):
-    """Russian that adds a letter to each message, whatever the catalogue has; and the messages."""
-    russian, messages = trans_real.translation("ru"), []
-
-    def gettext(message):
-        messages.append(message)
-        signs = {"decimal separator\x04.": ",", "thousands separator\x04,": " "}
-        return signs.get(message) or message.rpartition("\x04")[2] + MARK
-
-    monkeypatch.setattr(russian, "gettext", gettext)
-    monkeypatch.setattr(russian, "ngettext", lambda one, many, n: gettext(one if n == 1 else many))
-    return messages
+pytestmark = pytest.mark.usefixtures("pseudo")
 
 
 @pytest.fixture
@@ -61,9 +49,9 @@ def cup(event):  # noqa: F811
     return cup.model
 
 
-def in_each_language(make):
+def in_each_language(make, languages=(PSEUDO, "en")):
     found = []
-    for language in ("ru", "en"):
+    for language in languages:
         files._made_once.cache_clear()
         with translation.override(language):
             found.append(make())
@@ -84,8 +72,9 @@ def test_every_file_is_the_same_in_every_language(cup):
             made.append(export_series(series, "standings", "csv", category=cut, viewer=visitor))
         return [(name, contents(name, content)) for name, _, content in made]
 
-    russian, english = in_each_language(downloads)
-    assert russian == english
+    # Russian for its decimal comma.
+    stand_in, russian, english = in_each_language(downloads, (PSEUDO, "ru", "en"))
+    assert stand_in == russian == english
     assert b"Withdrawn" in dict(russian)["cup-standings.csv"]
 
 
@@ -101,45 +90,56 @@ def test_shared_standings_keep_no_words_of_their_first_reader(cup):
     def notes():
         return [row.note for row in shared_standings(cup) if row.note]
 
-    assert in_each_language(notes) == [["Withdrawn" + MARK], ["Withdrawn"]]
+    assert in_each_language(notes) == [[accented("Withdrawn")], ["Withdrawn"]]
 
 
-def test_a_table_words_no_tie_break_until_it_is_explained(asked):
+def test_a_table_words_no_tie_break_until_it_is_explained(monkeypatch):
+    catalogue = trans_real.translation(PSEUDO)
+    monkeypatch.setattr(catalogue, "gettext", Mock(wraps=catalogue.gettext))
     meetings = [Meeting(1, 1, 2, "draw"), Meeting(1, 3, 4, "1-0 forfeit")]
     scores = Scores(Scoresheet([1, 2, 3, 4], meetings, total_rounds=1), dummy_opponents=True)
-    with translation.override("ru"):
+    with translation.override(PSEUDO):
         ordering.figures_of(scores, ["direct_encounter", *TIEBREAKS])
-        assert asked == []
+        catalogue.gettext.assert_not_called()
         for each in ordering.explain(scores, list(TIEBREAKS), 1):
             texts = [each.label, each.description, *(term.note for term in each.terms)]
-            assert all(MARK in text for text in texts), texts
+            assert all(map(ACCENTED.search, texts)), texts
 
 
 def test_a_calendar_is_in_its_owners_language_whoever_fetches_it(event, now):  # noqa: F811
     cup = event(2, "round_robin").start()
     cup.do("times", round=1, due_at=in_hours(5))
-    Player.objects.filter(name="p1").update(language="ru")
-    assert MARK in calendar_of(cup.player("p1")).decode()
-    with translation.override("ru"):
+    Player.objects.filter(name="p1").update(language=PSEUDO)
+    assert ACCENTED.search(calendar_of(cup.player("p1")).decode())
+    with translation.override(PSEUDO):
         english = calendar_of(cup.player("p2")).decode()
-    assert "Due: Cup: Round 1 against p1" in english and MARK not in english
+    assert "Due: Cup: Round 1 against p1" in english and not ACCENTED.search(english)
 
 
 def test_a_duel_is_stored_under_an_english_name(make_player, settle):
     owner = make_player("ada")
     old, new = (Player.objects.create(name=name, kind="bot", owner=owner) for name in ("v1", "v2"))
-    with translation.override("ru"):
+    with translation.override(PSEUDO):
         duel = start_duel(owner, new, old, Variant.objects.get(slug="tictactoe"), openings="b2")
         assert duel.name == "v2 against v1"
+        assert duel.shown_name == f"v2 {accented('against')} v1"
         privacy.rename_comparisons(new)
-    duel.refresh_from_db()
-    assert duel.name == "Duel"
+        duel.refresh_from_db()
+        assert (duel.name, duel.shown_name) == ("Duel", accented("Duel"))
+
+
+@pytest.mark.parametrize("name", ["Tallinn against Tartu", "Duel"])
+def test_an_organisers_name_for_an_event_is_not_translated(event, name):  # noqa: F811
+    cup = event(2, "round_robin").model
+    cup.name = name
+    with translation.override(PSEUDO):
+        assert cup.shown_name == name
 
 
 def test_every_setting_that_the_log_can_name_is_translated():
     for setting in (*setup.EDITABLE_WHILE_RUNNING, "teams", "stages"):
-        with translation.override("ru"):
-            assert setting + MARK in log_wording.log_text("edited", {"settings": [setting]})
+        with translation.override(PSEUDO):
+            assert not english_in_text(log_wording.log_text("edited", {"settings": [setting]}))
 
 
 def test_every_kind_of_log_entry_can_be_worded():
@@ -148,8 +148,8 @@ def test_every_kind_of_log_entry_can_be_worded():
     values |= dict.fromkeys(("round", "game", "needed", "events", "downtime"), 2)
     values |= {"entrants": 1200, "points": 0.5, "team": "{Owls}", "settings": [], "text": "{x}"}
     for kind in log_wording.LOG_KINDS.keys() - {"text"}:
-        russian, english = in_each_language(partial(log_wording.log_text, kind, values))
-        assert russian.endswith(MARK) and MARK not in english
+        other, english = in_each_language(partial(log_wording.log_text, kind, values))
+        assert not english_in_text(other, own={"Owls"}) and not ACCENTED.search(english)
     assert log_wording.log_text("text", values) == "{x}"
     assert log_wording.log_text("bye_requested", values) == "Sits out round 2 for 0.5."
     assert log_wording.log_text("too_many_to_start", values).endswith(
@@ -159,13 +159,15 @@ def test_every_kind_of_log_entry_can_be_worded():
 
 def test_only_the_sites_own_reasons_are_translated():
     reason = log_wording.ACCOUNT_CLOSED
-    with translation.override("ru"):
-        assert LogEntry(reason=reason).shown_reason == reason + MARK
+    with translation.override(PSEUDO):
+        assert LogEntry(reason=reason).shown_reason == accented(reason)
         assert LogEntry(reason=reason, actor_id=1).shown_reason == reason
         assert LogEntry(reason="Final").shown_reason == "Final"
 
 
-def test_a_pure_part_writes_numbers_with_the_readers_separators():
+def test_a_pure_part_writes_numbers_with_the_readers_separators(monkeypatch):
+    signs = {"decimal separator\x04.": ",", "thousands separator\x04,": " "}
+    monkeypatch.setattr(trans_real.translation(PSEUDO), "gettext", signs.get)
     assert in_each_language(lambda: numeral(1234.5, ",g")) == ["1 234,5", "1,234.5"]
 
 

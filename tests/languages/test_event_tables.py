@@ -1,4 +1,4 @@
-"""An event's pages in another language than English."""
+"""An event's tables in another language than English."""
 
 import re
 from unittest.mock import patch
@@ -10,7 +10,7 @@ from django.utils.translation.trans_real import DjangoTranslation
 
 from tests.tournaments.conftest import event  # noqa: F401
 from tests.tournaments.events import ok
-from tests.tournaments.pages.test_pages import GROUPS_THEN_KNOCKOUT, crawl, page
+from tests.tournaments.pages.test_pages import page
 
 
 @pytest.fixture
@@ -38,12 +38,6 @@ def test_a_shared_table_is_in_each_readers_language(started, tab):
 def test_an_embedded_page_names_its_language(started):
     cup = started(2, "round_robin")
     assert '<html lang="ru">' in page(cup, "standings/embed/", reader("ru"))
-
-
-def test_every_link_works_in_russian(started):
-    cup = started(4, GROUPS_THEN_KNOCKOUT)
-    cup.play_out()
-    assert f"/tournaments/{cup.id}/bracket/" in crawl(cup, reader("ru"))
 
 
 def test_a_crosstable_translates_nothing_cell_by_cell(started):

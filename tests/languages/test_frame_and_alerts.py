@@ -5,7 +5,6 @@ import json
 
 import pytest
 from django.conf import settings
-from django.utils.translation import trans_real
 
 from config.serving.uploads import Body
 from games import alerts
@@ -16,18 +15,8 @@ from games.models.clock import Clock
 from games.services.lobby import challenges
 from games.services.play.start import start_game
 from games.sockets import admission, alert_feeds, feeds
+from tests.languages.pseudo import ASKS_FOR_PSEUDO, PSEUDO, accented
 from web.refusals import Refusal
-
-RUSSIAN = {"Accept-Language": "ru"}
-
-
-@pytest.fixture
-def russian_is(monkeypatch):
-    """Give a message a Russian of the test's own, whatever the catalogue says."""
-    catalogue = trans_real.translation("ru")
-    real, words = catalogue.gettext, {}
-    monkeypatch.setattr(catalogue, "gettext", lambda text: words.get(text) or real(text))
-    return words.update
 
 
 def tictactoe():
@@ -40,13 +29,14 @@ def test_a_page_names_its_language(client, db, asked, tag):
         assert f'<html lang="{tag}">' in client.get(url, headers={"Accept-Language": asked}).text
 
 
-def test_the_manual_says_that_its_text_is_english(client, db):
-    page = client.get("/manual/", headers=RUSSIAN).text
-    assert '<html lang="ru">' in page and '<h1 lang="en">' in page and '<div lang="en">' in page
+def test_the_manual_says_that_its_text_is_english(client, db, pseudo):
+    page = client.get("/manual/", headers=ASKS_FOR_PSEUDO).text
+    assert (
+        f'<html lang="{PSEUDO}">' in page and '<h1 lang="en">' in page and '<div lang="en">' in page
+    )
 
 
-def test_the_page_and_the_socket_agree_on_the_alerts_version(client, make_player, russian_is):
-    russian_is({"Your turn": "Ваш ход"})
+def test_the_page_and_the_socket_agree_on_the_alerts_version(client, make_player, pseudo):
     ada, bob = make_player("ada"), make_player("bob")
     start_game(tictactoe(), [ada, bob], clock=Clock(60_000))
     challenges.challenge(Actor(bob.pk), challenges.Terms(tictactoe()), [ada])
@@ -55,7 +45,7 @@ def test_the_page_and_the_socket_agree_on_the_alerts_version(client, make_player
     player_id, found = alert_feeds._read_alerts((session,))
     assert [alert.title for alert in found.alerts] == ["Your turn", "bob challenges you"]
     version = alerts.version_of(player_id, found.alerts, found.unread)
-    assert "Ваш ход" in client.get("/alerts/", headers=RUSSIAN).text
+    assert accented("Your turn") in client.get("/alerts/", headers=ASKS_FOR_PSEUDO).text
     for language, _ in settings.LANGUAGES:
         page = client.get("/alerts/", headers={"Accept-Language": language})
         assert f'data-version="{version}"' in page.text
@@ -66,26 +56,24 @@ def watching(game, query):
     return admission.admit(scope, {}).views[game.id]
 
 
-def test_each_watcher_of_a_game_reads_their_own_language(make_player, russian_is):
-    russian_is({"{name} to move": "Ходит {name}"})
+def test_each_watcher_of_a_game_reads_their_own_language(make_player, pseudo):
     game = start_game(tictactoe(), [make_player("ada"), make_player()])
-    views = [watching(game, query) for query in (b"", b"language=ru")]
+    views = [watching(game, query) for query in (b"", f"language={PSEUDO}".encode())]
     texts = feeds._read_game(game.id, set(views)).texts
-    english, russian = (json.loads(texts[view]) for view in views)
-    assert (english["summary"], russian["summary"]) == ("ada to move", "Ходит ada")
-    assert english["game"]["seats"] == russian["game"]["seats"]
+    english, other = (json.loads(texts[view]) for view in views)
+    assert (english["summary"], other["summary"]) == ("ada to move", "ada" + accented(" to move"))
+    assert english["game"]["seats"] == other["game"]["seats"]
     assert watching(game, b"language=zh-Hans").language == "zh-hans"
     with pytest.raises(Refusal, match="one of en, "):
         watching(game, b"language=xx")
 
 
-def test_a_refusal_from_the_event_loop_is_worded_for_its_reader(client, db, russian_is):
-    russian_is({"What was sent is over the limit of {size} KB. Send less at once.": "> {size} КБ"})
+def test_a_refusal_from_the_event_loop_is_worded_for_its_reader(client, db, pseudo):
     scope = {"headers": [(b"content-length", b"9000")]}
     with pytest.raises(Refusal) as caught:
         asyncio.run(Body().take_in(scope, None, most=8192))
-    page = client.get("/", headers=RUSSIAN, **{"asgi.scope": {"refusal": caught.value}})
-    assert page.status_code == 413 and "8 КБ" in page.text
+    page = client.get("/", headers=ASKS_FOR_PSEUDO, **{"asgi.scope": {"refusal": caught.value}})
+    assert page.status_code == 413 and accented("8 KB") in page.text
     assert "over the limit of 8 KB" in caught.value.document()["detail"]
 
 

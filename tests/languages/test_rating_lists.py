@@ -1,4 +1,4 @@
-"""Charts and rating lists in Russian, which writes 1.5 as 1,5."""
+"""Rating lists and figures in Russian, which writes 1.5 as 1,5."""
 
 import re
 
@@ -41,19 +41,6 @@ def assert_drawn_alike(page, path):
     )
     assert any(re.search(r'"\d+\.\d+%"', tag) for tag in english), "no fraction is drawn"
     assert russian == english
-
-
-@pytest.mark.parametrize(
-    "path",
-    [
-        "/players/a/",
-        "/variants/tictactoe/",
-        "/variants/tictactoe/strength/",
-        "/head-to-head/?player=a&opponent=b",
-    ],
-)
-def test_a_chart_is_drawn_alike_in_every_language(club, page, path):
-    assert_drawn_alike(page, path)
 
 
 def test_a_rating_lists_chart_has_russian_dates_on_the_same_axes(

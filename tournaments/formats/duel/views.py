@@ -105,7 +105,7 @@ def new_duel(request: HttpRequest, player: Player) -> HttpResponse:
                     options={"elo1": data["elo1"], "max_pairs": data["max_pairs"]},
                 )
             )
-    duels = _duels_of(player).order_by("-created_at")[:LISTED]
+    duels = _duels_of(player).order_by("-created_at").prefetch_related("stages")[:LISTED]
     return render(request, "tournaments/formats/duel/new.html", {"form": form, "duels": duels})
 
 

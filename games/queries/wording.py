@@ -42,6 +42,17 @@ LEAVINGS = {
     "illegal_move": pgettext_lazy("why a player is out of a game", "illegal move"),
     "memory": pgettext_lazy("why a player is out of a game", "out of memory"),
 }
+ORDER_OF_MOVES = (
+    # Translators: These name the seats, and are the choices under the heading "I move".
+    pgettext_lazy("order of moves", "First"),
+    pgettext_lazy("order of moves", "Second"),
+    pgettext_lazy("order of moves", "Third"),
+    pgettext_lazy("order of moves", "Fourth"),
+    pgettext_lazy("order of moves", "Fifth"),
+    pgettext_lazy("order of moves", "Sixth"),
+    pgettext_lazy("order of moves", "Seventh"),
+    pgettext_lazy("order of moves", "Eighth"),
+)
 
 
 def summary(game: GameState) -> str:

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy, pgettext_lazy
 from games.house import LEVELS
 from games.models import Variant
 from games.models.clock import Clock
+from games.queries import wording
 from games.rules.variant import MAX_SEATS
 from games.services.lobby.challenges import Terms
 
@@ -22,17 +23,6 @@ CLOCKS = {
     "1d": (gettext_lazy("1 day a move"), Clock(move_ms=86_400_000)),
     "custom": (pgettext_lazy("clock", "Custom"), None),
 }
-_ORDINALS = (
-    # Translators: These are the choices under the heading "I move".
-    pgettext_lazy("order of moves", "First"),
-    pgettext_lazy("order of moves", "Second"),
-    pgettext_lazy("order of moves", "Third"),
-    pgettext_lazy("order of moves", "Fourth"),
-    pgettext_lazy("order of moves", "Fifth"),
-    pgettext_lazy("order of moves", "Sixth"),
-    pgettext_lazy("order of moves", "Seventh"),
-    pgettext_lazy("order of moves", "Eighth"),
-)
 _Chips = partial(forms.ChoiceField, widget=forms.RadioSelect, required=False)
 
 
@@ -52,7 +42,7 @@ class StartForm(forms.Form):
     )
     side = _Chips(
         label=pgettext_lazy("order of moves", "I move"),
-        choices=[("", gettext_lazy("By lot")), *enumerate(_ORDINALS)],
+        choices=[("", gettext_lazy("By lot")), *enumerate(wording.ORDER_OF_MOVES)],
     )
     stakes = _Chips(
         label=gettext_lazy("Rating"),

@@ -10,6 +10,7 @@ from django.utils.translation import pgettext_lazy
 
 from games.models import Game, Variant
 from games.queries.access import shown_label
+from games.queries.wording import ORDER_OF_MOVES
 from players.models import Player
 from ratings.maths.score import Score
 from ratings.models import Change, Competitor, Rating
@@ -24,16 +25,6 @@ from web.wording import number
 register = template.Library()
 register.filter(shown_label)
 
-_SEATS = (
-    pgettext_lazy("order of moving", "First"),
-    pgettext_lazy("order of moving", "Second"),
-    pgettext_lazy("order of moving", "Third"),
-    pgettext_lazy("order of moving", "Fourth"),
-    pgettext_lazy("order of moving", "Fifth"),
-    pgettext_lazy("order of moving", "Sixth"),
-    pgettext_lazy("order of moving", "Seventh"),
-    pgettext_lazy("order of moving", "Eighth"),
-)
 _KINDS = {
     "bot": pgettext_lazy("kind of player", "bot"),
     # Translators: One of the site's built-in computer players.
@@ -69,7 +60,7 @@ def seat_name(seat: int, variant: Variant | None = None) -> str:
     """By colour where players can swap, since there Black need not be who moved first."""
     if variant and variant.rules.swaps:
         return _("White") if seat else _("Black")
-    return str(_SEATS[seat])
+    return str(ORDER_OF_MOVES[seat])
 
 
 @register.filter

@@ -20,7 +20,7 @@ from tests.languages.sources import marked
 TRANSLATED = [code for code, _ in LANGUAGES if code != LANGUAGE_CODE]
 PLACEHOLDER = re.compile(r"%\(\w+\)s|\{\w*(?:[!:][^{}]*)?\}")
 # A template trusts a translation as it trusts its own text, inside an attribute too.
-MARKUP = re.compile(r'<[^<>]*>|&\w+;|["<>]')
+MARKUP = re.compile(r"<[^<>]*>|&\w+;|[<>]")
 
 
 def path_of(language):
@@ -59,7 +59,9 @@ def faults(message, plurals):
         if not needed <= set(PLACEHOLDER.findall(text)) <= set(allowed):
             yield f"needs the placeholders {', '.join(sorted(needed)) or 'removed'}"
         if Counter(MARKUP.findall(text)) != Counter(MARKUP.findall(sources[-1])):
-            yield "has other tags or straight quotation marks than the English"
+            yield "has other tags than the English"
+        if text.count('"') > sources[-1].count('"'):
+            yield "adds straight quotation marks"
         if _stray(text) - _stray("".join(sources)):
             yield "has a stray brace or per cent sign"
 

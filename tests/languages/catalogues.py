@@ -81,8 +81,8 @@ def problems(catalogue, source):
 
 def update(language):
     catalogue, path = read(language), path_of(language)
-    # A changed message keeps a close one's translation, marked fuzzy, which is not compiled.
-    catalogue.update(marked(), update_creation_date=False)
+    # Babel's guesses mislead: it takes "Connect" for a changed "Connect6".
+    catalogue.update(marked(), no_fuzzy_matching=True, update_creation_date=False)
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("wb") as file:
         write_po(file, catalogue, width=0, ignore_obsolete=True, include_lineno=False)

@@ -38,9 +38,7 @@ def account(request: HttpRequest, player: Player) -> HttpResponse:
         return _ask_to_confirm(request, player)
     if posted(request, "take-charge"):
         managed_accounts.make_independent(player)
-        # Whoever looked after the account could sign in to it, and connect it to themselves.
-        if connections.keep_only(player, request.session.get(forms.SIGNED_ON_AS, "")):
-            messages.info(request, _("This account is no longer connected for single sign-on."))
+        _end_others_sign_on(request, player)
         messages.success(request, _("Only you look after this account now."))
         return redirect("account")
     if posted(request, "clear-affiliation"):
@@ -49,6 +47,12 @@ def account(request: HttpRequest, player: Player) -> HttpResponse:
         return redirect("account")
     context = {"profile_form": profile, "email_form": email, "sends_mail": settings.SENDS_MAIL}
     return render(request, "players/account.html", context)
+
+
+def _end_others_sign_on(request: HttpRequest, player: Player) -> None:
+    """Whoever else could get into the account may have connected it to themselves."""
+    if connections.keep_only(player, request.session.get(forms.SIGNED_ON_AS, "")):
+        messages.info(request, _("This account is no longer connected for single sign-on."))
 
 
 def _ask_to_confirm(request: HttpRequest, player: Player) -> HttpResponse:
@@ -69,6 +73,7 @@ def password(request: HttpRequest, player: Player) -> HttpResponse:
             update_session_auth_hash(request, player)
             request.session.pop(forms.PROVEN_AT, None)
             messages.success(request, _("Your password is set. Other browsers are signed out."))
+            _end_others_sign_on(request, player)
             return redirect("account")
     return render(request, "players/password.html", {"form": form})
 

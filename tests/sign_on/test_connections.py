@@ -93,6 +93,21 @@ def test_taking_charge_keeps_only_the_holders_own_connection(
     assert opens(keyholder) == ["a new one"]
 
 
+def test_a_new_password_keeps_only_the_holders_own_connection(new_browser, opens, provider):
+    """A club's new secretary has no other way to put out whoever looked after their account."""
+    bob, person = create_player("bob"), provider.person("olga@example.edu")
+    connector = new_browser(bob)
+    connector.connect(person)
+    connector.client.post("/account/password/", {"password": PASSWORD})
+    assert opens(person) == "bob"
+
+    bob.refresh_from_db()
+    change = {"current_password": PASSWORD, "password": "battery staple"}
+    page = new_browser(bob).client.post("/account/password/", change, follow=True)
+    assert "no longer connected" in page.text
+    assert opens(person) == ["a new one"]
+
+
 def test_a_new_organiser_loses_a_connection_that_their_creator_may_have_made(
     new_browser, provider, ada, root
 ):

@@ -18,7 +18,6 @@ from players import language_choice, lockout
 from players.forms import PROVEN_AT, SIGNED_ON_AS, GuardedForm, SignUpForm
 from players.models import Player
 from players.pages import form_page, next_url, personal_page, posted
-from players.services import accounts
 from players.sign_on import connections, matching
 from players.sign_on.proof import Proof
 from web import time
@@ -136,8 +135,7 @@ def choose(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             created = connections.sign_up(proof, **form.cleaned_data)
-            if chosen := language_choice.in_force(request):
-                accounts.update_profile(created, language=chosen)
+            language_choice.give_to_new_account(request, created)
             return _sign_in(request, proof, created, onward)
     options = matching.options_for(proof)
     if name := request.POST.get("account"):

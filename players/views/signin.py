@@ -17,10 +17,9 @@ from django.views.decorators.http import require_POST
 from players import forms, language_choice, lockout
 from players.models import Link, Player
 from players.pages import form_page, next_url
-from players.services import accounts, languages, links, mail
+from players.services import accounts, links, mail
 from web import time
 from web.forms import refusals_on
-from web.languages import current
 from web.refusals import Refusal
 
 
@@ -49,10 +48,7 @@ def signup(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             player = accounts.sign_up(**form.cleaned_data)
-            # Before the first letter, which a worker may send ahead of the next page.
-            languages.note_browser(player, current())
-            if chosen := language_choice.in_force(request):
-                accounts.update_profile(player, language=chosen)
+            language_choice.give_to_new_account(request, player)
             response = lockout.sign_in(request, player, redirect(next_url(request) or "/"))
             messages.success(request, _("Welcome, {name}.").format(name=player.label))
             # The account page offers the letter again if it cannot be sent now.

@@ -97,6 +97,13 @@ def test_a_link_greets_in_the_accounts_language(client, p1, pseudo):
     assert accented("You are signed in as {}.").format("p1") in page
 
 
+def test_a_new_account_takes_nothing_from_the_one_that_was_signed_in(me, p1, pseudo):
+    Player.objects.filter(pk=p1.pk).update(language=PSEUDO)
+    page = me.post("/signup/", {"name": "ada", "password": "correct horse"}, follow=True).text
+    assert "Welcome, ada." in page
+    assert (stored("language", "ada"), stored("browser_language", "ada")) == ("", "en")
+
+
 def test_a_dropped_language_falls_back(me, api, p1):
     Player.objects.filter(pk=p1.pk).update(language="tlh", browser_language="tlh")
     p1.refresh_from_db()

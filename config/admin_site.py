@@ -34,6 +34,10 @@ class OrganiserSite(admin.AdminSite):
             if request.path.startswith(f"{home}{model._meta.app_label}/{model._meta.model_name}/")
         )
 
+    def password_change(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        """The site's own page throttles guesses, and puts others out of the account."""
+        return redirect("account-password")
+
     def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         """The site has one sign-in page, so one throttle guards every password."""
         if self.has_permission(request):

@@ -108,6 +108,10 @@ def test_a_new_password_keeps_only_the_holders_own_connection(new_browser, opens
     assert opens(person) == ["a new one"]
 
 
+def test_the_admin_site_has_no_way_round_the_password_page(new_browser, olga):
+    assert new_browser(olga).client.post("/admin/password_change/").url == "/account/password/"
+
+
 def test_a_new_organiser_loses_a_connection_that_their_creator_may_have_made(
     new_browser, provider, ada, root
 ):

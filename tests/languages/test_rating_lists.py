@@ -65,6 +65,14 @@ def test_figures_for_people_have_a_decimal_comma(club, page):
         assert chances.render(Context()) == "62,5% &gt; 99,9%"
 
 
+@pytest.mark.parametrize("language", ["en", "ru"])
+def test_head_to_head_names_both_players_in_its_title_and_heading(club, page, language):
+    html = page("/head-to-head/?player=a&opponent=b", language)
+    for tag in ("title", "h1"):
+        heading = re.search(f"<{tag}.*?</{tag}>", html)[0]
+        assert {"a", "b"} <= set(re.sub("<.*?>", " ", heading).split())
+
+
 def test_a_list_keeps_a_published_name_unless_it_is_still_the_accounts(monkeypatch):
     monkeypatch.setattr(Player, "plain_label", "in the reader's language")
     closed = Player(display_name="Closed account")

@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.hosting.programs import needs_sandbox
@@ -54,6 +56,7 @@ def test_a_student_goes_from_upload_to_log_on_a_phone(site, visit, sign_in, chec
     page.get_by_role("link", name="Log of class-bot").click()
     shown = page.locator(".log-parts [aria-current]")
     expect(shown).to_contain_text("AssertionError: lost")
+    expect(shown.locator("pre")).to_have_css("font-family", re.compile("monospace"))
     expect(page.locator("#status")).to_have_text("After move 3 of 3")
     check_page(page)
     page.get_by_role("link", name="After move 1").click()

@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from math import inf
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
 from players.models import Player
 from tournaments.grading import gradebooks
 from tournaments.grading.bot_names import spells
@@ -20,9 +23,9 @@ from tournaments.scoring.results import parse
 from web.sheets import Sheet
 
 _WHY_NOTHING = {
-    "missing": "No work was handed in",
-    "failed": "The work does not build or run",
-    "checking": "The work is still being checked",
+    "missing": gettext_lazy("No work was handed in, which scores nothing."),
+    "failed": gettext_lazy("The work does not build or run, which scores nothing."),
+    "checking": gettext_lazy("The work is still being checked, which scores nothing."),
 }
 
 
@@ -197,7 +200,7 @@ def _first_side(outcome: str) -> str:
 
 def _why_nothing(student: Student, has_played: bool) -> str:
     if student.entry.status == Entry.Status.DISQUALIFIED:
-        return "Disqualified"
+        return _("Disqualified, which scores nothing.")
     if student.work:
-        return _WHY_NOTHING.get(student.work.state, "")
-    return "" if has_played else "No game was played"
+        return str(_WHY_NOTHING.get(student.work.state, ""))
+    return "" if has_played else _("No game was played, which scores nothing.")

@@ -47,7 +47,7 @@ def why_no_help(viewer: Any, position: rules.Game) -> Refusal | None:
     for board, k, gravity in running:
         # A game under another slug, win rule, procedure or board size may hold the same problem.
         if (k, gravity) == (variant.k, variant.gravity) and likeness.to(board, fewest):
-            return Refusal(403, "fair_play", str(detail))
+            return Refusal(403, "fair_play", detail)
     return None
 
 

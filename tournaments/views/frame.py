@@ -101,7 +101,7 @@ class EventPage:
         for stage in reversed(stages):
             if wanted in (None, stage.number):
                 return stage
-        raise Refusal(404, "unknown_stage", str(_NO_SUCH[what]))
+        raise Refusal(404, "unknown_stage", _NO_SUCH[what])
 
     @property
     def brackets(self) -> list[Stage]:

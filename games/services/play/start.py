@@ -202,18 +202,12 @@ def _seat(index: int, participant: Participant, symbol: str) -> SeatState:
     player = participant.player
     if player is None:
         return SeatState(index, participant.label or GUEST, symbol, participant.guest_key)
-    label = _stored_label(player) if participant.label in ("", player.label) else participant.label
-    seat = SeatState(index, label, symbol, controller=player.controller)
+    seat = SeatState(index, participant.label or player.label, symbol, controller=player.controller)
     seat.player_id, seat.name, seat.kind = player.pk, player.name, player.kind
     seat.version = participant.version or player.hosted_version or player.version
     if participant.hosted:
         seat.controller = Player.Controller.HOST.value
     return seat
-
-
-def _stored_label(player: Player) -> str:
-    """`Player.label` gives a house player's name in the language of whoever starts the game."""
-    return player.display_name or player.name
 
 
 def _tell_apart(seats: list[SeatState], participants: Sequence[Participant]) -> None:
@@ -229,7 +223,7 @@ def _tell_apart(seats: list[SeatState], participants: Sequence[Participant]) -> 
         }
     )
     for seat, player in accounts:
-        on_site = player.has_namesake and seat.label == _stored_label(player)
+        on_site = player.has_namesake and seat.label == player.label
         if told_apart(seat.label, player.name, on_site or player.pk in alike) != seat.label:
             # A stored label has 100 characters, of which the tag may need 44.
             seat.label = told_apart(seat.label[:56], player.name, True)

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from django import template
 from django.template.defaultfilters import floatformat
 from django.utils import dateformat, timezone
+from django.utils.formats import get_format
 from django.utils.translation import gettext, pgettext, pgettext_lazy, to_locale
 
 from web.languages import current
@@ -59,6 +60,13 @@ def number(value: float, decimals: int = 0) -> str:
     return str(floatformat(value, f"{decimals}g"))
 
 
+def decimal(value: float, most: int) -> str:
+    """With up to `most` decimals and no grouping. Quick enough for each cell of a large table."""
+    whole, _point, part = f"{value:.{most}f}".partition(".")
+    part = part.rstrip("0")
+    return f"{whole}{get_format('DECIMAL_SEPARATOR')}{part}" if part else whole
+
+
 @register.filter
 def place(rank: int) -> str:
     """A place in a table or a game: 1st, 2nd. Most languages write all four alike."""
@@ -83,3 +91,10 @@ def listed(items: Iterable[object]) -> str:
     if not others:
         return str(last)
     return gettext("{others} and {last}").format(others=commas(others), last=last)
+
+
+@register.filter
+def sentence(text: str) -> str:
+    """With the reader's full stop after it."""
+    # Translators: Only the full stop is to be translated.
+    return gettext("{sentence}.").format(sentence=text)

@@ -12,6 +12,7 @@ from games.queries.access import SHARED_DEVICE, seat_label
 from games.rules import Variant, cell_name
 from games.rules.values import Step
 from games.storage.state import GameState
+from web.wording import sentence
 
 _WINS = {
     "line": gettext_lazy("{name} won with {k} in a row"),
@@ -85,7 +86,7 @@ def prompt(game: GameState) -> str:
     if game.audience == SHARED_DEVICE:
         # Translators: {task} is a whole instruction, such as "place stone 4 (white) anywhere".
         return _("{name}, {task}.").format(name=label(game, game.to_move), task=task)
-    return _("{sentence}.").format(sentence=capfirst(task))
+    return sentence(capfirst(task))
 
 
 def buttons(game: GameState) -> list[tuple[str, str]]:
@@ -192,5 +193,5 @@ def rules_text(variant: Variant) -> str:
         variant.stones_per_turn > 1 and _("After the first stone, each turn places two."),
         variant.seats > 2 and crowd.format(count=variant.seats),
     ]
-    text, procedure = " ".join(sentence for sentence in sentences if sentence), variant.procedure
+    text, procedure = " ".join(each for each in sentences if each), variant.procedure
     return f"{text}\n{procedure.label}: {procedure.summary}" if procedure else text

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import NamedTuple
 
-from games.rules import IllegalMove, Variant
+from games.rules import Variant
 from games.rules.values import Cell, Step
 
 NAMELESS = "Unknown"
@@ -35,8 +35,8 @@ class RecordError(ValueError):
     """
 
 
-def as_clause(error: IllegalMove) -> str:
-    """The referee's sentence, to end a message that gets its full stop from the page."""
+def as_clause(error: Exception) -> str:
+    """An error's sentence, to end a message that has a full stop of its own."""
     return str(error).rstrip(".。")
 
 

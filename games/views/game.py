@@ -29,6 +29,7 @@ from games.templatetags.boards import seat_rows
 from games.views.scene import Scene
 from players.notifications.telling import mark_read
 from players.pages import fresh_page
+from web.wording import sentence
 
 # Whether stones show their move numbers. game-view.js sets it too.
 _NUMBERS_COOKIE = "inarow_numbers"
@@ -161,8 +162,7 @@ def _last_rematch(state: GameState, actor: Actor) -> list[str]:
     challenges.mark_told(last, actor)
     waited = any(party.joined for party in last.parties_of(actor))
     if last.state == Challenge.Status.DECLINED:
-        # Translators: Only the full stop is to be translated.
-        return [_("{sentence}.").format(sentence=wording.declined(last))] if waited else []
+        return [sentence(wording.declined(last))] if waited else []
     if last.state == Challenge.Status.EXPIRED:
         return [_("The offer of a rematch has lapsed.")]
     return [] if last.maker.is_(actor) else [_("The offer of a rematch was withdrawn.")]

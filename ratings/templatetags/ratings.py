@@ -77,13 +77,15 @@ def linked_label(who: Competitor | Opponent) -> str:
     return format_html('<a href="{}">{}</a>', reverse("profile", args=[who.name]), who.label)
 
 
+def id_label(federation_id: str | None) -> str:
+    # Translators: A player's number in their federation.
+    return _("ID\N{NO-BREAK SPACE}{id}").format(id=federation_id) if federation_id else ""
+
+
 @register.simple_tag
 def affiliation(person: Person, without_account: bool = False) -> str:
     """What tells a player on a rating list from a namesake, or from someone who took their name."""
-    parts = [person.title, person.country, person.club]
-    if person.federation_id:
-        # Translators: A player's number in their federation.
-        parts.append(_("ID\N{NO-BREAK SPACE}{id}").format(id=person.federation_id))
+    parts = [person.title, person.country, person.club, id_label(person.federation_id)]
     if person.account not in (None, person.name) and not without_account:
         parts.append(f"@{person.account}")
     return " · ".join(filter(None, parts))

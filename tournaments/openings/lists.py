@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from games.records.notation import format_offsets, parse_line
-from games.records.record import RecordError
+from games.records.record import RecordError, as_clause
 from games.rules import Game, IllegalMove, Variant, cell_name
 from games.rules.values import Cell
 from games.rules.words import gettext as _
@@ -73,7 +73,7 @@ def read_openings(text: str, variant: Variant) -> list[Opening]:
             openings.append(check_opening(parse_line(line, variant, from_top), variant))
         except (RecordError, BadOpenings) as error:
             # Translators: {fault} is a sentence without its full stop.
-            fault = _("Line {line}: {fault}.").format(line=number, fault=str(error).rstrip(".。"))
+            fault = _("Line {line}: {fault}.").format(line=number, fault=as_clause(error))
             raise BadOpenings(fault) from None
     if not openings:
         raise BadOpenings(

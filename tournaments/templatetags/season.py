@@ -6,7 +6,6 @@ from urllib.parse import urlencode
 from django import template
 from django.db.models import QuerySet
 from django.urls import reverse
-from django.utils.formats import get_format
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
@@ -15,7 +14,7 @@ from django.utils.translation import pgettext
 from tournaments.models import Series, Tournament
 from tournaments.queries.season.table import EventScore, SeriesRow
 from tournaments.services.entrants.rosters import link_base
-from web.wording import commas, when
+from web.wording import commas, decimal, when
 
 register = template.Library()
 
@@ -31,7 +30,7 @@ def series_of(event: Tournament) -> QuerySet[Series]:
 @register.filter
 def score(points: float) -> str:
     """A shared place can be worth a third of a point."""
-    return _score(points, get_format("DECIMAL_SEPARATOR"))
+    return decimal(points, 2)
 
 
 @register.filter
@@ -39,14 +38,9 @@ def score_list(points: list[float]) -> str:
     return commas(map(score, points))
 
 
-def _score(points: float, decimal_point: str) -> str:
-    return f"{points:.2f}".rstrip("0").rstrip(".").replace(".", decimal_point)
-
-
 @register.filter
 def score_cells(row: SeriesRow) -> SafeString:
     """A template's loop over fifty events would be most of the time of the page."""
-    decimal_point = get_format("DECIMAL_SEPARATOR")
     dropped = escape(pgettext("a score that does not count", "dropped"))
 
     def cell(each: EventScore | None) -> str:
@@ -55,7 +49,7 @@ def score_cells(row: SeriesRow) -> SafeString:
         if each.disqualified:
             short = pgettext("short for Disqualified", "DQ")
             return format_html('<abbr title="{}">{}</abbr>', _("Disqualified"), short)
-        points = _score(each.points, decimal_point)
+        points = score(each.points)
         return points if each.counted else _DROPPED.format(points, dropped)
 
     return mark_safe("".join(f'<td class="num">{cell(each)}</td>' for each in row.scores))

@@ -8,7 +8,6 @@ from django import template
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.formats import number_format
 from django.utils.html import format_html, format_html_join
 from django.utils.module_loading import import_string
 from django.utils.safestring import SafeString, mark_safe
@@ -16,6 +15,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from players.models import Player
+from ratings.templatetags.ratings import id_label
 from tournaments import times
 from tournaments.models import Entry, Match, Stage, Team, Tournament
 from tournaments.queries.events import affiliation_of
@@ -25,7 +25,7 @@ from tournaments.scoring.tiebreaks.catalogue import TIEBREAKS
 from tournaments.views import rulebook
 from tournaments.wording import DECIDED, result_text
 from web import time
-from web.wording import commas, listed, place, when
+from web.wording import commas, decimal, listed, place, when
 
 register = template.Library()
 
@@ -56,20 +56,15 @@ def format_banner(
     return import_string(banner)(context.request, event, watching) if banner else ""
 
 
-def _localised(digits: str) -> str:
-    """With the reader's decimal point. Most figures of a table have none, and skip the look-up."""
-    return number_format(digits) if "." in digits else digits
-
-
 @register.filter
 def points(value: float) -> str:
-    return _localised(as_text(value))
+    return as_text(value) if value % 1 == 0.5 else decimal(value, 2)
 
 
 @register.filter
 def figure(value: float | None) -> str:
     """A tie-break or one of its terms, with every digit that the sum depends on."""
-    return "" if value is None else _localised(f"{value:.6f}".rstrip("0").rstrip("."))
+    return "" if value is None else decimal(value, 6)
 
 
 @register.filter
@@ -93,11 +88,6 @@ def group_letter(number: int) -> str:
 @register.filter
 def group_name(number: int) -> str:
     return _("Group {letter}").format(letter=group_letter(number))
-
-
-@register.filter
-def sentence(text: str) -> str:
-    return pgettext("the full stop after a note or a label", "{text}.").format(text=text)
 
 
 @lru_cache(maxsize=256)
@@ -143,9 +133,7 @@ def affiliation(entry: Entry | None) -> str:
     known = affiliation_of(entry) if entry else {}
     if not any(known.values()):
         return ""
-    if number := known["federation_id"]:
-        # Translators: A player's number in their federation.
-        number = _("ID {number}").replace(" ", "\N{NO-BREAK SPACE}").format(number=number)
+    number = id_label(known["federation_id"])
     parts = filter(None, (known["title"], known["country"], known["club"], number))
     line = format_html_join(" · ", "<bdi>{}</bdi>", zip(parts))
     return format_html('<small class="affiliation">{}</small>', line)

@@ -5,7 +5,6 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from django.http import HttpResponse
-from django.utils.formats import get_format
 from django.utils.html import escape
 from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
@@ -21,6 +20,7 @@ from tournaments.scoring.scoresheet import Points
 from tournaments.scoring.tally import MatchRecord, match_points
 from tournaments.views.frame import EventPage, event_path, number_in
 from tournaments.views.panels import paged, panel
+from web.wording import decimal
 
 _CELLS_A_PAGE = 5000
 _MOST_ROWS = 250
@@ -45,7 +45,6 @@ class _Words:
         self._comma = pgettext("between the items of a list", ", ")
         self._against = _("against {names}")
         self._titles: dict[tuple[int, ...], str] = {(): ""}
-        self.decimal_point: str = get_format("DECIMAL_SEPARATOR")
         self.bye = escape(pgettext("in a narrow cell", "bye"))
         self.absent = escape(pgettext("in a narrow cell", "absent"))
         self.first = escape(pgettext("one letter for: moved first", "f"))
@@ -117,8 +116,7 @@ def _mark_of(match: MatchRecord, pk: int, points: Points, words: _Words) -> Mark
 def _cell(meetings: list[Mark], line_of: dict[int, int] | None, win: float, words: _Words) -> str:
     """Drawn here, as a template would take most of a second over a large table."""
     if len(meetings) > _MEETINGS_A_CELL:
-        total = f"{sum(mark.points or 0 for mark in meetings):g}"
-        return f"<td>{total.replace('.', words.decimal_point)}</td>"
+        return f"<td>{decimal(sum(mark.points or 0 for mark in meetings), 2)}</td>"
     html = ""
     for text, points, opponents, first in meetings:
         kind = {None: "open", 0: "lost", win: "won"}.get(points, "drawn")

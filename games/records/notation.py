@@ -9,6 +9,7 @@ from games.rules import Variant
 from games.rules.notation import parse_column
 from games.rules.values import Cell
 from games.rules.words import gettext as _
+from games.rules.words import ngettext
 
 _POS_TOKEN = re.compile(r"([a-zA-Z])([0-9]{1,2})(?![0-9])|[\s,;-]+|[0-9]{1,4}\.")
 _INTEGER = re.compile(r"[+-]?[0-9]{1,4}")
@@ -26,7 +27,10 @@ def parse_line(text: str, variant: Variant, rows_from_top: bool = False) -> list
     moves = (_read_pos if is_pos else _read_offsets)(text, variant)
     for written, (row, col) in moves:
         if not (0 <= row < variant.height and 0 <= col < variant.width):
-            raise RecordError(f"{written} is off the {variant.width}x{variant.height} board")
+            message = _("{text} is off the {width}x{height} board")
+            raise RecordError(
+                message.format(text=written, width=variant.width, height=variant.height)
+            )
     if is_pos and rows_from_top:
         return [(variant.height - 1 - row, col) for _, (row, col) in moves]
     return [cell for _, cell in moves]
@@ -81,9 +85,15 @@ def _read_offsets(text: str, variant: Variant) -> list[tuple[str, Cell]]:
     words = re.findall(r"[^\s,;]+", text.replace("−", "-"))
     for word in words:
         if not _INTEGER.fullmatch(word):
-            raise RecordError(f"expected a whole number, found {word[:12]!r}")
+            message = _("expected a whole number, found {text}")
+            raise RecordError(message.format(text=repr(word[:12])))
     if len(words) % 2:
-        raise RecordError(f"offsets come in pairs, but there are {len(words)} numbers")
+        message = ngettext(
+            "offsets come in pairs, but there is {count} number",
+            "offsets come in pairs, but there are {count} numbers",
+            len(words),
+        )
+        raise RecordError(message.format(count=len(words)))
     return [
         (f"{dx},{dy}", (int(dy) + variant.height // 2, int(dx) + variant.width // 2))
         for dx, dy in zip(words[::2], words[1::2], strict=True)

@@ -31,7 +31,7 @@ _LINE = re.compile(r"[^\n]*\n?")
 class RecordError(ValueError):
     """Why a file, or one game in it, cannot be read. The message is shown to the user.
 
-    It is translated if moves that a player pastes can cause it.
+    It is translated if moves or openings that a player pastes can cause it.
     """
 
 

@@ -1,5 +1,6 @@
 """What an event stores, caches and exports is the same whichever language its reader has."""
 
+import re
 from datetime import UTC, datetime
 from functools import partial
 from io import BytesIO
@@ -13,6 +14,7 @@ from django.utils import translation
 from django.utils.translation import trans_real
 
 from games.models import Variant
+from games.rules import BUILT_IN
 from games.rules.words import numeral
 from players.models import Player
 from tests.languages.english import english_in_text
@@ -25,6 +27,7 @@ from tournaments.exports.calendar import calendar_of
 from tournaments.exports.season import export_series
 from tournaments.formats.duel.starting import start_duel
 from tournaments.models import LogEntry, Series
+from tournaments.openings.lists import BadOpenings, read_openings
 from tournaments.queries.season.categories import JUNIOR
 from tournaments.queries.shared_standings import shared_standings
 from tournaments.scoring.scoresheet import Meeting, Scoresheet
@@ -134,6 +137,13 @@ def test_an_organisers_name_for_an_event_is_not_translated(event, name):  # noqa
     cup.name = name
     with translation.override(PSEUDO):
         assert cup.shown_name == name
+
+
+@pytest.mark.parametrize("line", ["z99", "0,0, 1", "0,0, 1,?"])
+def test_a_fault_in_a_duels_openings_is_translated(line):
+    with translation.override(PSEUDO), pytest.raises(BadOpenings) as refused:
+        read_openings(line, BUILT_IN["gomoku"])
+    assert not re.search("[a-z]{3}", str(refused.value))
 
 
 def test_every_setting_that_the_log_can_name_is_translated():

@@ -59,7 +59,9 @@ def search(viewer: Any, text: str) -> list[Hit]:
         return []
     players = lookup.best_matches(text, MOST_OF_A_KIND)
     sides = sides_named(text, players)
-    events = Tournament.objects.visible_to(viewer).select_related("variant")
+    events = (
+        Tournament.objects.visible_to(viewer).select_related("variant").prefetch_related("stages")
+    )
     return [
         *map(_player, players),
         *map(_club, _named(Club.objects.all(), text)),

@@ -36,6 +36,7 @@ from tournaments.scoring.tiebreaks.catalogue import TIEBREAKS
 from tournaments.scoring.tiebreaks.terms import Scores
 from tournaments.services.entrants import withdrawals
 from tournaments.services.planning import privacy, setup
+from tournaments.templatetags.tournament_tags import player_events
 
 pytestmark = pytest.mark.usefixtures("pseudo")
 
@@ -129,6 +130,15 @@ def test_a_duel_is_stored_under_an_english_name(make_player, settle):
         privacy.rename_comparisons(new)
         duel.refresh_from_db()
         assert (duel.name, duel.shown_name) == ("Duel", accented("Duel"))
+
+
+def test_a_profile_names_its_duels_without_a_query_each(make_player, django_assert_num_queries):
+    owner = make_player("ada")
+    old, new = (Player.objects.create(name=name, kind="bot", owner=owner) for name in ("v1", "v2"))
+    start_duel(owner, new, old, Variant.objects.get(slug="tictactoe"), openings="b2")
+    [(entry, _place)] = player_events({"request": Mock(user=owner)}, new)["entries"]
+    with translation.override(PSEUDO), django_assert_num_queries(0):
+        assert ACCENTED.search(entry.tournament.shown_name)
 
 
 @pytest.mark.parametrize("name", ["Tallinn against Tartu", "Duel"])

@@ -178,7 +178,10 @@ class Tournament(models.Model):
 
     @property
     def shown_name(self) -> str:
-        """The site names a comparison itself, in English. Any other name is its organiser's."""
+        """The site names a comparison itself, in English. Any other name is its organiser's.
+
+        It may read `stages`, so a list prefetches them.
+        """
         match self.name.split():
             case [player, "against", opponent]:
                 name = _("%(player)s against %(opponent)s") % {

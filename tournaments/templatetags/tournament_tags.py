@@ -51,7 +51,8 @@ def running_events(context: Context) -> dict[str, Any]:
 
 @register.inclusion_tag("tournaments/slots/player.html", takes_context=True)
 def player_events(context: Context, player: Player) -> dict[str, Any]:
-    entries = list(events_of(player, context["request"].user)[: _ON_PROFILE + 1])
+    found = events_of(player, context["request"].user).prefetch_related("tournament__stages")
+    entries = list(found[: _ON_PROFILE + 1])
     shown = entries[:_ON_PROFILE]
     return {
         "entries": [(entry, _places(entry.tournament).get(entry.pk)) for entry in shown],

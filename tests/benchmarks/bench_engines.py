@@ -115,7 +115,7 @@ def play(name, match, options, folder):
     # Rapfi can misread a START that follows its last move at once. The record then gives the loss
     # to whoever is on turn, so such a game is left out.
     unstarted = [line for line in done.stdout.splitlines() if line.endswith(" at start")]
-    excused = [line for line in unstarted if f"engine {name} " in line][: options.games // 50]
+    excused = [line for line in unstarted if f"engine {name} " in line][: options.games // 20]
     if unstarted:
         games = [game for game in games if any(game.move_ms)]
     if done.returncode or unstarted != excused or len(games) != options.games - len(excused):

@@ -119,7 +119,7 @@ def test_a_challenge_explains_the_procedure_and_says_who_opens(pair, signed_in):
     url = signed_in(pair[0]).post("/new/challenge/", asked).url
     page = signed_in(pair[1]).get(url).text
     assert PROCEDURES["swap2"].summary in page
-    assert re.search(r'ada</bdi></strong>\s*<span class="muted small">opens<', page)
+    assert re.search(r'ada</bdi></strong>\s*<span class="muted small">opens\s*<', page)
     assert 'name="symbol"' not in page
 
 

@@ -210,7 +210,7 @@ def test_the_review_of_a_pass_after_a_swap_links_to_lines_that_open(
         mark["number"]: mark
         for mark in review_panel(store.load(game.id), Review.objects.get())["marks"]
     }
-    assert (marks[7]["cell"], marks[7]["player"]) == ("pass", "ada")
+    assert marks[7]["cell"] == "pass" and "<bdi>ada</bdi>" in marks[7]["verdict"]
     links = [mark[key] for mark in marks.values() for key in ("line_url", "refutation_url")]
     for link in filter(None, links):
         query = QueryDict(link.partition("?")[2])

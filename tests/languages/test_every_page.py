@@ -100,6 +100,7 @@ def for_machines(markup, worded):
     return Counter(
         (tag, *(pair for pair in attrs if pair[0] not in worded))
         for tag, attrs in Tags(markup).found
+        if tag != "br"  # It parts a script's sentences, which are recognised best in English.
     )
 
 

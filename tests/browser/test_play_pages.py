@@ -58,5 +58,5 @@ def test_the_check_of_pages_finds_text_that_is_cut(visit, check_page):
     page = visit("about:blank")
     box = "width: 3em; overflow: hidden; text-overflow: ellipsis"
     page.set_content(f'<p style="{box}">Gomoku</p><p style="{box}">Go</p>')
-    with pytest.raises(AssertionError, match=r"cuts text off: \['Gomoku'\]"):
+    with pytest.raises(AssertionError, match=r"\['Gomoku is cut off by p'\]"):
         check_page(page)

@@ -145,7 +145,7 @@ _WEAKEST_FIRST = (
         gettext_noop("Counts far ahead, and seldom slips."),
         Person(
             counts=13,
-            counts_drops=9,
+            counts_drops=8,
             misses_diagonal=0.0005,
             misses_broken=0.001,
             misses_far=0.001,

@@ -1,11 +1,17 @@
 from typing import Literal
 
 from django.template.defaultfilters import floatformat
-from django.utils.translation import ngettext, pgettext
+from django.utils.translation import ngettext, pgettext_lazy
 
 from web.wording import number
 
 _UNITS = DAY, HOUR, MINUTE, SECOND = 86_400, 3600, 60, 1
+_SHORT = {
+    DAY: pgettext_lazy("days", "{count} d"),
+    HOUR: pgettext_lazy("hours", "{count} h"),
+    MINUTE: pgettext_lazy("minutes", "{count} min"),
+    SECOND: pgettext_lazy("seconds", "{count} s"),
+}
 
 
 def duration(seconds: float, style: Literal["long", "short", "rounded"] = "long") -> str:
@@ -19,9 +25,9 @@ def duration(seconds: float, style: Literal["long", "short", "rounded"] = "long"
     count = int(seconds // unit)
     if style == "short":
         decimals = len(f"{seconds / unit:g}".partition(".")[2])
-        return _short(unit).format(count=floatformat(seconds / unit, decimals))
+        return _SHORT[unit].format(count=floatformat(seconds / unit, decimals))
     brief = style == "rounded" and unit < HOUR
-    return (_short(unit) if brief else _long(unit, count)).format(count=number(count))
+    return (_SHORT[unit] if brief else _long(unit, count)).format(count=number(count))
 
 
 def _long(unit: int, count: int) -> str:
@@ -30,13 +36,4 @@ def _long(unit: int, count: int) -> str:
         HOUR: ngettext("{count} hour", "{count} hours", count),
         MINUTE: ngettext("{count} minute", "{count} minutes", count),
         SECOND: ngettext("{count} second", "{count} seconds", count),
-    }[unit]
-
-
-def _short(unit: int) -> str:
-    return {
-        DAY: pgettext("days", "{count} d"),
-        HOUR: pgettext("hours", "{count} h"),
-        MINUTE: pgettext("minutes", "{count} min"),
-        SECOND: pgettext("seconds", "{count} s"),
     }[unit]

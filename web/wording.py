@@ -31,6 +31,11 @@ _DATES = {
     "appointment_of_year": pgettext_lazy("date format", "D j M, H:i T"),
     "appointment_of_week": pgettext_lazy("date format", "D H:i T"),
 }
+_PLACES = {
+    1: pgettext_lazy("place", "{rank}st"),
+    2: pgettext_lazy("place", "{rank}nd"),
+    3: pgettext_lazy("place", "{rank}rd"),
+}
 
 
 @register.simple_tag
@@ -70,13 +75,8 @@ def decimal(value: float, most: int) -> str:
 @register.filter
 def place(rank: int) -> str:
     """A place in a table or a game: 1st, 2nd. Most languages write all four alike."""
-    endings = {
-        1: pgettext("place", "{rank}st"),
-        2: pgettext("place", "{rank}nd"),
-        3: pgettext("place", "{rank}rd"),
-    }
-    special = None if 11 <= rank % 100 <= 13 else endings.get(rank % 10)
-    return (special or pgettext("place", "{rank}th")).format(rank=rank)
+    special = None if 11 <= rank % 100 <= 13 else _PLACES.get(rank % 10)
+    return (pgettext("place", "{rank}th") if special is None else special).format(rank=rank)
 
 
 @register.filter
